@@ -1,0 +1,3 @@
+//! Fat binaries and AMDGPU code objects.
+
+#![forbid(unsafe_code)]

@@ -1,0 +1,34 @@
+//! The launch block: the 32-bit words that the runtime hands to one dispatch of a translated kernel.
+//!
+//! A shader names the words that it wants as push constants. Only one that cannot get them all that way reads the
+//! block from memory. The constants here are word indices; a 64-bit value takes two words, low half first.
+
+/// The block's own device address, aligned to 64 bytes. Needed only by a shader that reads the block from memory.
+pub const SELF_ADDRESS: usize = 0;
+/// The device address at which address 0 of the code object is loaded, aligned to [`IMAGE_ALIGNMENT`].
+pub const IMAGE_BASE: usize = 2;
+/// The device address of a word that the host can read. A kernel that traps stores its trap number, plus 1, there.
+pub const FAULT_ADDRESS: usize = 4;
+/// The x, y and z index of this dispatch's first workgroup. It is not zero when a grid is split.
+pub const GROUP_BASE: usize = 6;
+/// The 64-byte HSA kernel dispatch packet, for the whole grid.
+pub const PACKET: usize = 16;
+/// The packet's workgroup size: x and y in this word, z in the low half of the next.
+pub const PACKET_BLOCK: usize = PACKET + 1;
+/// The packet's grid size in work-items: x, y and z.
+pub const PACKET_GRID: usize = PACKET + 3;
+/// The packet's private segment size in bytes: the fixed part, plus the stack of a kernel that has a dynamic one.
+pub const PACKET_SCRATCH_BYTES: usize = PACKET + 6;
+/// The packet's group segment size: static and dynamic LDS together, in bytes.
+pub const PACKET_LDS_BYTES: usize = PACKET + 7;
+/// The kernel argument segment, with its hidden arguments filled in.
+pub const ARGUMENTS: usize = 32;
+/// Zeroed words that follow the arguments, because compilers widen the last load past their end.
+pub const PADDING: usize = 16;
+
+pub const IMAGE_ALIGNMENT: u64 = 4096;
+
+/// The high half of a flat address in LDS. No driver's device addresses come near it.
+pub const SHARED_APERTURE: u32 = 0x1000_0000;
+/// The high half of a flat address in scratch.
+pub const PRIVATE_APERTURE: u32 = 0x2000_0000;

@@ -1,0 +1,8 @@
+//! The intermediate representation.
+
+#![forbid(unsafe_code)]
+
+mod features;
+pub mod launch;
+
+pub use features::Features;

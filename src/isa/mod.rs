@@ -1,0 +1,3 @@
+//! AMD machine code.
+
+#![forbid(unsafe_code)]

@@ -1,0 +1,16 @@
+//! A HIP runtime on Vulkan compute, with a compiler from AMD machine code to SPIR-V.
+//!
+//! docs/architecture.md says what each module does and which others it may use.
+
+pub mod abi;
+mod api;
+pub mod code_object;
+pub mod ir;
+pub mod isa;
+pub mod lift;
+pub mod passes;
+mod runtime;
+pub mod spirv;
+pub mod translate;
+mod util;
+mod vulkan;

@@ -1,0 +1,3 @@
+//! Machine code to IR.
+
+#![forbid(unsafe_code)]

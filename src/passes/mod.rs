@@ -1,0 +1,3 @@
+//! IR to IR.
+
+#![forbid(unsafe_code)]

@@ -1,0 +1,3 @@
+//! IR to SPIR-V.
+
+#![forbid(unsafe_code)]
