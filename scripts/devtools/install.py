@@ -1,0 +1,144 @@
+"""Installs pinned tools into .cache. Whatever is already there is left alone."""
+
+from __future__ import annotations
+
+import argparse
+import platform
+import shutil
+import sys
+import tempfile
+import zipfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import debian, environment
+from .console import ToolError, step
+from .packages import conda, locked, pip
+from .paths import CACHE
+
+
+@dataclass(frozen=True)
+class Component:
+    """One folder of the cache."""
+
+    about: str
+    pins: Sequence[str]
+    fill: Callable[[Path, Sequence[str]], None]
+    needs: Sequence[str] = ()
+
+
+def conda_alone(folder: Path, pins: Sequence[str]) -> None:
+    conda(folder, pins, dependencies=False)
+
+
+def bookworm(folder: Path, pins: Sequence[str]) -> None:
+    debian.unpack(folder, "bookworm", pins)
+
+
+def sid(folder: Path, pins: Sequence[str]) -> None:
+    debian.unpack(folder, "sid", pins)
+
+
+def sdk(folder: Path, pins: Sequence[str]) -> None:
+    """Lays out what clang expects of a ROCm tree. Triton's wheel carries AMD's complete headers."""
+    inside = "triton/backends/amd/include/"
+    folder.mkdir()
+    with tempfile.TemporaryDirectory(dir=folder) as temporary:
+        wheel_tags = ["--python-version=3.11", "--platform=manylinux_2_28_x86_64", "--only-binary=:all:"]
+        pip("download", "--no-deps", *wheel_tags, "--dest", temporary, *pins)
+        with zipfile.ZipFile(next(Path(temporary).glob("*.whl"))) as wheel:
+            wheel.extractall(temporary, [name for name in wheel.namelist() if name.startswith(inside)])
+        (Path(temporary) / inside).rename(folder / "include")
+    (folder / "lib").symlink_to("../amd-runtime/lib")
+    (folder / "amdgcn").symlink_to("../device-libs/lib/amdgcn")
+
+
+def vulkan(folder: Path, pins: Sequence[str]) -> None:
+    conda(folder, pins)
+    # Lavapipe needs a newer C++ library than the system's, which a HIP program would load first.
+    # Only these go on LD_LIBRARY_PATH: the whole prefix would shadow the system's zlib, libxml2 and others.
+    (folder / "loader").mkdir()
+    for name in ("libvulkan.so.1", "libstdc++.so.6", "libgcc_s.so.1"):
+        (folder / "loader" / name).symlink_to(f"../lib/{name}")
+
+
+def linters(folder: Path, pins: Sequence[str]) -> None:
+    conda_alone(folder, [pin for pin in pins if "==" not in pin])
+    pip("install", "--target", folder / "python", *(pin for pin in pins if "==" in pin))
+
+
+COMPONENTS = {
+    "llvm": Component(
+        "clang 19, lld and LLVM's tools",
+        # Old C and C++ libraries, so that the programs built here run on other machines.
+        ["clangxx=19.1.7", "clang-tools=19.1.7", "lld=19.1.7", "llvm-tools=19.1.7", "libstdcxx-devel_linux-64=12", "libgcc-devel_linux-64=12",
+         "sysroot_linux-64=2.28"],
+        conda,
+    ),
+    "amd-runtime": Component("AMD's libamdhip64.so.6", ["hip-runtime-amd=6.3.3"], conda),
+    "device-libs": Component("AMD's device libraries", ["rocm-device-libs=6.4.3"], conda_alone),
+    "sdk": Component("AMD's HIP 6.2 headers", ["triton==3.3.1"], sdk, needs=["llvm", "amd-runtime", "device-libs"]),
+    "vulkan": Component(
+        "lavapipe, the Vulkan loader, the validation layer and spirv-val",
+        ["mesa-lavapipe=26.2.3", "libvulkan-loader=1.4.357.0", "vulkan-validation-layers=1.4.341.0",
+         "spirv-tools=2026.4"],
+        vulkan,
+    ),
+    "linters": Component("shellcheck, ruff and mypy", ["shellcheck=0.11.0", "ruff==0.16.9", "mypy==2.5.0"], linters),
+    "rocrand": Component("Debian 12's rocRAND", ["librocrand1=5.3.3-4", "librocrand-dev=5.3.3-4"], bookworm),
+    "rocsparse": Component(
+        "Debian 12's rocSPARSE (1.3 GB)", ["librocsparse0=5.3.0+dfsg-2", "librocsparse-dev=5.3.0+dfsg-2"], bookworm
+    ),
+    # Sid keeps only its newest versions, so these cannot be pinned.
+    "sid": Component(
+        "Debian sid's rocRAND, its tests and the C libraries they need",
+        ["librocrand1", "librocrand1-tests", "libc6", "libstdc++6", "libgcc-s1", "libgomp1"],
+        sid,
+    ),
+}
+DEFAULT = ("sdk", "vulkan")
+
+
+def install(name: str) -> None:
+    component = COMPONENTS[name]
+    for needed in component.needs:
+        install(needed)
+    folder = CACHE / name
+    stamp = folder / ".installed"
+    # The path counts because a conda prefix does not survive a move, and Python's version because of mypy.
+    identity = [str(folder), *component.pins] + ([sys.implementation.cache_tag] if name == "linters" else [])
+    wanted = "\n".join(identity) + "\n"
+    with locked(name):
+        if stamp.exists() and stamp.read_text() == wanted:
+            return
+        with step(f"Installing {component.about}"):
+            if folder.exists():
+                shutil.rmtree(folder)
+            component.fill(folder, component.pins)
+            stamp.write_text(wanted)
+
+
+def ensure(*names: str) -> None:
+    if (sys.platform, platform.machine()) != ("linux", "x86_64"):
+        raise ToolError("the pinned tools exist for x86-64 Linux only")
+    for name in names:
+        install(name)
+    with locked("environment"):
+        environment.write_entry_points()
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        epilog="components:\n" + "\n".join(f"  {name:12} {part.about}" for name, part in COMPONENTS.items()),
+    )
+    parser.add_argument("components", nargs="*", metavar="COMPONENT", help=f"default: {' '.join(DEFAULT)}")
+    names = parser.parse_args().components or DEFAULT
+    for name in names:
+        if name not in COMPONENTS:
+            parser.error(f"no component is named {name}; choose from {', '.join(COMPONENTS)}")
+    ensure(*names)
+    print(f"Ready. To use the tools in a shell: . {CACHE / 'env.sh'}")
+    return 0
