@@ -1,0 +1,54 @@
+//! The processor generations whose code can be decoded, and the two wave sizes.
+
+/// Processors that share an instruction encoding. The discriminant is the column in the opcode tables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Generation {
+    Gfx10_1,
+    Gfx10_3,
+    Gfx11,
+    Gfx11_5,
+}
+
+impl Generation {
+    pub const ALL: [Self; 4] = [Self::Gfx10_1, Self::Gfx10_3, Self::Gfx11, Self::Gfx11_5];
+
+    /// The generation of a processor such as `gfx1030`, `gfx1010:xnack-` or `gfx11-generic`.
+    pub fn from_processor(name: &str) -> Option<Self> {
+        let processor = name.split(':').next()?;
+        match processor.strip_prefix("gfx")?.as_bytes() {
+            b"10-1-generic" | [b'1', b'0', b'1', b'0'..=b'9'] => Some(Self::Gfx10_1),
+            b"10-3-generic" | [b'1', b'0', b'3', b'0'..=b'9'] => Some(Self::Gfx10_3),
+            b"11-generic" | [b'1', b'1', b'0', b'0'..=b'9'] => Some(Self::Gfx11),
+            [b'1', b'1', b'5', b'0'..=b'9'] => Some(Self::Gfx11_5),
+            _ => None,
+        }
+    }
+
+    pub fn is_gfx11_or_later(self) -> bool {
+        self >= Self::Gfx11
+    }
+}
+
+/// The lanes in a wave, which decides how wide a lane mask is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum WaveSize {
+    Wave32,
+    Wave64,
+}
+
+impl WaveSize {
+    pub fn from_lanes(lanes: u32) -> Option<Self> {
+        match lanes {
+            32 => Some(Self::Wave32),
+            64 => Some(Self::Wave64),
+            _ => None,
+        }
+    }
+
+    pub fn lanes(self) -> u32 {
+        match self {
+            Self::Wave32 => 32,
+            Self::Wave64 => 64,
+        }
+    }
+}
