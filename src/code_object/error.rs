@@ -1,0 +1,33 @@
+//! Why a fat binary or a code object cannot be used.
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    #[error("the image is not an offload bundle, a compressed bundle or an ELF code object")]
+    UnknownFormat,
+    #[error("the image is cut short")]
+    Truncated,
+    #[error("the image is malformed: {0}")]
+    Malformed(String),
+    #[error("{0}")]
+    Unsupported(String),
+    #[error("the code object has no kernel named {0}")]
+    NoSuchKernel(String),
+    #[error("the code object uses {0} but does not define it; link its device code first")]
+    UndefinedSymbol(String),
+    #[error("out of host memory for an image of {0} bytes")]
+    OutOfMemory(u64),
+}
+
+impl Error {
+    pub(super) fn malformed(what: impl ToString) -> Self {
+        Self::Malformed(what.to_string())
+    }
+}
+
+impl From<object::Error> for Error {
+    fn from(error: object::Error) -> Self {
+        Self::malformed(error)
+    }
+}
