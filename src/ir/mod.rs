@@ -1,8 +1,24 @@
-//! The intermediate representation.
+//! The intermediate representation: SSA that describes what one wave does.
+//!
+//! Control flow belongs to the wave: all lanes take every branch together. Each value has one copy per lane, and every
+//! instruction runs in all lanes unless it has a guard. Types are bit widths; the operation says how to read the bits.
+//! [`verify`] lists the invariants.
 
 #![forbid(unsafe_code)]
 
+mod builder;
+mod cfg;
 mod features;
+mod function;
 pub mod launch;
+mod op;
+mod text;
+mod verify;
 
+pub use builder::{Builder, Emit, Operand};
+pub use cfg::{Cfg, Dominators, Loops};
 pub use features::Features;
+pub use function::{Args, Block, BlockData, Exit, Function, Inst, Type, Value, Var};
+pub use op::{Access, AtomicOp, Cond, FloatCond, Input, Op, Order, Scope, Space};
+pub use text::parse;
+pub use verify::verify;

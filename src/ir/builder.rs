@@ -1,0 +1,191 @@
+//! Making instructions.
+
+use super::{Block, Cond, FloatCond, Function, Input, Inst, Op, Type, Value, Var};
+
+/// An argument of [`Emit`]'s methods: a value, or a number that becomes a constant of the type that the place wants.
+pub trait Operand: Copy {
+    fn value(self, function: &mut Function, ty: Type) -> Value;
+}
+
+impl Operand for Value {
+    fn value(self, _: &mut Function, _: Type) -> Value {
+        self
+    }
+}
+
+impl Operand for u64 {
+    fn value(self, function: &mut Function, ty: Type) -> Value {
+        function.constant(ty, self)
+    }
+}
+
+macro_rules! binary {
+    ($($name:ident = $op:ident,)*) => {$(
+        fn $name(&mut self, a: Value, b: impl Operand) -> Value {
+            self.binary(Op::$op, a, b)
+        }
+    )*};
+}
+
+macro_rules! shifts {
+    ($($name:ident = $op:ident,)*) => {$(
+        fn $name(&mut self, value: Value, count: impl Operand) -> Value {
+            let count = count.value(self.function(), Type::B32);
+            self.op(Op::$op, &[value, count])
+        }
+    )*};
+}
+
+/// A place where instructions are added, with shorthands for the common ones.
+pub trait Emit: Sized {
+    fn function(&mut self) -> &mut Function;
+
+    /// The guard that new instructions get.
+    fn guard(&mut self) -> &mut Option<Value>;
+
+    /// Adds an instruction as it is, and gives its value.
+    fn place(&mut self, inst: Inst) -> Value;
+
+    fn emit(&mut self, op: Op, ty: Type, args: &[Value]) -> Value {
+        let guard = self.guard().filter(|_| op.takes_guard());
+        self.place(Inst { guard, ..Inst::new(op, ty, args) })
+    }
+
+    /// Runs `body` with this guard, in place of the present one, on all that it emits.
+    fn guarded<T>(&mut self, guard: impl Into<Option<Value>>, body: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(self.guard(), guard.into());
+        let result = body(self);
+        *self.guard() = outer;
+        result
+    }
+
+    fn ty(&mut self, value: Value) -> Type {
+        self.function()[value].ty
+    }
+
+    /// An operation whose result has the type of its first argument.
+    fn op(&mut self, op: Op, args: &[Value]) -> Value {
+        let ty = self.ty(args[0]);
+        self.emit(op, ty, args)
+    }
+
+    fn binary(&mut self, op: Op, a: Value, b: impl Operand) -> Value {
+        let ty = self.ty(a);
+        let b = b.value(self.function(), ty);
+        self.emit(op, ty, &[a, b])
+    }
+
+    fn constant(&mut self, ty: Type, bits: u64) -> Value {
+        self.function().constant(ty, bits)
+    }
+
+    fn b32(&mut self, bits: u32) -> Value {
+        self.constant(Type::B32, bits.into())
+    }
+
+    fn bool(&mut self, truth: bool) -> Value {
+        self.constant(Type::Bool, truth.into())
+    }
+
+    fn input(&mut self, input: Input) -> Value {
+        self.function().input(input)
+    }
+
+    /// A word of the launch block.
+    fn word(&mut self, index: usize) -> Value {
+        self.function().leaf(Op::Word(index as u32), Type::B32)
+    }
+
+    binary! { add = Add, sub = Sub, mul = Mul, and = And, or = Or, xor = Xor, fadd = FAdd, fmul = FMul, }
+    shifts! { shl = Shl, shr = Shr, sar = Sar, }
+
+    fn not(&mut self, value: Value) -> Value {
+        self.op(Op::Not, &[value])
+    }
+
+    fn fma(&mut self, a: Value, b: Value, c: Value) -> Value {
+        self.op(Op::Fma, &[a, b, c])
+    }
+
+    fn compare(&mut self, cond: Cond, a: Value, b: impl Operand) -> Value {
+        let ty = self.ty(a);
+        let b = b.value(self.function(), ty);
+        self.emit(Op::Compare(cond), Type::Bool, &[a, b])
+    }
+
+    fn fcompare(&mut self, cond: FloatCond, a: Value, b: Value) -> Value {
+        self.emit(Op::FCompare(cond), Type::Bool, &[a, b])
+    }
+
+    fn select(&mut self, condition: Value, yes: Value, no: impl Operand) -> Value {
+        let ty = self.ty(yes);
+        let no = no.value(self.function(), ty);
+        self.emit(Op::Select, ty, &[condition, yes, no])
+    }
+
+    fn zext(&mut self, value: Value, ty: Type) -> Value {
+        self.emit(Op::Zext, ty, &[value])
+    }
+
+    fn sext(&mut self, value: Value, ty: Type) -> Value {
+        self.emit(Op::Sext, ty, &[value])
+    }
+
+    /// One to four words as one value.
+    fn concat(&mut self, words: &[Value]) -> Value {
+        match words {
+            [word] => *word,
+            _ => self.emit(Op::Concat, Type::of_bytes(4 * words.len()), words),
+        }
+    }
+
+    /// One word of a value of one to four words.
+    fn part(&mut self, value: Value, index: usize) -> Value {
+        match self.ty(value) {
+            Type::B32 => value,
+            _ => self.emit(Op::Part(index as u8), Type::B32, &[value]),
+        }
+    }
+
+    fn any(&mut self, condition: Value) -> Value {
+        self.emit(Op::Any, Type::Bool, &[condition])
+    }
+
+    fn get(&mut self, var: Var) -> Value {
+        let ty = self.function().vars[var.index()];
+        self.emit(Op::Get(var), ty, &[])
+    }
+
+    fn set(&mut self, var: Var, value: Value) {
+        self.emit(Op::Set(var), Type::Void, &[value]);
+    }
+}
+
+/// Appends instructions to a block.
+pub struct Builder<'a> {
+    pub function: &'a mut Function,
+    pub block: Block,
+    guard: Option<Value>,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(function: &'a mut Function, block: Block) -> Self {
+        Self { function, block, guard: None }
+    }
+}
+
+impl Emit for Builder<'_> {
+    fn function(&mut self) -> &mut Function {
+        self.function
+    }
+
+    fn guard(&mut self) -> &mut Option<Value> {
+        &mut self.guard
+    }
+
+    fn place(&mut self, inst: Inst) -> Value {
+        let value = self.function.add_inst(inst);
+        self.function[self.block].insts.push(value);
+        value
+    }
+}

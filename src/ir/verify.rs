@@ -1,0 +1,147 @@
+//! Checks the invariants that passes and the writer rely on:
+//!
+//! - A block's predecessors are exactly the blocks that exit to it, each once. The entry has none.
+//! - Phis come first in their block, with one argument for each predecessor.
+//! - Leaves stand in no block. Every other value stands in one, and dominates its uses.
+//! - Argument and result types fit the operation. Guards and branch conditions are `bool`.
+//! - Only memory accesses and pure operations within a lane have guards.
+
+use super::{AtomicOp, Block, Cfg, Function, Inst, Op, Space, Type, Value};
+
+pub fn verify(function: &Function) -> Result<(), String> {
+    edges(function)?;
+    let cfg = Cfg::new(function);
+    let mut places = vec![None; function.value_count()];
+    for block in function.block_ids() {
+        for (at, value) in function[block].insts.iter().enumerate() {
+            if places[value.index()].replace((block, at)).is_some() || function[*value].op.is_leaf() {
+                return Err(format!("{block}: {} may not stand here", function[*value].op));
+            }
+        }
+    }
+    let available = |value: Value, block: Block, at: usize| match places[value.index()] {
+        _ if !cfg.reaches(block) => true,
+        Some((home, position)) if home == block => position < at,
+        Some((home, _)) => cfg.dominators.dominates(home, block),
+        None => function[value].op.is_leaf(),
+    };
+
+    for &block in &cfg.order {
+        let data = &function[block];
+        let phis = function.phis(block).count();
+        for (at, &value) in data.insts.iter().enumerate() {
+            let inst = &function[value];
+            let fail = |fault: &str| Err(format!("{block}, instruction {at} ({} {}): {fault}", inst.op, inst.ty));
+            let defined = if inst.op == Op::Phi {
+                if at >= phis || inst.args.len() != data.preds.len() {
+                    return fail("a phi comes first and has an argument for each predecessor");
+                }
+                inst.args.iter().zip(&data.preds).all(|(&arg, &pred)| available(arg, pred, usize::MAX))
+            } else {
+                inst.operands().all(|operand| available(operand, block, at))
+            };
+            if !defined {
+                return fail("an operand does not dominate its use");
+            }
+            if inst.guard.is_some_and(|guard| function[guard].ty != Type::Bool || !inst.op.takes_guard()) {
+                return fail("bad guard");
+            }
+            let types: Vec<Type> = inst.args.iter().map(|&arg| function[arg].ty).collect();
+            if !well_typed(function, inst, &types) {
+                return fail(&format!("wrong types {types:?}"));
+            }
+        }
+        let good = |condition: Value| function[condition].ty == Type::Bool && available(condition, block, usize::MAX);
+        if !data.exit.condition().is_none_or(good) {
+            return Err(format!("{block}: bad branch condition"));
+        }
+    }
+    Ok(())
+}
+
+fn edges(function: &Function) -> Result<(), String> {
+    let mut expected = vec![Vec::new(); function.blocks.len()];
+    for block in function.block_ids() {
+        function[block].exit.successors().for_each(|to| expected[to.index()].push(block));
+    }
+    for (block, expected) in function.block_ids().zip(expected) {
+        let mut preds = function[block].preds.clone();
+        preds.sort();
+        preds.dedup();
+        if preds != expected || preds.len() != function[block].preds.len() || block == Block::ENTRY && !preds.is_empty()
+        {
+            return Err(format!("{block}: wrong predecessors"));
+        }
+    }
+    Ok(())
+}
+
+fn well_typed(function: &Function, inst: &Inst, args: &[Type]) -> bool {
+    use Op::*;
+    use Type::*;
+    let ty = inst.ty;
+    let same = |count: usize| args.len() == count && args.iter().all(|&arg| arg == ty);
+    let number = |ty: Type| matches!(ty, B16 | B32 | B64);
+    let address = |space: Space| if matches!(space, Space::Shared | Space::Scratch) { B32 } else { B64 };
+    match inst.op {
+        Const(_) | Undef | Input(_) | Word(_) => false,
+        Phi => same(args.len()),
+        Get(var) => args.is_empty() && function.vars.get(var.index()) == Some(&ty),
+        Set(var) => ty == Void && function.vars.get(var.index()).is_some_and(|&held| args == [held]),
+        Select => args == [Bool, ty, ty],
+        And | Or | Xor => same(2) && (ty == Bool || number(ty)),
+        Not => same(1) && (ty == Bool || number(ty)),
+        Add | Sub | Mul | MinU | MinS | MaxU | MaxS => same(2) && number(ty),
+        FAdd | FMul | NativeDiv | NativeMin | NativeMax => same(2) && number(ty),
+        MulHighU | MulHighS | DivU | Shuffle => same(2) && ty == B32,
+        Shl | Shr | Sar => args == [ty, B32] && number(ty),
+        Popcount | LowestBit | HighestBit | Reverse => same(1) && ty == B32,
+        NativeExp2 | NativeLog2 | NativeSin | NativeCos => same(1) && ty == B32,
+        Carry => args == [B32, B32] && ty == Bool,
+        Compare(_) | FCompare(_) => ty == Bool && matches!(*args, [a, b] if a == b && number(a)),
+        Zext => number(ty) && matches!(*args, [from] if from != Void && from < ty),
+        Sext => number(ty) && matches!(*args, [from] if number(from) && from < ty),
+        Narrow => args == [B32] && ty == B16,
+        Concat => ty > B32 && args.len() as u32 * 32 == ty.bits() && args.iter().all(|&arg| arg == B32),
+        Part(index) => ty == B32 && matches!(*args, [whole] if whole > B32 && u32::from(index) < whole.bits() / 32),
+        Fma => same(3) && number(ty),
+        FNeg | FAbs | Floor | Ceil | Truncate | RoundEven | NativeSqrt | NativeRsq => same(1) && number(ty),
+        FloatToFloat => number(ty) && matches!(*args, [from] if number(from) && from != ty),
+        FloatToSigned | FloatToUnsigned => ty == B32 && matches!(*args, [from] if number(from)),
+        SignedToFloat | UnsignedToFloat => number(ty) && args == [B32],
+        Table(table) => same(1) && ty == B32 && (table as usize) < function.tables.len(),
+        Ballot(word) => args == [Bool] && ty == B32 && u32::from(word) < function.wave_size / 32,
+        CountBelow(word) => same(1) && ty == B32 && word < 2,
+        LaneBit => ty == Bool && args.len() as u32 == function.wave_size / 32 && args.iter().all(|&arg| arg == B32),
+        Any => same(1) && ty == Bool,
+        First => args == [B32, Bool] && ty == B32,
+        Load(access) => args == [address(access.space)] && ty == Type::of_bytes(access.bytes.into()),
+        Store(access) => args == [address(access.space), Type::of_bytes(access.bytes.into())] && ty == Void,
+        Atomic(AtomicOp::CompareSwap, space) => args == [address(space), ty, ty] && matches!(ty, B32 | B64),
+        Atomic(_, space) => args == [address(space), ty] && matches!(ty, B32 | B64),
+        Fence(..) | Barrier | Lockstep(_) | Yield => args.is_empty() && ty == Void,
+        Clock(_) => args.is_empty() && ty == B64,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::ir::{parse, verify};
+
+    fn fault(text: &str) -> String {
+        verify(&parse(text).unwrap()).unwrap_err()
+    }
+
+    #[test]
+    fn refuses_each_broken_invariant() {
+        assert!(fault("block0:\n jump block1\nblock1:\n return").contains("predecessors"));
+        assert!(fault("%a = not b32 %b\n%b = not b32 0x1:b32").contains("dominate"));
+        assert!(fault("%a = not b32 %never").contains("dominate"));
+        assert!(fault("%a = add b32 0x1:b32, 0x1:b64").contains("wrong types"));
+        assert!(fault("%a = any bool 0x1:bool if 0x1:bool").contains("guard"));
+        assert!(fault("jump block1\nblock1: from block0\n%a = phi b32 0x1:b32, 0x2:b32").contains("phi"));
+        assert!(
+            fault("branch 0x1:b32, block1, block2\nblock1: from block0\nblock2: from block0").contains("condition")
+        );
+    }
+}
