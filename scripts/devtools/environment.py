@@ -19,8 +19,14 @@ SETTINGS = {
     "MESA_SHADER_CACHE_DIR": str(CACHE / "mesa"),
 }
 # Linked one by one: the prefixes also hold an `ld` and an `as` that would shadow the system's.
-PROGRAMS = ("llvm/bin/clang*", "llvm/bin/*lld", "llvm/bin/llvm-*", "vulkan/bin/spirv-*", "linters/bin/shellcheck",
-            "linters/python/bin/ruff")
+PROGRAMS = (
+    "llvm/bin/clang*",
+    "llvm/bin/*lld",
+    "llvm/bin/llvm-*",
+    "vulkan/bin/spirv-*",
+    "linters/bin/shellcheck",
+    "linters/python/bin/ruff",
+)
 
 
 def prepend(env: Mapping[str, str], name: str, *paths: Path) -> dict[str, str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import platform
+import shlex
 import shutil
 import sys
 import tempfile
@@ -72,8 +73,15 @@ COMPONENTS = {
     "llvm": Component(
         "clang 19, lld and LLVM's tools",
         # Old C and C++ libraries, so that the programs built here run on other machines.
-        ["clangxx=19.1.7", "clang-tools=19.1.7", "lld=19.1.7", "llvm-tools=19.1.7", "libstdcxx-devel_linux-64=12", "libgcc-devel_linux-64=12",
-         "sysroot_linux-64=2.28"],
+        [
+            "clangxx=19.1.7",
+            "clang-tools=19.1.7",
+            "lld=19.1.7",
+            "llvm-tools=19.1.7",
+            "libstdcxx-devel_linux-64=12",
+            "libgcc-devel_linux-64=12",
+            "sysroot_linux-64=2.28",
+        ],
         conda,
     ),
     "amd-runtime": Component("AMD's libamdhip64.so.6", ["hip-runtime-amd=6.3.3"], conda),
@@ -81,12 +89,20 @@ COMPONENTS = {
     "sdk": Component("AMD's HIP 6.2 headers", ["triton==3.3.1"], sdk, needs=["llvm", "amd-runtime", "device-libs"]),
     "vulkan": Component(
         "lavapipe, the Vulkan loader, the validation layer and spirv-val",
-        ["mesa-lavapipe=26.2.3", "libvulkan-loader=1.4.357.0", "vulkan-validation-layers=1.4.341.0",
-         "spirv-tools=2026.4"],
+        [
+            "mesa-lavapipe=26.2.3",
+            "libvulkan-loader=1.4.357.0",
+            "vulkan-validation-layers=1.4.341.0",
+            "spirv-tools=2026.4",
+        ],
         vulkan,
     ),
     "linters": Component("shellcheck, ruff and mypy", ["shellcheck=0.11.0", "ruff==0.16.9", "mypy==2.5.0"], linters),
-    "rocrand": Component("Debian 12's rocRAND", ["librocrand1=5.3.3-4", "librocrand-dev=5.3.3-4"], bookworm),
+    "rocrand": Component(
+        "Debian 12's rocRAND and HIP 5.2",
+        ["librocrand1=5.3.3-4", "librocrand-dev=5.3.3-4", "libamdhip64-5=5.2.3-8", "libamdhip64-dev=5.2.3-8"],
+        bookworm,
+    ),
     "rocsparse": Component(
         "Debian 12's rocSPARSE (1.3 GB)", ["librocsparse0=5.3.0+dfsg-2", "librocsparse-dev=5.3.0+dfsg-2"], bookworm
     ),
@@ -140,5 +156,5 @@ def main() -> int:
         if name not in COMPONENTS:
             parser.error(f"no component is named {name}; choose from {', '.join(COMPONENTS)}")
     ensure(*names)
-    print(f"Ready. To use the tools in a shell: . {CACHE / 'env.sh'}")
+    print(f"Ready. To use the tools in a shell: . {shlex.quote(str(CACHE / 'env.sh'))}")
     return 0

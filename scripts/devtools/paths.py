@@ -11,3 +11,7 @@ DIST_LIB = TARGET / "dist" / "lib"
 CACHE = (ROOT / ".cache").resolve()
 SDK = CACHE / "sdk"
 HIPCC = CACHE / "bin" / "hipcc-amd"
+PROGRAMS = TARGET / "programs"
+# A folder written by scripts/pack has a checkout's layout, with everything built and no tools.
+PACKED_MARK = "PACKED"
+PACKED = (ROOT / PACKED_MARK).exists()

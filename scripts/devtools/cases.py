@@ -1,0 +1,158 @@
+"""Runs one case in its own process and judges it."""
+
+from __future__ import annotations
+
+import contextlib
+import enum
+import os
+import re
+import signal
+import subprocess
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from . import runtime
+from .programs import Program
+
+SKIP_STATUS = 77
+
+
+class Verdict(enum.Enum):
+    PASSED = "passed"
+    FAILED = "failed"
+    SKIPPED = "skipped"
+
+
+@dataclass(frozen=True)
+class Case:
+    program: Program
+    name: str
+    preload: bool = False
+    disable: str = ""
+
+    @property
+    def title(self) -> str:
+        mode = " [LD_PRELOAD]" if self.preload else f" [HIPVK_DISABLE={self.disable}]" if self.disable else ""
+        return f"{self.program.name}:{self.name}{mode}"
+
+
+@dataclass(frozen=True)
+class Result:
+    title: str
+    verdict: Verdict
+    reason: str = ""
+    output: str = ""
+    seconds: float = 0.0
+    modules: int = 0
+
+
+@dataclass(frozen=True)
+class Runner:
+    env: dict[str, str]
+    library: Path
+    timeout: float
+    validate: bool
+    running: set[int] = field(default_factory=set)
+
+    def stop(self) -> None:
+        """Each case has a process group of its own, which Ctrl-C does not reach."""
+        for group in list(self.running):
+            kill_group(group)
+
+    def execute(self, command: Sequence[str | Path], env: dict[str, str], scratch: Path) -> tuple[int | None, str]:
+        """Returns the exit status, None on a time-out, and the output."""
+        # A file, since a pipe would be held open by a child that the case left behind.
+        with tempfile.TemporaryFile() as log:
+            child = subprocess.Popen(
+                command, env=env, cwd=scratch, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True
+            )
+            self.running.add(child.pid)
+            try:
+                status: int | None = child.wait(self.timeout)
+            except subprocess.TimeoutExpired:
+                status = None
+            finally:
+                kill_group(child.pid)
+                child.wait()
+                self.running.discard(child.pid)
+            log.seek(0)
+            return status, log.read().decode(errors="replace")
+
+    def describe(self, status: int | None) -> str:
+        if status is None:
+            return f"timed out after {self.timeout:g} s"
+        return f"killed by signal {-status} ({signal.strsignal(-status)})" if status < 0 else f"exit status {status}"
+
+    def list_cases(self, program: Program) -> list[str] | Result:
+        env = runtime.on_path(self.env, self.library)
+        env.pop("HIPVK_LOG", None)
+        status, output = self.execute([program.path, "--list"], env, program.path.parent)
+        if status != 0:
+            return Result(f"{program.name} --list", Verdict.FAILED, self.describe(status), output)
+        names = output.splitlines()
+        if not names or len(set(names)) != len(names):
+            return Result(f"{program.name} --list", Verdict.FAILED, "no cases, or one name twice", output)
+        return names
+
+    def run(self, case: Case) -> Result:
+        with tempfile.TemporaryDirectory(prefix="hipvk-case-") as temporary:
+            scratch = Path(temporary)
+            layer_log = scratch / "validation.log"
+            dumps = scratch / "dump"
+            if kept := self.env.get("HIPVK_DUMP"):
+                dumps = Path(kept).resolve() / re.sub(r"[^\w@=.-]+", "_", case.title)
+            env = self.environment(case, scratch)
+            if self.validate or kept:
+                dumps.mkdir(parents=True, exist_ok=True)
+                for stale in dumps.rglob("*.spv"):
+                    stale.unlink()
+                env["HIPVK_DUMP"] = str(dumps)
+            if self.validate:
+                env["VK_INSTANCE_LAYERS"] = "VK_LAYER_KHRONOS_validation"
+                env["VK_KHRONOS_VALIDATION_DEBUG_ACTION"] = "VK_DBG_LAYER_ACTION_LOG_MSG"
+                env["VK_KHRONOS_VALIDATION_REPORT_FLAGS"] = "error,warn"
+                env["VK_KHRONOS_VALIDATION_LOG_FILENAME"] = str(layer_log)
+
+            start = time.monotonic()
+            status, output = self.execute([case.program.path, case.name], env, scratch)
+            seconds = time.monotonic() - start
+
+            modules = sorted(dumps.rglob("*.spv")) if self.validate else []
+            problems = [] if status in (0, SKIP_STATUS) else [(self.describe(status), "")]
+            problems += self.validation_problems(modules, layer_log)
+        if problems:
+            reason = "; ".join(dict.fromkeys(summary for summary, _ in problems))
+            output += "".join(detail for _, detail in problems)
+            return Result(case.title, Verdict.FAILED, reason, output, seconds, len(modules))
+        verdict = Verdict.SKIPPED if status == SKIP_STATUS else Verdict.PASSED
+        return Result(case.title, verdict, "", output, seconds, len(modules))
+
+    def environment(self, case: Case, scratch: Path) -> dict[str, str]:
+        # An empty cache folder keeps cases independent of each other and out of the user's home.
+        env = {**self.env, "XDG_CACHE_HOME": str(scratch)}
+        if case.disable:
+            env["HIPVK_DISABLE"] = ",".join(filter(None, [env.get("HIPVK_DISABLE"), case.disable]))
+        return runtime.preloading(env, self.library, scratch) if case.preload else runtime.on_path(env, self.library)
+
+    def validation_problems(self, modules: Sequence[Path], layer_log: Path) -> list[tuple[str, str]]:
+        problems = []
+        for module in modules:
+            command = ["spirv-val", "--target-env", "vulkan1.3", str(module)]
+            status, output = self.execute(command, self.env, module.parent)
+            if status != 0:
+                problems.append(("invalid SPIR-V", f"spirv-val {module.name}: {self.describe(status)}\n{output}"))
+        if layer_log.exists():
+            if messages := layer_log.read_text(errors="replace").strip():
+                problems.append(("the validation layer spoke", messages + "\n"))
+        elif modules:
+            # The layer creates its log when it starts, so silence without one proves nothing.
+            problems.append(("the validation layer was not loaded", ""))
+        return problems
+
+
+def kill_group(group: int) -> None:
+    with contextlib.suppress(ProcessLookupError):
+        os.killpg(group, signal.SIGKILL)

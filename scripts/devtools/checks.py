@@ -1,0 +1,94 @@
+"""Runs every check: formatting, linters, unit tests, conformance cases and rocRAND. Installs what it lacks."""
+
+from __future__ import annotations
+
+import argparse
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from . import debian, environment, install
+from .console import Command, say
+from .paths import CACHE, DIST_LIB, ROOT, SCRIPTS
+
+
+def scripts_for(interpreter: str) -> list[Path]:
+    """Finds scripts by their first line, since commands have no suffix."""
+    files = sorted(file for folder in (SCRIPTS, ROOT / ".ci") for file in folder.iterdir() if file.is_file())
+    first_lines = {file: file.read_text().partition("\n")[0] for file in files}
+    return [file for file, line in first_lines.items() if line.startswith("#!") and line.endswith(interpreter)]
+
+
+def stages(long: bool) -> dict[str, list[Command]]:
+    python = [*scripts_for("python3"), *sorted(SCRIPTS.glob("*.py")), SCRIPTS / "devtools", SCRIPTS / "tests"]
+    python = list(dict.fromkeys(python))
+    library = ["--library", str(DIST_LIB)]
+    all_stages: dict[str, list[Command]] = {
+        "fmt": [["cargo", "fmt", "--all", "--check"]],
+        "clippy": [["cargo", "clippy", "--locked", "--all-targets", "--", "-D", "warnings"]],
+        "shellcheck": [["shellcheck", *scripts_for("sh")]],
+        "ruff": [["ruff", "check", "--no-cache", *python], ["ruff", "format", "--check", "--no-cache", *python]],
+        "mypy": [
+            [sys.executable, "-m", "mypy", "--strict", "--scripts-are-modules", "--cache-dir", CACHE / "mypy", *python]
+        ],
+        "scripts": [[sys.executable, "-m", "unittest", "discover", "-s", "scripts/tests", "-t", "scripts"]],
+        "cargo-test": [["cargo", "test", "--locked", *(["--", "--include-ignored"] if long else [])]],
+        "build": [[SCRIPTS / "build"]],
+        "conformance": [[SCRIPTS / "conformance", *library]],
+        "rocrand": [[SCRIPTS / "rocrand", *library]],
+        "demo": [[SCRIPTS / "demo", *library]],
+        "bench": [[SCRIPTS / "bench", "--small", *library]],
+    }
+    if long:
+        # Lavapipe's other subgroup sizes, 4 and 16.
+        for width in (128, 512):
+            all_stages["conformance"].append(["env", f"LP_NATIVE_VECTOR_WIDTH={width}", *all_stages["conformance"][0]])
+    return all_stages
+
+
+def passes(commands: list[Command], env: dict[str, str]) -> bool:
+    try:
+        statuses = [subprocess.call(command, env=env, cwd=ROOT) for command in commands]
+    except OSError as error:
+        say(f"cannot run {error.filename}: {error.strerror}")
+        return False
+    return not any(statuses)
+
+
+def main() -> int:
+    names = list(stages(long=False))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("stages", nargs="*", metavar="STAGE", help=f"run only these of: {', '.join(names)}")
+    parser.add_argument("--long", action="store_true", help="add the long suites, which CI leaves out")
+    parser.add_argument("--no-skip", action="store_true", help="fail if this machine cannot run a stage")
+    options = parser.parse_args()
+    for name in options.stages:
+        if name not in names:
+            parser.error(f"no stage is named {name}; choose from {', '.join(names)}")
+    needs_library = {"conformance", "rocrand", "demo", "bench"}
+    wanted = set(options.stages or names)
+    if wanted & needs_library:
+        wanted.add("build")
+
+    has_debian = debian.archive() is not None
+    install.ensure("linters", *install.DEFAULT, *(["rocrand"] if has_debian else []))
+    env = environment.prepend(environment.with_tools(), "PYTHONPATH", CACHE / "linters" / "python")
+    summary = []
+    failed = set()
+    for name, commands in stages(options.long).items():
+        if name not in wanted:
+            continue
+        start = time.monotonic()
+        if name in needs_library and "build" in failed:
+            outcome = "not run: the build failed"
+        elif name == "rocrand" and not has_debian and not options.no_skip:
+            outcome = f"SKIPPED: it needs {debian.NEEDS}"
+        else:
+            say(f"==> {name}")
+            if not passes(commands, env):
+                failed.add(name)
+            outcome = "FAILED" if name in failed else "ok"
+        summary.append(f"{name:12} {time.monotonic() - start:5.0f} s  {outcome}")
+    print("\n" + "\n".join(summary))
+    return 1 if failed else 0

@@ -1,0 +1,136 @@
+"""Builds the programs in conformance/cases and runs each case in its own process."""
+
+from __future__ import annotations
+
+import argparse
+import resource
+import zlib
+from collections import Counter
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+
+from . import programs, runtime
+from .cases import Case, Result, Runner, Verdict
+from .console import ToolError
+from .paths import PACKED
+from .programs import Program
+
+# Every case runs under LD_LIBRARY_PATH with all features. One in this many runs again in each other mode.
+PRELOAD_ONE_IN = 16
+DISABLE_ONE_IN = 4
+# Features that have a fallback, so that a case must pass without them too.
+HIDDEN_FEATURES = "explicit_shared_layout,maximal_reconvergence,float32_atomic_add"
+OUTPUT_LINES = 40
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) == 0:
+        raise argparse.ArgumentTypeError(f"{text} is not a positive whole number")
+    return int(text)
+
+
+def add_options(parser: argparse.ArgumentParser, timeout: int) -> None:
+    add = parser.add_argument
+    add("filters", nargs="*", metavar="FILTER", help="part of a program's name, part of a case's, or PROGRAM:CASE")
+    add("-j", "--jobs", type=positive, default=programs.CORES, help="processes at a time (default: one a core)")
+    add("--timeout", type=positive, default=timeout, metavar="SECONDS", help=f"for each case (default: {timeout})")
+    add("--gpu", action="store_true", help="offer the machine's Vulkan drivers, not only lavapipe")
+    add("--quick", action="store_true", help="run each case once, without spirv-val and the validation layer")
+    add("--list", action="store_true", help="print the cases and run none")
+    add("-v", "--verbose", action="store_true", help="show all output, of passing cases too")
+    runtime.add_library_option(parser)
+
+
+def parse_filters(words: Sequence[str], candidates: Sequence[Program]) -> list[tuple[str, str]]:
+    """Gives (program part, case part) pairs. A bare word names programs if it can, which spares building the rest."""
+    filters = []
+    for word in words:
+        program, colon, case = word.partition(":")
+        names_program = colon or any(word in each.name for each in candidates)
+        filters.append((program, case) if names_program else ("", word))
+    return filters or [("", "")]
+
+
+def modes(program: Program, name: str, quick: bool) -> list[Case]:
+    cases = [Case(program, name)]
+    if not quick:
+        # By hash, so that adding a case leaves the choice for the others alone.
+        lot = zlib.crc32(cases[0].title.encode())
+        if lot % PRELOAD_ONE_IN == 1:
+            cases.append(Case(program, name, preload=True))
+        if lot % DISABLE_ONE_IN == 0:
+            cases.append(Case(program, name, disable=HIDDEN_FEATURES))
+    return cases
+
+
+def report(result: Result, progress: str, verbose: bool) -> None:
+    word = {Verdict.PASSED: "ok  ", Verdict.FAILED: "FAIL", Verdict.SKIPPED: "skip"}[result.verdict]
+    text = [f"{progress}{word} {result.title} ({result.reason or f'{result.seconds:.1f} s'})"]
+    if verbose or result.verdict is not Verdict.PASSED:
+        lines = result.output.splitlines()
+        if not verbose and len(lines) > OUTPUT_LINES:
+            half = OUTPUT_LINES // 2
+            lines[half:-half] = [f"... {len(lines) - OUTPUT_LINES} more lines; --verbose shows them"]
+        text += [f"        {line}" for line in lines]
+    print("\n".join(text), flush=True)
+
+
+def summarise(results: Sequence[Result], validated: bool) -> int:
+    failures = sorted((each for each in results if each.verdict is Verdict.FAILED), key=lambda each: each.title)
+    print()
+    for failure in failures:
+        print(f"FAIL {failure.title} ({failure.reason})")
+    if validated:
+        print(f"spirv-val checked {sum(each.modules for each in results)} modules; the validation layer was on")
+    counts = Counter(each.verdict for each in results)
+    print(", ".join(f"{counts[verdict]} {verdict.value}" for verdict in Verdict))
+    return 1 if failures else 0
+
+
+def run_cases(runner: Runner, cases: Sequence[Case], jobs: int, verbose: bool) -> list[Result]:
+    results = []
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        for done, future in enumerate(as_completed([pool.submit(runner.run, case) for case in cases]), 1):
+            results.append(future.result())
+            report(results[-1], f"[{done}/{len(cases)}] ", verbose)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+        runner.stop()
+    return results
+
+
+def run_suite(candidates: Sequence[Program], options: argparse.Namespace, env: dict[str, str]) -> int:
+    filters = parse_filters(options.filters, candidates)
+    chosen = [each for each in candidates if any(part in each.name for part, _ in filters)]
+    validate = not (options.quick or PACKED)
+    runner = Runner(env, runtime.library(options.library), options.timeout, validate)
+    errors = programs.build_all(chosen, options.jobs)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+    results = [Result(program.name, Verdict.FAILED, "did not build", error) for program, error in errors.items()]
+    cases: list[Case] = []
+    for program in (each for each in chosen if each not in errors):
+        listing = runner.list_cases(program)
+        if isinstance(listing, Result):
+            results.append(listing)
+            continue
+        for name in listing:
+            if any(program_part in program.name and case_part in name for program_part, case_part in filters):
+                cases += modes(program, name, options.quick)
+    if not cases and not results:
+        raise ToolError(f"no case matches {' '.join(options.filters)}" if options.filters else "there are no cases")
+    for result in results:
+        report(result, "", options.verbose)
+    if options.list:
+        print("\n".join(case.title for case in cases))
+        return 1 if results else 0
+    return summarise(results + run_cases(runner, cases, options.jobs, options.verbose), validate)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_options(parser, timeout=120)
+    programs.add_arch_option(parser)
+    options = parser.parse_args()
+    return run_suite(programs.discover("cases", options.arch), options, runtime.base_environment(options.gpu))

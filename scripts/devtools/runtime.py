@@ -1,0 +1,62 @@
+"""Chooses the HIP library and the Vulkan driver that a program runs on."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import subprocess
+from pathlib import Path
+
+from . import environment, install
+from .console import ToolError, step
+from .paths import DIST_LIB, PACKED, SCRIPTS
+
+SONAME = "libamdhip64.so.6"
+
+
+def add_library_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--library",
+        type=lambda text: Path(text).resolve(),
+        metavar="DIR",
+        help=f"use the {SONAME} in DIR as it is (default: run scripts/build, then target/dist/lib)",
+    )
+
+
+def library(chosen: Path | None) -> Path:
+    """The folder of the library under test. The default one is brought up to date first."""
+    if chosen is None and not PACKED:
+        with step("Building hipvk"):
+            if subprocess.call([SCRIPTS / "build"], stdout=2) != 0:
+                raise ToolError("scripts/build failed")
+    folder = chosen or DIST_LIB
+    if not (folder / SONAME).exists():
+        raise ToolError(f"{folder} holds no {SONAME}")
+    return folder
+
+
+def base_environment(gpu: bool) -> dict[str, str]:
+    """Offers lavapipe alone or, with `gpu`, beside the machine's drivers. A packed folder has only the machine's."""
+    if PACKED:
+        return dict(os.environ)
+    install.ensure("vulkan")
+    env = environment.with_tools()
+    if gpu:
+        lavapipe = env.pop("VK_DRIVER_FILES")
+        env = environment.prepend(env, "VK_ADD_DRIVER_FILES", Path(lavapipe))
+        # A driver that the user chose stands; the one that env.sh chose does not.
+        if os.environ.get("VK_DRIVER_FILES", lavapipe) != lavapipe:
+            env["VK_DRIVER_FILES"] = os.environ["VK_DRIVER_FILES"]
+    return env
+
+
+def on_path(env: dict[str, str], *folders: Path) -> dict[str, str]:
+    return environment.prepend(env, "LD_LIBRARY_PATH", *folders)
+
+
+def preloading(env: dict[str, str], folder: Path, scratch: Path) -> dict[str, str]:
+    # LD_PRELOAD cannot name a path that has a space in it.
+    if " " in str(folder):
+        (scratch / "preload").symlink_to(folder)
+        folder = scratch / "preload"
+    return environment.prepend(env, "LD_PRELOAD", folder / SONAME)

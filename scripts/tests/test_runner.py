@@ -1,0 +1,133 @@
+"""The conformance runner must fail what is wrong. Small scripts stand in for HIP programs."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+from unittest import mock
+
+from devtools import conformance, programs, runtime
+from devtools.cases import Case, Result, Runner, Verdict
+
+VALID_MODULE = """
+OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint GLCompute %main "main"
+OpExecutionMode %main LocalSize 1 1 1
+%void = OpTypeVoid
+%type = OpTypeFunction %void
+%main = OpFunction %void None %type
+%entry = OpLabel
+OpReturn
+OpFunctionEnd
+"""
+
+PRELUDE = f"""#!{sys.executable}
+import ctypes, os, subprocess, sys, time
+
+def dump(text):
+    output = os.environ["HIPVK_DUMP"] + "/kernel.spv"
+    subprocess.run(["spirv-as", "--target-env", "vulkan1.3", "-o", output, "-"], input=text.encode(), check=True)
+
+def use_vulkan(wrongly=False):
+    vulkan = ctypes.CDLL("libvulkan.so.1")
+    info, instance, device = (ctypes.c_uint64 * 8)(1), ctypes.c_void_p(), ctypes.c_void_p()
+    assert vulkan.vkCreateInstance(info, None, ctypes.byref(instance)) == 0
+    assert vulkan.vkEnumeratePhysicalDevices(instance, ctypes.byref(ctypes.c_uint32(1)), ctypes.byref(device)) == 0
+    if wrongly:
+        # A Vulkan 1.1 function on a 1.0 instance.
+        vulkan.vkGetPhysicalDeviceFeatures2(device, (ctypes.c_uint64 * 64)())
+    os._exit(0)
+"""
+
+
+class Scratch(unittest.TestCase):
+    def setUp(self) -> None:
+        temporary = tempfile.TemporaryDirectory()
+        self.addCleanup(temporary.cleanup)
+        self.folder = Path(temporary.name).resolve()
+        for name in ("PROGRAMS", "CONFORMANCE"):
+            patch = mock.patch.object(programs, name, self.folder)
+            patch.start()
+            self.addCleanup(patch.stop)
+
+
+class Verdicts(Scratch):
+    def run_case(self, body: str, timeout: float = 60) -> Result:
+        program = programs.Program("fake", Path("fake.hip"))
+        program.path.parent.mkdir()
+        program.path.write_text(PRELUDE + body)
+        program.path.chmod(0o755)
+        env = runtime.base_environment(gpu=False)
+        env.pop("HIPVK_DUMP", None)
+        return Runner(env, self.folder, timeout, validate=True).run(Case(program, "case"))
+
+    def assert_fails(self, result: Result, reason: str) -> None:
+        self.assertEqual(result.verdict, Verdict.FAILED)
+        self.assertIn(reason, result.reason, result.output)
+
+    def test_clean_run_passes(self) -> None:
+        result = self.run_case(f"dump({VALID_MODULE!r}); use_vulkan()")
+        self.assertEqual((result.verdict, result.modules), (Verdict.PASSED, 1), result)
+
+    def test_77_skips(self) -> None:
+        self.assertEqual(self.run_case("sys.exit(77)").verdict, Verdict.SKIPPED)
+
+    def test_failure_keeps_its_output(self) -> None:
+        result = self.run_case("sys.exit('got 3, wanted 4')")
+        self.assert_fails(result, "exit status 1")
+        self.assertIn("got 3, wanted 4", result.output)
+
+    def test_crash_fails(self) -> None:
+        self.assert_fails(self.run_case("os.kill(os.getpid(), 9)"), "signal 9")
+
+    def test_hang_fails(self) -> None:
+        self.assert_fails(self.run_case("time.sleep(600)", timeout=0.2), "timed out")
+
+    def test_invalid_module_fails(self) -> None:
+        self.assert_fails(self.run_case(f"dump({VALID_MODULE.replace('OpReturn', '')!r}); use_vulkan()"), "SPIR-V")
+
+    def test_layer_message_fails(self) -> None:
+        self.assert_fails(self.run_case("use_vulkan(wrongly=True)"), "layer spoke")
+
+    def test_kernel_without_the_layer_fails(self) -> None:
+        self.assert_fails(self.run_case(f"dump({VALID_MODULE!r})"), "not loaded")
+
+    def test_summary_counts_and_sets_the_status(self) -> None:
+        verdicts = [Verdict.PASSED, Verdict.PASSED, Verdict.FAILED]
+        with contextlib.redirect_stdout(io.StringIO()) as output:
+            status = conformance.summarise([Result("case", verdict) for verdict in verdicts], validated=False)
+        self.assertEqual((status, output.getvalue().splitlines()[-1]), (1, "2 passed, 1 failed, 0 skipped"))
+
+
+class Builds(Scratch):
+    def source(self, name: str, text: str) -> Path:
+        path = self.folder / "cases" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+        return path
+
+    def test_variants_and_modules(self) -> None:
+        self.source("a.hip", "// variants: -O2 | -O3 --offload-arch=gfx1031\n// module: k.module.hip\n")
+        module = self.source("k.module.hip", "")
+        self.assertEqual(
+            [(each.name, each.flags, each.module) for each in programs.discover("cases", ["gfx1100"])],
+            [
+                ("a@O2", ("-O2", "--offload-arch=gfx1100"), module),
+                ("a@O3,offload-arch=gfx1031", ("-O3", "--offload-arch=gfx1031"), module),
+            ],
+        )
+
+    def test_key_follows_nested_headers(self) -> None:
+        [program] = programs.variants(self.source("kernel/a.hip", '#include "check.h"\n'))
+        self.source("check.h", '#include "inner.h"\n')
+        keys = []
+        for text in ("one", "two", "one"):
+            self.source("inner.h", text)
+            keys.append(programs.cache_key(program, []))
+        self.assertNotEqual(keys[0], keys[1])
+        self.assertEqual(keys[0], keys[2])
