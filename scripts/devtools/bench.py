@@ -55,7 +55,7 @@ def build_for_cuda(nvcc: str, chosen: Sequence[Program], folder: Path) -> dict[P
         return output
 
     with step("Building for CUDA"), ThreadPoolExecutor(programs.CORES) as pool:
-        return dict(zip(chosen, pool.map(build, chosen)))
+        return dict(zip(chosen, pool.map(build, chosen), strict=True))
 
 
 def row(name: str, *cells: object) -> None:
@@ -83,7 +83,7 @@ def compare(chosen: Sequence[Program], env: Mapping[str, str], cuda: Mapping[Pro
             print(f"{program.name} FAILED on {side}: {error}", flush=True)
             failed = True
             continue
-        for figure, reference in zip(ours, theirs):
+        for figure, reference in zip(ours, theirs, strict=True):
             ratios.append(reference.seconds / figure.seconds)
             row(figure.name, figure, reference, f"{ratios[-1]:.2f}")
     if ratios and not failed:

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NoReturn
 
-Command = Sequence["str | Path"]
+Command = Sequence[str | Path]
 HEARTBEAT_SECONDS = 10
 
 

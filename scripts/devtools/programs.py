@@ -130,7 +130,7 @@ def build_all(programs: Sequence[Program], jobs: int = CORES) -> dict[Program, s
         return None
 
     with ThreadPoolExecutor(jobs) as pool:
-        return {program: error for program, error in zip(programs, pool.map(attempt, programs)) if error}
+        return {program: error for program, error in zip(programs, pool.map(attempt, programs), strict=True) if error}
 
 
 def require(programs: Sequence[Program]) -> None:
