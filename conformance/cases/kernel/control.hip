@@ -1,0 +1,175 @@
+// Divergent control flow. Each function folds the path that it took into its result.
+// variants: -O2 | -O3
+#include "../check.h"
+
+// A side effect that keeps a branch from becoming a select.
+BOTH u32 visit(u32 path, u32 place) { return opaque(path * 33 + place); }
+
+SAME_ON_HOST(nested_branches, u32) {
+    u32 path = 0;
+    if (a & 1) {
+        path = visit(path, 1);
+        if (b & 2) path = visit(path, 2);
+        else if (c & 4) path = visit(path, 3);
+    } else {
+        if (b < c && visit(a, b) % 3 == 0) path = visit(path, 4);
+        else if (a > c || visit(b, c) & 8) path = visit(path, 5);
+        path = visit(path, 6);
+    }
+    PUT(path);
+}
+
+SAME_ON_HOST(loop_break_continue, u32) {
+    u32 path = 0, i = 0;
+    bool odd = false;
+    for (; i < a % 50; i++) {
+        u32 bits = mix(b + i);
+        if (bits % 3 == 0) continue;
+        odd ^= bits >> 9 & 1;
+        if (bits % 37 == 1) break;
+        path = visit(path, i);
+    }
+    // The counter is uniform inside the loop, but each lane leaves with its own value.
+    PUT(i);
+    PUT(odd);
+    PUT(path);
+}
+
+BOTH u32 search(u32 a, u32 b, u32 c) {
+    u32 path = 1;
+    for (u32 i = 0; i < a % 7; i++) {
+        for (u32 j = 0; j < b % 6; j++) {
+            u32 k = 0;
+            do {
+                path = visit(path, i + j + k);
+                u32 bits = mix(path + c) % 64;
+                if (bits == 0) return path ^ i;
+                if (bits < 3) goto next_row;
+                if (bits == 3) goto done;
+                if (bits < 12) break;
+            } while (++k < c % 5);
+            path = visit(path, k);
+        }
+        path = visit(path, 100);
+    next_row:;
+    }
+    path = visit(path, 200);
+done:
+    return path + 7;
+}
+
+SAME_ON_HOST(exits_from_nested_loops, u32) { PUT(search(a, b, c)); }
+
+SAME_ON_HOST(switch_in_a_loop, u32) {
+    u32 path = c;
+    for (u32 i = 0; i < 8; i++) {
+        switch (mix(a + i * b) % 13) {
+            case 0: path = visit(path, 1); break;
+            case 1: path = visit(path, 2) ^ b; [[fallthrough]];
+            case 2: path = visit(path >> 1, 3); break;
+            case 3:
+            case 7: continue;
+            case 4: i++; break;
+            case 9:
+                if (path & 1) break;
+                path = visit(~path, 4);
+                [[fallthrough]];
+            default: path = visit(path, a) * 5;
+        }
+        path = visit(path, i);
+    }
+    PUT(path);
+}
+
+// A loop with three entries.
+BOTH u32 tangle(u32 a, u32 b) {
+    u32 path = b, fuel = 5 + b % 20;
+    if (a % 3 == 0) goto second;
+    if (a % 3 == 1) goto third;
+first:
+    path = visit(path, 1);
+    if (--fuel == 0) return path;
+    if (path & 16) goto third;
+second:
+    path = visit(path ^ a, 2);
+    if (--fuel == 0) return ~path;
+    if (path & 32) goto first;
+third:
+    path = visit(path >> 1, 3);
+    if (--fuel == 0) return path + 1;
+    if (path & 4) goto second;
+    goto first;
+}
+
+SAME_ON_HOST(irreducible_loop, u32) { PUT(tangle(a, b)); }
+
+// The same shape with wave-uniform conditions, which become scalar branches.
+__global__ void uniform_tangle(const u32* __restrict__ in, u32* __restrict__ out) {
+    u32 state = in[blockIdx.x], path = threadIdx.x, fuel = 5 + state % 20;
+    if (state & 64) goto second;
+first:
+    path = visit(path, 1);
+    state = mix(state);
+    if (state & 1) {
+        if (path & 2) path = visit(path, 3);
+        if (--fuel == 0) goto done;
+    }
+second:
+    path = visit(path, 2);
+    if (fuel-- > 1) goto first;
+done:
+    out[global_id()] = path;
+}
+
+CASE(uniform_irreducible_loop) {
+    Buffer<u32> in(32, mix), out(32 * 40);
+    uniform_tangle<<<32, 40>>>(in.dev, out.dev);
+    out.expect("out", [&](u32 i) {
+        u32 state = in[i / 40], path = i % 40, fuel = 5 + state % 20;
+        for (bool enter = !(state & 64);; enter = true) {
+            if (enter) {
+                path = visit(path, 1);
+                state = mix(state);
+                if (state & 1) {
+                    if (path & 2) path = visit(path, 3);
+                    if (--fuel == 0) return path;
+                }
+            }
+            path = visit(path, 2);
+            if (fuel-- <= 1) return path;
+        }
+    });
+}
+
+// Lanes that are switched off hold null pointers and must not touch memory.
+__global__ void guarded(u32* const* pointers, u32* out) {
+    u32* pointer = pointers[global_id()];
+    if (!pointer) return;
+    out[global_id()] = *pointer;
+    if (*pointer & 1) return;
+    *pointer += 1;
+}
+
+CASE(inactive_lanes_touch_nothing) {
+    // Whole waves are off, whole waves are on, and the rest are mixed.
+    auto active = [](u32 i) { return i >= 64 && (i < 128 || mix(~i) % 4 == 0); };
+    Buffer<u32> data(512, mix), out(512);
+    Buffer<u32*> pointers(512, [&](u32 i) { return active(i) ? data.dev + i : nullptr; });
+    guarded<<<2, 256>>>(pointers.dev, out.dev);
+    out.expect("out", [&](u32 i) { return active(i) ? mix(i) : poison<u32>(); });
+    data.expect("data", [&](u32 i) { return mix(i) | active(i); });
+}
+
+BOTH u32 churn(u32 x, u32 turns) {
+#pragma nounroll
+    for (u32 i = 0; i < turns; i++) x = (x ^ x >> 7) * 5 + i;
+    return x;
+}
+
+__global__ void long_loop(u32* out, u32 turns) { out[threadIdx.x] = churn(threadIdx.x, turns + threadIdx.x * 999); }
+
+CASE(loop_past_65535_turns) {
+    Buffer<u32> out(32);
+    long_loop<<<1, 32>>>(out.dev, 150000);
+    out.expect("out", [](u32 i) { return churn(i, 150000 + i * 999); });
+}
