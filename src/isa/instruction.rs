@@ -1,5 +1,6 @@
 //! A decoded instruction, in a form that does not depend on its encoding or generation.
 
+use super::syntax::Syntax;
 use super::{Op, Operand};
 
 /// One instruction. Absent operands are [`Operand::NONE`]. `Display` gives llvm-objdump's text.
@@ -20,6 +21,7 @@ pub struct Instruction {
     pub clamp: bool,
     pub omod: OutputModifier,
     pub detail: Detail,
+    pub(super) syntax: Syntax,
 }
 
 impl Instruction {

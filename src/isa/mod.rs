@@ -1,11 +1,17 @@
 //! AMD's instruction set: opcode tables, a decoder and a disassembler.
 #![forbid(unsafe_code)]
 
+mod constants;
+mod decode;
 mod generation;
 mod instruction;
 mod op;
 mod operand;
+mod print;
+mod syntax;
+mod tables;
 
+pub use decode::{DecodeError, decode};
 pub use generation::{Generation, WaveSize};
 pub use instruction::{
     CachePolicy, Detail, Dimension, Dpp, DppControl, Image, Instruction, Memory, OutputModifier, Space, Unused, Wait,

@@ -1,0 +1,53 @@
+//! The operands of scalar ALU and program control instructions.
+
+use std::fmt;
+
+use super::{Line, immediates};
+use crate::isa::tables::Form;
+use crate::isa::{Detail, Instruction, Op, Wait};
+
+pub fn print(line: &mut Line, instruction: &Instruction) -> fmt::Result {
+    let row = instruction.syntax.row;
+    let generation = instruction.syntax.generation;
+    let sources = &instruction.src[..row.source_count()];
+    let immediate = sources.last().and_then(|source| source.constant()).unwrap_or(0) as u16;
+    line.operand(&instruction.dst)?;
+    match (row.form, &instruction.detail) {
+        (_, Detail::Target(target)) => line.item((target.wrapping_sub(instruction.next_address()) / 4) as u16),
+        (Form::Wait, Detail::Wait(wait)) => print_wait(line, wait),
+        (_, Detail::Wait(wait)) => {
+            line.operand(&instruction.src[0])?;
+            line.item(format_args!("{:#x}", wait.vm.or(wait.vs).or(wait.lgkm).or(wait.exp).unwrap_or(0)))
+        }
+        (_, &Detail::HardwareRegister { id, offset, width }) => {
+            line.item(immediates::hardware_register(id, offset, width, generation))?;
+            line.operand(&instruction.src[0])
+        }
+        (Form::Immediate | Form::Hex, _) => {
+            if matches!(instruction.op, Op::s_cmp { .. }) {
+                line.operand(&instruction.src[0])?;
+            }
+            line.item(format_args!("{immediate:#x}"))
+        }
+        (Form::Optional, _) => line.modifier_if(immediate != 0, immediate),
+        (Form::Message, _) => line.item(immediates::message(immediate, generation)),
+        (Form::Dependencies, _) => line.item(immediates::dependencies(immediate, generation)),
+        (Form::Delay, _) => line.item(immediates::delay(immediate)),
+        (form, _) => {
+            let written = sources.len() - usize::from(form == Form::Accumulate);
+            sources[..written].iter().try_for_each(|source| line.operand(source))
+        }
+    }
+}
+
+fn print_wait(line: &mut Line, wait: &Wait) -> fmt::Result {
+    if *wait == Wait::default() {
+        return line.modifier("vmcnt(63) expcnt(7) lgkmcnt(63)");
+    }
+    for (name, count) in [("vmcnt", wait.vm), ("expcnt", wait.exp), ("lgkmcnt", wait.lgkm)] {
+        if let Some(count) = count {
+            line.modifier(format_args!("{name}({count})"))?;
+        }
+    }
+    Ok(())
+}
