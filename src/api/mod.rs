@@ -1,1 +1,17 @@
-//! The exported functions.
+//! The exported functions: each converts and validates its arguments, then calls `runtime`.
+//!
+//! To add one, write it in any file here as `error.rs` shows. It is exported as `exports.txt` says.
+//!
+//! Every function is `unsafe` on the terms of HIP's documentation: a pointer that is not null is
+//! valid for what the function does with it.
+
+#![allow(non_snake_case, non_upper_case_globals)]
+
+#[macro_use]
+mod boundary;
+
+mod caller;
+mod error;
+mod error_text;
+mod exports;
+mod half;

@@ -1,1 +1,5 @@
 //! HIP's rules.
+
+mod error;
+
+pub use error::{Error, Result};

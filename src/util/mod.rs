@@ -1,1 +1,4 @@
 //! Helpers that any module may use.
+
+pub mod log;
+pub mod os_loader;

@@ -1,0 +1,92 @@
+//! Joins src/api/exports.txt with the functions that src/api defines, into the table of exports.
+
+use std::collections::BTreeMap;
+use std::error::Error;
+use std::fmt::Write;
+use std::path::Path;
+use std::{env, fs};
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+struct Definition {
+    path: String,
+    /// Each as `name: Type`.
+    parameters: Vec<String>,
+}
+
+fn main() -> Result<()> {
+    println!("cargo::rerun-if-changed=src/api");
+    if env::var("CARGO_CFG_TARGET_OS")? == "linux" {
+        // Symbolic: libamdhip64.so.N has the same names, and our own references must not go back to it.
+        // No delete: worker threads outlive a dlclose.
+        println!("cargo::rustc-link-arg-cdylib=-Wl,-soname,libhipvk.so,-Bsymbolic,-z,nodelete");
+    }
+
+    let mut definitions = BTreeMap::new();
+    scan(Path::new("src/api"), "crate::api", &mut definitions)?;
+
+    let list = fs::read_to_string("src/api/exports.txt")?;
+    let rows = list.lines().filter(|line| !line.starts_with('#')).map(str::split_whitespace);
+    let exports: BTreeMap<_, _> = rows.filter_map(|mut row| Some((row.next()?, row.nth(1)))).collect();
+    if let Some(name) = definitions.keys().find(|name| !exports.contains_key(name.as_str())) {
+        return Err(format!("{name} is missing from src/api/exports.txt").into());
+    }
+
+    let (mut code, mut table) = (String::new(), String::new());
+    for (&name, &note) in &exports {
+        let path = match definitions.get(name) {
+            Some(definition) => &definition.path,
+            None if note == Some("!") => continue,
+            None => {
+                writeln!(code, "#[unsafe(no_mangle)]\n{}", stand_in(name, note, &definitions))?;
+                name
+            }
+        };
+        writeln!(code, "#[unsafe(no_mangle)]\nstatic hipvk_entry_{name}: EntryPoint = EntryPoint({path} as _);")?;
+        writeln!(table, "    ({name:?}, &hipvk_entry_{name}),")?;
+    }
+    writeln!(code, "pub(super) static EXPORTS: &[(&str, &EntryPoint)] = &[\n{table}];")?;
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("exports.rs"), code)?)
+}
+
+/// The source of an export that no file defines.
+fn stand_in(name: &str, note: Option<&str>, definitions: &BTreeMap<String, Definition>) -> String {
+    let base = name.strip_suffix("_spt");
+    let Some(target) = base.or(note.and_then(|note| note.strip_prefix('='))).and_then(|name| definitions.get(name))
+    else {
+        // The caller cleans up its arguments in C, so there is no need to name them.
+        return format!("extern \"C\" fn {name}() -> hipError_t {{ unsupported({name:?}) }}");
+    };
+    let arguments: Vec<_> = target.parameters.iter().filter_map(|parameter| parameter.split(':').next()).collect();
+    let mut call = format!("unsafe {{ {}({}) }}", target.path, arguments.join(", "));
+    if base.is_some() {
+        call = format!("with_per_thread_default_stream(|| {call})");
+    }
+    let parameters = target.parameters.join(", ");
+    format!("#[allow(unused_unsafe)]\nunsafe extern \"C\" fn {name}({parameters}) -> hipError_t {{ {call} }}")
+}
+
+/// Finds the `pub extern "C"` functions. Their parameter types hold no comma and no parenthesis,
+/// because src/abi has a name for each callback type.
+fn scan(folder: &Path, module: &str, definitions: &mut BTreeMap<String, Definition>) -> Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let file = entry?.path();
+        let module = match file.file_stem().and_then(|stem| stem.to_str()) {
+            Some("mod") | None => module.to_owned(),
+            Some(stem) => format!("{module}::{stem}"),
+        };
+        if file.is_dir() {
+            scan(&file, &module, definitions)?;
+        } else if file.extension().is_some_and(|extension| extension == "rs") {
+            let source = fs::read_to_string(&file)?.replace("\npub unsafe extern", "\npub extern");
+            for signature in source.split("\npub extern \"C\" fn ").skip(1) {
+                let mut parts = signature.split(['(', ')']);
+                let (name, parameters) = parts.next().zip(parts.next()).ok_or("a signature has no parameter list")?;
+                let parameters = parameters.split(',').map(|parameter| parameter.trim().trim_start_matches("mut "));
+                let parameters = parameters.filter(|parameter| !parameter.is_empty()).map(str::to_owned).collect();
+                definitions.insert(name.to_owned(), Definition { path: format!("{module}::{name}"), parameters });
+            }
+        }
+    }
+    Ok(())
+}
