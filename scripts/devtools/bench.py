@@ -98,13 +98,13 @@ def main() -> int:
     parser.add_argument("filters", nargs="*", metavar="FILTER", help="part of a benchmark's file name")
     parser.add_argument("--small", action="store_true", help="use small sizes (the default on lavapipe)")
     programs.add_arch_option(parser)
-    runtime.add_library_option(parser)
+    runtime.add_library_options(parser)
     options = parser.parse_args()
     everything = programs.discover("bench", options.arch)
     chosen = [each for each in everything if any(word in each.source.stem for word in options.filters or [""])]
     if not chosen:
         raise ToolError(f"no benchmark matches; there are {', '.join(each.source.stem for each in everything)}")
-    env = runtime.on_path(runtime.base_environment(gpu=True), runtime.library(options.library))
+    env = runtime.on_path(runtime.base_environment(gpu=True), runtime.library(options))
     programs.require(chosen)
     with tempfile.TemporaryDirectory(prefix="hipvk-bench-") as temporary:
         nvcc = shutil.which("nvcc")

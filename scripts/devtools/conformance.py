@@ -38,7 +38,7 @@ def add_options(parser: argparse.ArgumentParser, timeout: int) -> None:
     add("--quick", action="store_true", help="run each case once, without spirv-val and the validation layer")
     add("--list", action="store_true", help="print the cases and run none")
     add("-v", "--verbose", action="store_true", help="show all output, of passing cases too")
-    runtime.add_library_option(parser)
+    runtime.add_library_options(parser)
 
 
 def parse_filters(words: Sequence[str], candidates: Sequence[Program]) -> list[tuple[str, str]]:
@@ -104,7 +104,7 @@ def run_suite(candidates: Sequence[Program], options: argparse.Namespace, env: d
     filters = parse_filters(options.filters, candidates)
     chosen = [each for each in candidates if any(part in each.name for part, _ in filters)]
     validate = not (options.quick or PACKED)
-    runner = Runner(env, runtime.library(options.library), options.timeout, validate)
+    runner = Runner(env, runtime.library(options), options.timeout, validate)
     errors = programs.build_all(chosen, options.jobs)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 

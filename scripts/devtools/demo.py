@@ -27,12 +27,12 @@ def png(ppm: bytes) -> bytes:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("picture", nargs="?", type=Path, default=TARGET / "demo.png", help="default: target/demo.png")
-    runtime.add_library_option(parser)
+    runtime.add_library_options(parser)
     options = parser.parse_args()
     [program] = programs.variants(CONFORMANCE / "demo" / "spheres.hip")
     programs.require([program])
     env = runtime.base_environment(gpu=True)
-    library = runtime.library(options.library)
+    library = runtime.library(options)
 
     with tempfile.TemporaryDirectory(prefix="hipvk-demo-") as temporary:
         scratch = Path(temporary)

@@ -31,7 +31,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="a new folder, or an earlier pack to replace")
     programs.add_arch_option(parser)
-    runtime.add_library_option(parser)
+    runtime.add_library_options(parser)
     options = parser.parse_args()
     folder: Path = options.folder.resolve()
     if PACKED or folder.is_relative_to(CONFORMANCE) or folder.is_relative_to(SCRIPTS):
@@ -42,7 +42,7 @@ def main() -> int:
         copy.parent.mkdir(parents=True, exist_ok=True)
         return copy
 
-    library = runtime.library(options.library)
+    library = runtime.library(options)
     chosen = [each for part in ("cases", "bench", "demo") for each in programs.discover(part, options.arch)]
     if debian.archive():
         chosen.append(rocrand.PROGRAM)

@@ -38,7 +38,7 @@ def main() -> int:
             alone.write_bytes(lzma.decompress(PACKED_LIBRARY.read_bytes()))
         else:
             alone.symlink_to(LIBRARY)
-        library = options.library = runtime.library(options.library)
+        library = options.library = runtime.library(options)
         env = runtime.on_path(runtime.base_environment(options.gpu), library, alone.parent)
         if options.first_launch:
             env = {**env, **CACHES_OFF, "XDG_CACHE_HOME": temporary}

@@ -14,8 +14,10 @@ from .paths import DIST_LIB, PACKED, SCRIPTS
 SONAME = "libamdhip64.so.6"
 
 
-def add_library_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
+def add_library_options(parser: argparse.ArgumentParser) -> None:
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument("--debug", action="store_true", help="build hipvk with scripts/build --debug")
+    choice.add_argument(
         "--library",
         type=lambda text: Path(text).resolve(),
         metavar="DIR",
@@ -23,13 +25,13 @@ def add_library_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def library(chosen: Path | None) -> Path:
+def library(options: argparse.Namespace) -> Path:
     """The folder of the library under test. The default one is brought up to date first."""
-    if chosen is None and not PACKED:
+    if options.library is None and not PACKED:
         with step("Building hipvk"):
-            if subprocess.call([SCRIPTS / "build"], stdout=2) != 0:
+            if subprocess.call([SCRIPTS / "build", *(["--debug"] if options.debug else [])], stdout=2) != 0:
                 raise ToolError("scripts/build failed")
-    folder = chosen or DIST_LIB
+    folder: Path = options.library or DIST_LIB
     if not (folder / SONAME).exists():
         raise ToolError(f"{folder} holds no {SONAME}")
     return folder
