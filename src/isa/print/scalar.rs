@@ -33,10 +33,13 @@ pub fn print(line: &mut Line, instruction: &Instruction) -> fmt::Result {
         (Form::Message, _) => line.item(immediates::message(immediate, generation)),
         (Form::Dependencies, _) => line.item(immediates::dependencies(immediate, generation)),
         (Form::Delay, _) => line.item(immediates::delay(immediate)),
-        (form, _) => {
-            let written = sources.len() - usize::from(form == Form::Accumulate);
-            sources[..written].iter().try_for_each(|source| line.operand(source))
-        }
+        _ => sources.iter().enumerate().try_for_each(|(index, source)| match (row.form, index, source.constant()) {
+            (Form::Accumulate, _, _) if index + 1 == sources.len() => Ok(()),
+            (Form::LiteralFactor, 1, Some(bits)) | (Form::LiteralAddend, 2, Some(bits)) => {
+                line.item(format_args!("{bits:#x}"))
+            }
+            _ => line.operand(source),
+        }),
     }
 }
 
