@@ -73,6 +73,8 @@ def main() -> int:
 
     has_debian = debian.archive() is not None
     install.ensure("linters", *install.DEFAULT, *(["rocrand"] if has_debian else []))
+    if options.long and "cargo-test" in wanted:
+        install.ensure("sid", "rocsparse")
     env = environment.prepend(environment.with_tools(), "PYTHONPATH", CACHE / "linters" / "python")
     summary = []
     failed = set()

@@ -1,4 +1,8 @@
 //! AMD's instruction set: opcode tables, a decoder and a disassembler.
+//!
+//! [`decode`] turns bytes into an [`Instruction`], whose form is the same for every encoding and generation. A new
+//! generation needs a [`Generation`], a column in `tables`, and its field positions in `decode`.
+
 #![forbid(unsafe_code)]
 
 mod constants;
@@ -10,6 +14,8 @@ mod operand;
 mod print;
 mod syntax;
 mod tables;
+#[cfg(test)]
+mod tests;
 
 pub use decode::{DecodeError, decode};
 pub use generation::{Generation, WaveSize};

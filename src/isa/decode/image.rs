@@ -98,7 +98,10 @@ fn set_data(instruction: &mut Instruction, image: &Image, kind: ImageKind, regis
     };
     let dwords = if image.d16 { components.div_ceil(2) } else { components };
     match kind {
-        ImageKind::Store => instruction.src[0] = vgpr(register, Type::untyped(dwords))?,
+        ImageKind::Store => {
+            refuse_if(image.tfe || image.lwe, "status result of a texture store")?;
+            instruction.src[0] = vgpr(register, Type::untyped(dwords))?;
+        }
         ImageKind::Atomic(op, _) => {
             let compares = op == AtomicOp::CompareSwap;
             let width = if compares { dwords / 2 } else { dwords };

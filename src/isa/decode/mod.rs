@@ -47,6 +47,7 @@ pub fn decode(bytes: &[u8], address: u64, generation: Generation, wave_size: Wav
         0b11_1101 => decoder.scalar_memory(word),
         _ => Err(DecodeError::UnknownEncoding(word.0)),
     }?;
+    refuse_if(decoder.literal.is_some() && matches!(instruction.detail, Detail::Dpp(_)), "literal with DPP")?;
     instruction.size = decoder.size;
     Ok(instruction)
 }

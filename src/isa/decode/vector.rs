@@ -208,10 +208,10 @@ impl Decoder<'_> {
             return Ok(());
         }
         refuse_if(instruction.syntax.encoding == Encoding::Promoted && !self.gfx11(), "op_sel on this operation")?;
-        let is_class = matches!(instruction.op, Op::v_cmp_class { ty: Type::F16, .. });
+        let op = instruction.op;
         for (bit, operand) in instruction.src.iter_mut().chain([&mut instruction.dst]).enumerate() {
             if op_sel.bit(bit as u32) && operand.is_present() {
-                refuse_if(!operand.ty.is_16_bit() && !is_class, "op_sel on an operand that is not 16 bits wide")?;
+                refuse_if(!has_halves(op, bit, operand.ty), "op_sel on an operand that is not 16 bits wide")?;
                 operand.select = Select::Word1;
             }
         }
@@ -222,12 +222,22 @@ impl Decoder<'_> {
     }
 }
 
+/// Whether the operand at `position` (the sources, then the destination) can name either half of a register.
+fn has_halves(op: Op, position: usize, ty: Type) -> bool {
+    // A class mask and a shift count have few bits, though their type is that of the 32-bit operations.
+    ty.is_16_bit()
+        || matches!(
+            (op, position),
+            (Op::v_cmp_class { ty: Type::F16, .. }, 1) | (Op::v_alignbit_b32 | Op::v_alignbyte_b32, 2)
+        )
+}
+
 /// In gfx11's 32-bit encodings, the top bit of a 16-bit operand's register number names the high half.
 fn select_true16_halves(instruction: &mut Instruction) {
-    let is_class = matches!(instruction.op, Op::v_cmp_class { ty: Type::F16, .. });
-    for operand in instruction.src.iter_mut().chain([&mut instruction.dst]) {
+    let op = instruction.op;
+    for (position, operand) in instruction.src.iter_mut().chain([&mut instruction.dst]).enumerate() {
         if let Location::Vgpr(index @ 128..) = operand.location
-            && (operand.ty.is_16_bit() || is_class)
+            && has_halves(op, position, operand.ty)
         {
             operand.location = Location::Vgpr(index - 128);
             operand.select = Select::Word1;

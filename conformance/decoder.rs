@@ -1,0 +1,148 @@
+//! Checks that the decoder gives every instruction of real libraries the size and the text that llvm-objdump does.
+//!
+//! The libraries come from the tool cache. `scripts/install rocrand` enables the default trial; those for `sid` and
+//! `rocsparse` are long, and run with `--include-ignored`.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode, Stdio};
+
+use hipvk::code_object::{CodeObject, FatBinary, HostBundles};
+use hipvk::isa::{Generation, Instruction, Select, WaveSize, decode};
+use libtest_mimic::{Arguments, Failed, Trial};
+
+struct Library {
+    /// Its name for `scripts/install`.
+    component: &'static str,
+    file: &'static str,
+    processors: &'static [&'static str],
+    /// One bundle in this many is checked.
+    stride: usize,
+    long: bool,
+}
+
+static LIBRARIES: [Library; 3] = [
+    Library { component: "rocrand", file: "librocrand.so.1", processors: &["gfx1030"], stride: 1, long: false },
+    Library {
+        component: "sid",
+        file: "librocrand.so.1",
+        processors: &["gfx1010", "gfx1030", "gfx1100"],
+        stride: 1,
+        long: true,
+    },
+    Library { component: "rocsparse", file: "librocsparse.so.0", processors: &["gfx1030"], stride: 3, long: true },
+];
+
+fn cache() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(".cache")
+}
+
+impl Library {
+    fn path(&self) -> PathBuf {
+        cache().join(self.component).join("usr/lib/x86_64-linux-gnu").join(self.file)
+    }
+
+    fn check(&self, processor: &str) -> Result<(), Failed> {
+        let file =
+            File::open(self.path()).map_err(|error| format!("{error}: run scripts/install {}", self.component))?;
+        let mut comparison = Comparison::default();
+        let scratch = format!("decoder-{}-{}-{processor}.co", std::process::id(), self.component);
+        let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join(scratch);
+        for image in HostBundles::new(file)?.step_by(self.stride) {
+            let image = image?;
+            let bundle = FatBinary::parse(&image)?;
+            for entry in bundle.entries().iter().filter(|entry| entry.target.processor == processor) {
+                let object = bundle.code_object(entry)?;
+                fs::write(&scratch, object.file())?;
+                let outcome = comparison.add(&object, &scratch);
+                fs::remove_file(&scratch)?;
+                outcome?;
+            }
+        }
+        println!(
+            "{} instructions, {} distinct, {} by size only",
+            comparison.instructions,
+            comparison.seen.len(),
+            comparison.size_only
+        );
+        if comparison.instructions == 0 {
+            return Err(format!("the library has no code for {processor}").into());
+        }
+        if comparison.differences.is_empty() {
+            return Ok(());
+        }
+        Err(comparison.differences.into_values().collect::<Vec<_>>().join("\n").into())
+    }
+}
+
+#[derive(Default)]
+struct Comparison {
+    instructions: u64,
+    seen: HashSet<(WaveSize, String)>,
+    /// How many of `seen` agree in size and have a text that llvm-objdump cannot judge.
+    size_only: u64,
+    /// An example for each mnemonic that differs.
+    differences: BTreeMap<String, String>,
+}
+
+impl Comparison {
+    /// Compares the functions of `object`, of which `path` holds a copy.
+    fn add(&mut self, object: &CodeObject, path: &Path) -> Result<(), Failed> {
+        let Some(kernel) = object.kernel_names().next() else { return Ok(()) };
+        let generation = Generation::from_processor(object.processor()).ok_or("unknown processor")?;
+        let wave_size = WaveSize::from_lanes(object.kernel(kernel)?.wave_size).ok_or("unknown wave size")?;
+        let mut objdump = Command::new(cache().join("bin/llvm-objdump"))
+            .args(["--disassemble", &format!("--mattr=+wavefrontsize{}", wave_size.lanes())])
+            .arg(path)
+            .stdout(Stdio::piped())
+            .spawn()
+            .map_err(|error| format!("llvm-objdump: {error}: run scripts/install"))?;
+        for line in BufReader::new(objdump.stdout.take().ok_or("no pipe")?).lines() {
+            let line = line?;
+            // An instruction reads `text // address: dwords <target>`.
+            let Some((text, comment)) = line.split_once("// ") else { continue };
+            let (address, rest) = comment.split_once(": ").ok_or_else(|| format!("cannot read {line:?}"))?;
+            let address = u64::from_str_radix(address, 16)?;
+            // The padding between functions is not code.
+            if object.function_at(address).is_none() {
+                continue;
+            }
+            self.instructions += 1;
+            let words = rest.split_once(" <").map_or(rest, |(words, _)| words);
+            if !self.seen.insert((wave_size, words.to_owned())) {
+                continue;
+            }
+            let expected =
+                (text.split_whitespace().collect::<Vec<_>>().join(" "), 4 * words.split_whitespace().count());
+            let bytes = object.bytes_from(address).ok_or("an address is outside the file")?;
+            let decoded = decode(bytes, address, generation, wave_size);
+            let true16 = generation.is_gfx11_or_later() && decoded.as_ref().is_ok_and(names_high_half);
+            let found = decoded.map(|found| (found.to_string(), found.size.into()));
+            // LLVM 19 drops or rejects most of gfx11's high halves. The unit tests have those from LLVM 22.
+            if found.as_ref() != Ok(&expected) && true16 && found.as_ref().is_ok_and(|found| found.1 == expected.1) {
+                self.size_only += 1;
+            } else if found.as_ref() != Ok(&expected) {
+                let mnemonic = text.split_whitespace().next().unwrap_or_default();
+                self.differences.insert(mnemonic.to_owned(), format!("{words}: {expected:?}, but found {found:?}"));
+            }
+        }
+        if objdump.wait()?.success() { Ok(()) } else { Err("llvm-objdump failed".into()) }
+    }
+}
+
+fn names_high_half(instruction: &Instruction) -> bool {
+    let mut operands = instruction.src.iter().chain([&instruction.dst]);
+    operands.any(|operand| operand.select == Select::Word1 && !operand.ty.is_packed())
+}
+
+fn main() -> ExitCode {
+    let trials = LIBRARIES.iter().flat_map(|library| {
+        library.processors.iter().map(move |processor| {
+            Trial::test(format!("{}::{processor}", library.component), move || library.check(processor))
+                .with_ignored_flag(library.long || !library.path().exists())
+        })
+    });
+    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
+}
