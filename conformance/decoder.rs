@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
 
 use hipvk::code_object::{CodeObject, FatBinary, HostBundles};
-use hipvk::isa::{Generation, Instruction, Select, WaveSize, decode};
+use hipvk::isa::{Generation, Instruction, Op, Select, WaveSize, decode};
 use libtest_mimic::{Arguments, Failed, Trial};
 
 struct Library {
@@ -62,10 +62,10 @@ impl Library {
             }
         }
         println!(
-            "{} instructions, {} distinct, {} by size only",
+            "{} instructions, {} distinct, {} beyond LLVM 19",
             comparison.instructions,
             comparison.seen.len(),
-            comparison.size_only
+            comparison.beyond_llvm
         );
         if comparison.instructions == 0 {
             return Err(format!("the library has no code for {processor}").into());
@@ -81,8 +81,8 @@ impl Library {
 struct Comparison {
     instructions: u64,
     seen: HashSet<(WaveSize, String)>,
-    /// How many of `seen` agree in size and have a text that llvm-objdump cannot judge.
-    size_only: u64,
+    /// How many instructions had a text that llvm-objdump cannot judge.
+    beyond_llvm: u64,
     /// An example for each mnemonic that differs.
     differences: BTreeMap<String, String>,
 }
@@ -99,42 +99,58 @@ impl Comparison {
             .stdout(Stdio::piped())
             .spawn()
             .map_err(|error| format!("llvm-objdump: {error}: run scripts/install"))?;
+        let decode_at =
+            |address| decode(object.bytes_from(address).unwrap_or_default(), address, generation, wave_size);
+        // Having rejected an instruction, llvm-objdump is out of step until it meets one of the real boundaries.
+        let mut boundary = None;
         for line in BufReader::new(objdump.stdout.take().ok_or("no pipe")?).lines() {
             let line = line?;
             // An instruction reads `text // address: dwords <target>`.
             let Some((text, comment)) = line.split_once("// ") else { continue };
             let (address, rest) = comment.split_once(": ").ok_or_else(|| format!("cannot read {line:?}"))?;
             let address = u64::from_str_radix(address, 16)?;
+            while let Some(next) = boundary.filter(|&next| next <= address) {
+                boundary = if next < address { Some(decode_at(next)?.next_address()) } else { None };
+            }
             // The padding between functions is not code.
-            if object.function_at(address).is_none() {
+            if boundary.is_some() || object.function_at(address).is_none() {
                 continue;
             }
             self.instructions += 1;
             let words = rest.split_once(" <").map_or(rest, |(words, _)| words);
-            if !self.seen.insert((wave_size, words.to_owned())) {
+            let mnemonic = text.split_whitespace().next().unwrap_or_default();
+            let rejected = mnemonic == ".long";
+            if !self.seen.insert((wave_size, words.to_owned())) && !rejected {
                 continue;
             }
-            let expected =
-                (text.split_whitespace().collect::<Vec<_>>().join(" "), 4 * words.split_whitespace().count());
-            let bytes = object.bytes_from(address).ok_or("an address is outside the file")?;
-            let decoded = decode(bytes, address, generation, wave_size);
-            let true16 = generation.is_gfx11_or_later() && decoded.as_ref().is_ok_and(names_high_half);
-            let found = decoded.map(|found| (found.to_string(), found.size.into()));
-            // LLVM 19 drops or rejects most of gfx11's high halves. The unit tests have those from LLVM 22.
-            if found.as_ref() != Ok(&expected) && true16 && found.as_ref().is_ok_and(|found| found.1 == expected.1) {
-                self.size_only += 1;
-            } else if found.as_ref() != Ok(&expected) {
-                let mnemonic = text.split_whitespace().next().unwrap_or_default();
-                self.differences.insert(mnemonic.to_owned(), format!("{words}: {expected:?}, but found {found:?}"));
+            let size = 4 * words.split_whitespace().count();
+            let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+            match decode_at(address) {
+                Ok(found) if usize::from(found.size) == size && found.to_string() == text => {}
+                // LLVM 19 drops or rejects most of gfx11's high halves; the unit tests have them from LLVM 22.
+                Ok(found)
+                    if generation.is_gfx11_or_later()
+                        && is_true16(&found)
+                        && (rejected || usize::from(found.size) == size) =>
+                {
+                    self.beyond_llvm += 1;
+                    boundary = Some(found.next_address());
+                }
+                found => {
+                    let found = found.map(|found| (found.to_string(), found.size));
+                    self.differences.insert(mnemonic.to_owned(), format!("{words}: {text}, but found {found:?}"));
+                }
             }
         }
         if objdump.wait()?.success() { Ok(()) } else { Err("llvm-objdump failed".into()) }
     }
 }
 
-fn names_high_half(instruction: &Instruction) -> bool {
+/// Whether the instruction names a high half, or exists only to move halves.
+fn is_true16(instruction: &Instruction) -> bool {
     let mut operands = instruction.src.iter().chain([&instruction.dst]);
     operands.any(|operand| operand.select == Select::Word1 && !operand.ty.is_packed())
+        || matches!(instruction.op, Op::v_mov_b16 | Op::v_swap_b16)
 }
 
 fn main() -> ExitCode {

@@ -106,19 +106,24 @@ pub const ROWS: &[Row] = &[
     family([178, 178,  59,  59], "image_sample_d_o_g16", image(Sample, GRADIENTS | OFFSET | GRADIENTS_16)),
     family([179, 179,  85,  85], "image_sample_d_cl_o_g16", image(Sample, GRADIENTS | CLAMP | OFFSET | GRADIENTS_16)),
     family([186, 186,  60,  60], "image_sample_c_d_o_g16", image(Sample, COMPARE | GRADIENTS | OFFSET | GRADIENTS_16)),
-    family([187, 187,  86,  86], "image_sample_c_d_cl_o_g16", image(Sample, COMPARE | GRADIENTS | CLAMP | OFFSET | GRADIENTS_16))
+    family([187, 187,  86,  86], "image_sample_c_d_cl_o_g16",
+        image(Sample, COMPARE | GRADIENTS | CLAMP | OFFSET | GRADIENTS_16))
         ,
     family([232, 232,  __,  __], "image_sample_cd_g16", image(Sample, GRADIENTS | COARSE | GRADIENTS_16)),
     family([233, 233,  __,  __], "image_sample_cd_cl_g16", image(Sample, GRADIENTS | COARSE | CLAMP | GRADIENTS_16)),
     family([234, 234,  __,  __], "image_sample_c_cd_g16", image(Sample, COMPARE | GRADIENTS | COARSE | GRADIENTS_16)),
-    family([235, 235,  __,  __], "image_sample_c_cd_cl_g16", image(Sample, COMPARE | GRADIENTS | COARSE | CLAMP | GRADIENTS_16))
+    family([235, 235,  __,  __], "image_sample_c_cd_cl_g16",
+        image(Sample, COMPARE | GRADIENTS | COARSE | CLAMP | GRADIENTS_16))
         ,
     family([236, 236,  __,  __], "image_sample_cd_o_g16", image(Sample, GRADIENTS | COARSE | OFFSET | GRADIENTS_16)),
-    family([237, 237,  __,  __], "image_sample_cd_cl_o_g16", image(Sample, GRADIENTS | COARSE | CLAMP | OFFSET | GRADIENTS_16))
+    family([237, 237,  __,  __], "image_sample_cd_cl_o_g16",
+        image(Sample, GRADIENTS | COARSE | CLAMP | OFFSET | GRADIENTS_16))
         ,
-    family([238, 238,  __,  __], "image_sample_c_cd_o_g16", image(Sample, COMPARE | GRADIENTS | COARSE | OFFSET | GRADIENTS_16))
+    family([238, 238,  __,  __], "image_sample_c_cd_o_g16",
+        image(Sample, COMPARE | GRADIENTS | COARSE | OFFSET | GRADIENTS_16))
         ,
-    family([239, 239,  __,  __], "image_sample_c_cd_cl_o_g16", image(Sample, COMPARE | GRADIENTS | COARSE | CLAMP | OFFSET | GRADIENTS_16))
+    family([239, 239,  __,  __], "image_sample_c_cd_cl_o_g16",
+        image(Sample, COMPARE | GRADIENTS | COARSE | CLAMP | OFFSET | GRADIENTS_16))
         ,
     family([ __, 128,  24,  24], "image_msaa_load", image(LoadSamples, 0)),
 ];

@@ -37,16 +37,22 @@ pub const ROWS: &[Row] = &[
     row([ __,  __,  22,  22], "v_dot4_i32_iu8", v_dot4_i32_iu8, I32, &[B32, B32, I32]).form(MixedSign),
     row([ __,  __,  24,  24], "v_dot8_i32_iu4", v_dot8_i32_iu4, I32, &[B32, B32, I32]).form(MixedSign),
     row([ __,  __,  26,  26], "v_dot2_f32_bf16", v_dot2_f32_bf16, F32, &[PkBF16, PkBF16, F32]),
-    row([ __,  __,  64,  64], "v_wmma_f32_16x16x16_f16", v_wmma_f32_16x16x16_f16, Matrix, &[Dwords(8), Dwords(8), Matrix])
+    row([ __,  __,  64,  64], "v_wmma_f32_16x16x16_f16",
+        v_wmma_f32_16x16x16_f16, Matrix, &[Dwords(8), Dwords(8), Matrix])
         ,
-    row([ __,  __,  65,  65], "v_wmma_f32_16x16x16_bf16", v_wmma_f32_16x16x16_bf16, Matrix, &[Dwords(8), Dwords(8), Matrix])
+    row([ __,  __,  65,  65], "v_wmma_f32_16x16x16_bf16",
+        v_wmma_f32_16x16x16_bf16, Matrix, &[Dwords(8), Dwords(8), Matrix])
         ,
-    row([ __,  __,  66,  66], "v_wmma_f16_16x16x16_f16", v_wmma_f16_16x16x16_f16, Matrix, &[Dwords(8), Dwords(8), Matrix])
+    row([ __,  __,  66,  66], "v_wmma_f16_16x16x16_f16",
+        v_wmma_f16_16x16x16_f16, Matrix, &[Dwords(8), Dwords(8), Matrix])
         ,
-    row([ __,  __,  67,  67], "v_wmma_bf16_16x16x16_bf16", v_wmma_bf16_16x16x16_bf16, Matrix, &[Dwords(8), Dwords(8), Matrix])
+    row([ __,  __,  67,  67], "v_wmma_bf16_16x16x16_bf16",
+        v_wmma_bf16_16x16x16_bf16, Matrix, &[Dwords(8), Dwords(8), Matrix])
         ,
-    row([ __,  __,  68,  68], "v_wmma_i32_16x16x16_iu8", v_wmma_i32_16x16x16_iu8, Matrix, &[Dwords(4), Dwords(4), Matrix])
+    row([ __,  __,  68,  68], "v_wmma_i32_16x16x16_iu8",
+        v_wmma_i32_16x16x16_iu8, Matrix, &[Dwords(4), Dwords(4), Matrix])
         .form(MixedSign),
-    row([ __,  __,  69,  69], "v_wmma_i32_16x16x16_iu4", v_wmma_i32_16x16x16_iu4, Matrix, &[Dwords(2), Dwords(2), Matrix])
+    row([ __,  __,  69,  69], "v_wmma_i32_16x16x16_iu4",
+        v_wmma_i32_16x16x16_iu4, Matrix, &[Dwords(2), Dwords(2), Matrix])
         .form(MixedSign),
 ];

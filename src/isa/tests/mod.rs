@@ -6,7 +6,7 @@ use super::{DecodeError, Generation, Instruction, WaveSize, decode};
 
 const ADDRESS: u64 = 0x1000;
 
-/// Every mnemonic and modifier occurs at least once.
+/// A sample of each table row and modifier that LLVM knows.
 const ENCODINGS: [&str; 7] = [
     include_str!("encodings/gfx10-scalar.txt"),
     include_str!("encodings/gfx10-vector.txt"),
