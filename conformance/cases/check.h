@@ -8,6 +8,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -121,6 +122,8 @@ SLOW inline void check_element(Value got, Value wanted, const char* what, size_t
 }
 
 SLOW inline void check_status(hipError_t got, hipError_t wanted, const char* what, int line) {
+    // An expected error must not be taken later for that of a launch.
+    if (wanted != hipSuccess) (void)hipGetLastError();
     if (got == wanted) return;
     fail("line %d: %s: got %s (%d), wanted %s (%d)", line, what, hipGetErrorName(got), got,
          hipGetErrorName(wanted), wanted);
@@ -336,7 +339,7 @@ template <class Op, class T, class Source> SLOW void compare_with_host() {
 #define PUT(...) out.put(__VA_ARGS__, #__VA_ARGS__)
 #define PUT_IF(condition, ...) ((condition) ? PUT(__VA_ARGS__) : out.pass())
 
-// ---- Ordering ----
+// ---- Streams, threads and processes ----
 
 inline void sleep_ms(u32 ms) { usleep(1000 * ms); }
 
@@ -361,6 +364,50 @@ struct Gate {
         }
     }
 };
+
+// Starts the case again with a variable set, for what a runtime reads only as it is loaded.
+inline void restart_with(const char* name, const char* value) {
+    if (getenv("CHECK_RESTARTED")) return;
+    setenv("CHECK_RESTARTED", "1", 1);
+    setenv(name, value, 1);
+    execv("/proc/self/exe", arguments);
+    fail("cannot start the program again");
+    stop();
+}
+
+// Runs body(index) on several threads at once, and waits for them.
+template <u32 count> SLOW void on_threads(void (*body)(u32)) {
+    struct Thread {
+        pthread_t handle;
+        void (*body)(u32);
+        u32 index;
+    } threads[count];
+    auto start = [](void* thread) -> void* { return ((Thread*)thread)->body(((Thread*)thread)->index), nullptr; };
+    for (u32 i = 0; i < count; i++) {
+        threads[i] = {{}, body, i};
+        CHECK_EQ(pthread_create(&threads[i].handle, nullptr, start, &threads[i]), 0);
+    }
+    for (Thread& thread : threads) pthread_join(thread.handle, nullptr);
+}
+
+inline hipStream_t new_stream(unsigned flags = hipStreamDefault) {
+    hipStream_t stream;
+    HIP_OK(hipStreamCreateWithFlags(&stream, flags));
+    return stream;
+}
+
+inline hipEvent_t new_event(unsigned flags = hipEventDefault) {
+    hipEvent_t event;
+    HIP_OK(hipEventCreateWithFlags(&event, flags));
+    return event;
+}
+
+// Zeroed memory that the host and a running kernel both see. It lives until the process ends.
+template <class T> T* coherent(size_t size) {
+    void* memory;
+    HIP_OK(hipHostMalloc(&memory, size * sizeof(T), hipHostMallocCoherent));
+    return (T*)memset(memory, 0, size * sizeof(T));
+}
 
 int main(int count, char** values) {
     arguments = values;

@@ -103,7 +103,7 @@ third:
 
 SAME_ON_HOST(irreducible_loop, u32) { PUT(tangle(a, b)); }
 
-// The same shape with wave-uniform conditions, which become scalar branches.
+// Two entries and wave-uniform conditions, which become scalar branches.
 __global__ void uniform_tangle(const u32* __restrict__ in, u32* __restrict__ out) {
     u32 state = in[blockIdx.x], path = threadIdx.x, fuel = 5 + state % 20;
     if (state & 64) goto second;
@@ -137,6 +137,51 @@ CASE(uniform_irreducible_loop) {
             }
             path = visit(path, 2);
             if (fuel-- <= 1) return path;
+        }
+    });
+}
+
+// The compiler makes the loops above reducible. This one stays irreducible in the machine code.
+__global__ void assembled_tangle(u32* out) {
+    u32 state = mix(blockIdx.x), fuel = 3 + blockIdx.x, path = mix(threadIdx.x);
+    if (threadIdx.x % 5 != 0) {
+        asm volatile(R"(
+            s_bitcmp1_b32 %[state], 0
+            s_cbranch_scc1 .Lsecond%=
+        .Lfirst%=:
+            v_alignbit_b32 %[path], %[path], %[path], 3
+            s_sub_u32 %[fuel], %[fuel], 1
+            s_cbranch_scc1 .Ldone%=
+        .Lsecond%=:
+            v_xor_b32 %[path], %[state], %[path]
+            s_mul_i32 %[state], %[state], 0x2545f491
+            s_sub_u32 %[fuel], %[fuel], 1
+            s_cbranch_scc1 .Ldone%=
+            s_bitcmp1_b32 %[state], 20
+            s_cbranch_scc1 .Lsecond%=
+            s_branch .Lfirst%=
+        .Ldone%=:)"
+                     : [state] "+s"(state), [fuel] "+s"(fuel), [path] "+v"(path)
+                     :
+                     : "scc");
+    }
+    out[global_id()] = path;
+}
+
+CASE(irreducible_machine_code) {
+    Buffer<u32> out(16 * 40);
+    assembled_tangle<<<16, 40>>>(out.dev);
+    out.expect("out", [](u32 i) {
+        u32 state = mix(i / 40), fuel = 3 + i / 40, path = mix(i % 40);
+        if (i % 40 % 5 == 0) return path;
+        for (bool second = state & 1;; second = state >> 20 & 1) {
+            if (!second) {
+                path = path >> 3 | path << 29;
+                if (fuel-- == 0) return path;
+            }
+            path ^= state;
+            state *= 0x2545f491;
+            if (fuel-- == 0) return path;
         }
     });
 }

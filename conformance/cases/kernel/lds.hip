@@ -1,5 +1,4 @@
 // Shared memory and barriers.
-// variants: -O2 | -O3
 #include "../check.h"
 
 template <class T> __global__ void reverse(const T* in, T* out) {
