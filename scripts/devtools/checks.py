@@ -34,6 +34,10 @@ def stages(long: bool) -> dict[str, list[Command]]:
         ],
         "scripts": [[sys.executable, "-m", "unittest", "discover", "-s", "scripts/tests", "-t", "scripts"]],
         "cargo-test": [["cargo", "test", "--locked", *(["--", "--include-ignored"] if long else [])]],
+        "header": [
+            ["cargo", "clippy", "--locked", "-p", "hipvk-header", "--all-targets", "--", "-D", "warnings"],
+            ["cargo", "test", "--locked", "-p", "hipvk-header"],
+        ],
         "build": [[SCRIPTS / "build"]],
         "conformance": [[SCRIPTS / "conformance", *library]],
         "rocrand": [[SCRIPTS / "rocrand", *library]],

@@ -30,7 +30,7 @@ mod generated {
 
 fn unsupported(name: &'static str) -> hipError_t {
     super::boundary::status(&super::boundary::Call { name, arguments: &[] }, || {
-        Err(Error::with_cause(hipErrorNotSupported, "this function is not supported; docs/abi.md says which are"))
+        Err(Error::with_cause(hipErrorNotSupported, "not supported; hipvk's hip_runtime_api.h declares what is"))
     })
 }
 

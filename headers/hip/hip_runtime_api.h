@@ -1,0 +1,1902 @@
+// hipvk's C interface: HIP's types in the layouts of ROCm 6, and the functions that hipvk supports.
+// Generated from src/abi and src/api by `cargo run -p hipvk-header`. Do not edit.
+
+#ifndef HIPVK_HIP_RUNTIME_API_H
+#define HIPVK_HIP_RUNTIME_API_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define hipGetDeviceProperties hipGetDevicePropertiesR0600
+#define hipChooseDevice hipChooseDeviceR0600
+
+typedef struct hipDeviceArch_t {
+    unsigned hasGlobalInt32Atomics : 1, hasGlobalFloatAtomicExch : 1, hasSharedInt32Atomics : 1;
+    unsigned hasSharedFloatAtomicExch : 1, hasFloatAtomicAdd : 1, hasGlobalInt64Atomics : 1;
+    unsigned hasSharedInt64Atomics : 1, hasDoubles : 1, hasWarpVote : 1, hasWarpBallot : 1, hasWarpShuffle : 1;
+    unsigned hasFunnelShift : 1, hasThreadFenceSystem : 1, hasSyncThreadsExt : 1, hasSurfaceFuncs : 1;
+    unsigned has3dGrid : 1, hasDynamicParallelism : 1;
+} hipDeviceArch_t;
+
+#define hipArrayDefault 0
+
+#define hipArrayLayered 1
+
+#define hipArraySurfaceLoadStore 2
+
+#define hipArrayCubemap 4
+
+#define hipArrayTextureGather 8
+
+#define hipDeviceScheduleAuto 0
+
+#define hipDeviceScheduleSpin 1
+
+#define hipDeviceScheduleYield 2
+
+#define hipDeviceScheduleBlockingSync 4
+
+#define hipDeviceScheduleMask 7
+
+#define hipDeviceMapHost 8
+
+#define hipDeviceLmemResizeToMax 16
+
+#define hipCpuDeviceId -1
+
+#define hipInvalidDeviceId -2
+
+#define HIP_GET_PROC_ADDRESS_DEFAULT 0
+
+#define HIP_GET_PROC_ADDRESS_LEGACY_STREAM 1
+
+#define HIP_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM 2
+
+#define hipGraphKernelNodePortDefault 0
+
+#define hipGraphKernelNodePortLaunchCompletion 2
+
+#define hipGraphKernelNodePortProgrammatic 1
+
+#define hipIpcMemLazyEnablePeerAccess 1
+
+#define HIP_IPC_HANDLE_SIZE 64
+
+#define hipExternalMemoryDedicated 1
+
+#define HIP_LAUNCH_PARAM_BUFFER_POINTER (void*)1
+
+#define HIP_LAUNCH_PARAM_BUFFER_SIZE (void*)2
+
+#define HIP_LAUNCH_PARAM_END (void*)3
+
+#define hipOccupancyDefault 0
+
+#define hipOccupancyDisableCachingOverride 1
+
+#define hipCooperativeLaunchMultiDeviceNoPreSync 1
+
+#define hipCooperativeLaunchMultiDeviceNoPostSync 2
+
+#define hipExtAnyOrderLaunch 1
+
+#define hipHostMallocDefault 0
+
+#define hipHostMallocPortable 1
+
+#define hipHostMallocMapped 2
+
+#define hipHostMallocWriteCombined 4
+
+#define hipHostMallocNumaUser 536870912
+
+#define hipHostMallocCoherent 1073741824
+
+#define hipHostMallocNonCoherent 2147483648
+
+#define hipMemAttachGlobal 1
+
+#define hipMemAttachHost 2
+
+#define hipMemAttachSingle 4
+
+#define hipDeviceMallocDefault 0
+
+#define hipDeviceMallocFinegrained 1
+
+#define hipMallocSignalMemory 2
+
+#define hipDeviceMallocUncached 3
+
+#define hipDeviceMallocContiguous 4
+
+#define hipHostRegisterDefault 0
+
+#define hipHostRegisterPortable 1
+
+#define hipHostRegisterMapped 2
+
+#define hipHostRegisterIoMemory 4
+
+#define hipHostRegisterReadOnly 8
+
+#define hipExtHostRegisterCoarseGrained 8
+
+#define hipStreamDefault 0
+
+#define hipStreamNonBlocking 1
+
+#define hipEventDefault 0
+
+#define hipEventBlockingSync 1
+
+#define hipEventDisableTiming 2
+
+#define hipEventInterprocess 4
+
+#define hipEventDisableSystemFence 536870912
+
+#define hipEventReleaseToDevice 1073741824
+
+#define hipEventReleaseToSystem 2147483648
+
+#define hipStreamWaitValueGte 0
+
+#define hipStreamWaitValueEq 1
+
+#define hipStreamWaitValueAnd 2
+
+#define hipStreamWaitValueNor 3
+
+#define HIP_TRSA_OVERRIDE_FORMAT 1
+
+#define HIP_TRSF_READ_AS_INTEGER 1
+
+#define HIP_TRSF_NORMALIZED_COORDINATES 2
+
+#define HIP_TRSF_SRGB 16
+
+#define hipTextureType1D 1
+
+#define hipTextureType2D 2
+
+#define hipTextureType3D 3
+
+#define hipTextureTypeCubemap 12
+
+#define hipTextureType1DLayered 241
+
+#define hipTextureType2DLayered 242
+
+#define hipTextureTypeCubemapLayered 252
+
+#define HIP_IMAGE_OBJECT_SIZE_DWORD 12
+
+#define HIP_SAMPLER_OBJECT_SIZE_DWORD 8
+
+#define HIP_SAMPLER_OBJECT_OFFSET_DWORD 12
+
+#define HIP_TEXTURE_OBJECT_SIZE_DWORD 20
+
+typedef struct __hip_surface __hip_surface;
+
+typedef struct __hip_texture __hip_texture;
+
+typedef struct _hipGraphicsResource _hipGraphicsResource;
+
+typedef struct hipArray hipArray;
+
+typedef struct hipGraphExec hipGraphExec;
+
+typedef struct hipGraphNode hipGraphNode;
+
+typedef struct hipUserObject hipUserObject;
+
+typedef struct ihipCtx_t ihipCtx_t;
+
+typedef struct ihipEvent_t ihipEvent_t;
+
+typedef struct ihipGraph ihipGraph;
+
+typedef struct ihipMemGenericAllocationHandle ihipMemGenericAllocationHandle;
+
+typedef struct ihipMemPoolHandle_t ihipMemPoolHandle_t;
+
+typedef struct ihipModuleSymbol_t ihipModuleSymbol_t;
+
+typedef struct ihipModule_t ihipModule_t;
+
+typedef struct ihipStream_t ihipStream_t;
+
+typedef enum hipChannelFormatKind {
+    hipChannelFormatKindSigned = 0,
+    hipChannelFormatKindUnsigned = 1,
+    hipChannelFormatKindFloat = 2,
+    hipChannelFormatKindNone = 3,
+} hipChannelFormatKind;
+
+typedef enum hipArray_Format {
+    HIP_AD_FORMAT_UNSIGNED_INT8 = 1,
+    HIP_AD_FORMAT_UNSIGNED_INT16 = 2,
+    HIP_AD_FORMAT_UNSIGNED_INT32 = 3,
+    HIP_AD_FORMAT_SIGNED_INT8 = 8,
+    HIP_AD_FORMAT_SIGNED_INT16 = 9,
+    HIP_AD_FORMAT_SIGNED_INT32 = 10,
+    HIP_AD_FORMAT_HALF = 16,
+    HIP_AD_FORMAT_FLOAT = 32,
+} hipArray_Format;
+
+typedef enum hipMemcpyKind {
+    hipMemcpyHostToHost = 0,
+    hipMemcpyHostToDevice = 1,
+    hipMemcpyDeviceToHost = 2,
+    hipMemcpyDeviceToDevice = 3,
+    hipMemcpyDefault = 4,
+    hipMemcpyDeviceToDeviceNoCU = 1024,
+} hipMemcpyKind;
+
+typedef enum hipComputeMode {
+    hipComputeModeDefault = 0,
+    hipComputeModeExclusive = 1,
+    hipComputeModeProhibited = 2,
+    hipComputeModeExclusiveProcess = 3,
+} hipComputeMode;
+
+typedef enum hipFlushGPUDirectRDMAWritesOptions {
+    hipFlushGPUDirectRDMAWritesOptionHost = 1,
+    hipFlushGPUDirectRDMAWritesOptionMemOps = 2,
+} hipFlushGPUDirectRDMAWritesOptions;
+
+typedef enum hipGPUDirectRDMAWritesOrdering {
+    hipGPUDirectRDMAWritesOrderingNone = 0,
+    hipGPUDirectRDMAWritesOrderingOwner = 100,
+    hipGPUDirectRDMAWritesOrderingAllDevices = 200,
+} hipGPUDirectRDMAWritesOrdering;
+
+typedef enum hipDeviceP2PAttr {
+    hipDevP2PAttrPerformanceRank = 0,
+    hipDevP2PAttrAccessSupported = 1,
+    hipDevP2PAttrNativeAtomicSupported = 2,
+    hipDevP2PAttrHipArrayAccessSupported = 3,
+} hipDeviceP2PAttr;
+
+typedef enum hipLimit_t {
+    hipLimitStackSize = 0,
+    hipLimitPrintfFifoSize = 1,
+    hipLimitMallocHeapSize = 2,
+    hipLimitRange = 3,
+} hipLimit_t;
+
+typedef enum hipDeviceAttribute_t {
+    hipDeviceAttributeCudaCompatibleBegin = 0,
+    hipDeviceAttributeEccEnabled = 0,
+    hipDeviceAttributeAccessPolicyMaxWindowSize = 1,
+    hipDeviceAttributeAsyncEngineCount = 2,
+    hipDeviceAttributeCanMapHostMemory = 3,
+    hipDeviceAttributeCanUseHostPointerForRegisteredMem = 4,
+    hipDeviceAttributeClockRate = 5,
+    hipDeviceAttributeComputeMode = 6,
+    hipDeviceAttributeComputePreemptionSupported = 7,
+    hipDeviceAttributeConcurrentKernels = 8,
+    hipDeviceAttributeConcurrentManagedAccess = 9,
+    hipDeviceAttributeCooperativeLaunch = 10,
+    hipDeviceAttributeCooperativeMultiDeviceLaunch = 11,
+    hipDeviceAttributeDeviceOverlap = 12,
+    hipDeviceAttributeDirectManagedMemAccessFromHost = 13,
+    hipDeviceAttributeGlobalL1CacheSupported = 14,
+    hipDeviceAttributeHostNativeAtomicSupported = 15,
+    hipDeviceAttributeIntegrated = 16,
+    hipDeviceAttributeIsMultiGpuBoard = 17,
+    hipDeviceAttributeKernelExecTimeout = 18,
+    hipDeviceAttributeL2CacheSize = 19,
+    hipDeviceAttributeLocalL1CacheSupported = 20,
+    hipDeviceAttributeLuid = 21,
+    hipDeviceAttributeLuidDeviceNodeMask = 22,
+    hipDeviceAttributeComputeCapabilityMajor = 23,
+    hipDeviceAttributeManagedMemory = 24,
+    hipDeviceAttributeMaxBlocksPerMultiProcessor = 25,
+    hipDeviceAttributeMaxBlockDimX = 26,
+    hipDeviceAttributeMaxBlockDimY = 27,
+    hipDeviceAttributeMaxBlockDimZ = 28,
+    hipDeviceAttributeMaxGridDimX = 29,
+    hipDeviceAttributeMaxGridDimY = 30,
+    hipDeviceAttributeMaxGridDimZ = 31,
+    hipDeviceAttributeMaxSurface1D = 32,
+    hipDeviceAttributeMaxSurface1DLayered = 33,
+    hipDeviceAttributeMaxSurface2D = 34,
+    hipDeviceAttributeMaxSurface2DLayered = 35,
+    hipDeviceAttributeMaxSurface3D = 36,
+    hipDeviceAttributeMaxSurfaceCubemap = 37,
+    hipDeviceAttributeMaxSurfaceCubemapLayered = 38,
+    hipDeviceAttributeMaxTexture1DWidth = 39,
+    hipDeviceAttributeMaxTexture1DLayered = 40,
+    hipDeviceAttributeMaxTexture1DLinear = 41,
+    hipDeviceAttributeMaxTexture1DMipmap = 42,
+    hipDeviceAttributeMaxTexture2DWidth = 43,
+    hipDeviceAttributeMaxTexture2DHeight = 44,
+    hipDeviceAttributeMaxTexture2DGather = 45,
+    hipDeviceAttributeMaxTexture2DLayered = 46,
+    hipDeviceAttributeMaxTexture2DLinear = 47,
+    hipDeviceAttributeMaxTexture2DMipmap = 48,
+    hipDeviceAttributeMaxTexture3DWidth = 49,
+    hipDeviceAttributeMaxTexture3DHeight = 50,
+    hipDeviceAttributeMaxTexture3DDepth = 51,
+    hipDeviceAttributeMaxTexture3DAlt = 52,
+    hipDeviceAttributeMaxTextureCubemap = 53,
+    hipDeviceAttributeMaxTextureCubemapLayered = 54,
+    hipDeviceAttributeMaxThreadsDim = 55,
+    hipDeviceAttributeMaxThreadsPerBlock = 56,
+    hipDeviceAttributeMaxThreadsPerMultiProcessor = 57,
+    hipDeviceAttributeMaxPitch = 58,
+    hipDeviceAttributeMemoryBusWidth = 59,
+    hipDeviceAttributeMemoryClockRate = 60,
+    hipDeviceAttributeComputeCapabilityMinor = 61,
+    hipDeviceAttributeMultiGpuBoardGroupID = 62,
+    hipDeviceAttributeMultiprocessorCount = 63,
+    hipDeviceAttributeUnused1 = 64,
+    hipDeviceAttributePageableMemoryAccess = 65,
+    hipDeviceAttributePageableMemoryAccessUsesHostPageTables = 66,
+    hipDeviceAttributePciBusId = 67,
+    hipDeviceAttributePciDeviceId = 68,
+    hipDeviceAttributePciDomainID = 69,
+    hipDeviceAttributePersistingL2CacheMaxSize = 70,
+    hipDeviceAttributeMaxRegistersPerBlock = 71,
+    hipDeviceAttributeMaxRegistersPerMultiprocessor = 72,
+    hipDeviceAttributeReservedSharedMemPerBlock = 73,
+    hipDeviceAttributeMaxSharedMemoryPerBlock = 74,
+    hipDeviceAttributeSharedMemPerBlockOptin = 75,
+    hipDeviceAttributeSharedMemPerMultiprocessor = 76,
+    hipDeviceAttributeSingleToDoublePrecisionPerfRatio = 77,
+    hipDeviceAttributeStreamPrioritiesSupported = 78,
+    hipDeviceAttributeSurfaceAlignment = 79,
+    hipDeviceAttributeTccDriver = 80,
+    hipDeviceAttributeTextureAlignment = 81,
+    hipDeviceAttributeTexturePitchAlignment = 82,
+    hipDeviceAttributeTotalConstantMemory = 83,
+    hipDeviceAttributeTotalGlobalMem = 84,
+    hipDeviceAttributeUnifiedAddressing = 85,
+    hipDeviceAttributeUnused2 = 86,
+    hipDeviceAttributeWarpSize = 87,
+    hipDeviceAttributeMemoryPoolsSupported = 88,
+    hipDeviceAttributeVirtualMemoryManagementSupported = 89,
+    hipDeviceAttributeHostRegisterSupported = 90,
+    hipDeviceAttributeMemoryPoolSupportedHandleTypes = 91,
+    hipDeviceAttributeCudaCompatibleEnd = 9999,
+    hipDeviceAttributeAmdSpecificBegin = 10000,
+    hipDeviceAttributeClockInstructionRate = 10000,
+    hipDeviceAttributeUnused3 = 10001,
+    hipDeviceAttributeMaxSharedMemoryPerMultiprocessor = 10002,
+    hipDeviceAttributeUnused4 = 10003,
+    hipDeviceAttributeUnused5 = 10004,
+    hipDeviceAttributeHdpMemFlushCntl = 10005,
+    hipDeviceAttributeHdpRegFlushCntl = 10006,
+    hipDeviceAttributeCooperativeMultiDeviceUnmatchedFunc = 10007,
+    hipDeviceAttributeCooperativeMultiDeviceUnmatchedGridDim = 10008,
+    hipDeviceAttributeCooperativeMultiDeviceUnmatchedBlockDim = 10009,
+    hipDeviceAttributeCooperativeMultiDeviceUnmatchedSharedMem = 10010,
+    hipDeviceAttributeIsLargeBar = 10011,
+    hipDeviceAttributeAsicRevision = 10012,
+    hipDeviceAttributeCanUseStreamWaitValue = 10013,
+    hipDeviceAttributeImageSupport = 10014,
+    hipDeviceAttributePhysicalMultiProcessorCount = 10015,
+    hipDeviceAttributeFineGrainSupport = 10016,
+    hipDeviceAttributeWallClockRate = 10017,
+    hipDeviceAttributeAmdSpecificEnd = 19999,
+    hipDeviceAttributeVendorSpecificBegin = 20000,
+} hipDeviceAttribute_t;
+
+typedef enum hipError_t {
+    hipSuccess = 0,
+    hipErrorInvalidValue = 1,
+    hipErrorOutOfMemory = 2,
+    hipErrorMemoryAllocation = 2,
+    hipErrorNotInitialized = 3,
+    hipErrorInitializationError = 3,
+    hipErrorDeinitialized = 4,
+    hipErrorProfilerDisabled = 5,
+    hipErrorProfilerNotInitialized = 6,
+    hipErrorProfilerAlreadyStarted = 7,
+    hipErrorProfilerAlreadyStopped = 8,
+    hipErrorInvalidConfiguration = 9,
+    hipErrorInvalidPitchValue = 12,
+    hipErrorInvalidSymbol = 13,
+    hipErrorInvalidDevicePointer = 17,
+    hipErrorInvalidMemcpyDirection = 21,
+    hipErrorInsufficientDriver = 35,
+    hipErrorMissingConfiguration = 52,
+    hipErrorPriorLaunchFailure = 53,
+    hipErrorInvalidDeviceFunction = 98,
+    hipErrorNoDevice = 100,
+    hipErrorInvalidDevice = 101,
+    hipErrorInvalidImage = 200,
+    hipErrorInvalidContext = 201,
+    hipErrorContextAlreadyCurrent = 202,
+    hipErrorMapFailed = 205,
+    hipErrorMapBufferObjectFailed = 205,
+    hipErrorUnmapFailed = 206,
+    hipErrorArrayIsMapped = 207,
+    hipErrorAlreadyMapped = 208,
+    hipErrorNoBinaryForGpu = 209,
+    hipErrorAlreadyAcquired = 210,
+    hipErrorNotMapped = 211,
+    hipErrorNotMappedAsArray = 212,
+    hipErrorNotMappedAsPointer = 213,
+    hipErrorECCNotCorrectable = 214,
+    hipErrorUnsupportedLimit = 215,
+    hipErrorContextAlreadyInUse = 216,
+    hipErrorPeerAccessUnsupported = 217,
+    hipErrorInvalidKernelFile = 218,
+    hipErrorInvalidGraphicsContext = 219,
+    hipErrorInvalidSource = 300,
+    hipErrorFileNotFound = 301,
+    hipErrorSharedObjectSymbolNotFound = 302,
+    hipErrorSharedObjectInitFailed = 303,
+    hipErrorOperatingSystem = 304,
+    hipErrorInvalidHandle = 400,
+    hipErrorInvalidResourceHandle = 400,
+    hipErrorIllegalState = 401,
+    hipErrorNotFound = 500,
+    hipErrorNotReady = 600,
+    hipErrorIllegalAddress = 700,
+    hipErrorLaunchOutOfResources = 701,
+    hipErrorLaunchTimeOut = 702,
+    hipErrorPeerAccessAlreadyEnabled = 704,
+    hipErrorPeerAccessNotEnabled = 705,
+    hipErrorSetOnActiveProcess = 708,
+    hipErrorContextIsDestroyed = 709,
+    hipErrorAssert = 710,
+    hipErrorHostMemoryAlreadyRegistered = 712,
+    hipErrorHostMemoryNotRegistered = 713,
+    hipErrorLaunchFailure = 719,
+    hipErrorCooperativeLaunchTooLarge = 720,
+    hipErrorNotSupported = 801,
+    hipErrorStreamCaptureUnsupported = 900,
+    hipErrorStreamCaptureInvalidated = 901,
+    hipErrorStreamCaptureMerge = 902,
+    hipErrorStreamCaptureUnmatched = 903,
+    hipErrorStreamCaptureUnjoined = 904,
+    hipErrorStreamCaptureIsolation = 905,
+    hipErrorStreamCaptureImplicit = 906,
+    hipErrorCapturedEvent = 907,
+    hipErrorStreamCaptureWrongThread = 908,
+    hipErrorGraphExecUpdateFailure = 910,
+    hipErrorUnknown = 999,
+    hipErrorRuntimeMemory = 1052,
+    hipErrorRuntimeOther = 1053,
+    hipErrorTbd = 1054,
+} hipError_t;
+
+typedef enum hipDriverProcAddressQueryResult {
+    HIP_GET_PROC_ADDRESS_SUCCESS = 0,
+    HIP_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND = 1,
+    HIP_GET_PROC_ADDRESS_VERSION_NOT_SUFFICIENT = 2,
+} hipDriverProcAddressQueryResult;
+
+typedef enum hipGraphNodeType {
+    hipGraphNodeTypeKernel = 0,
+    hipGraphNodeTypeMemcpy = 1,
+    hipGraphNodeTypeMemset = 2,
+    hipGraphNodeTypeHost = 3,
+    hipGraphNodeTypeGraph = 4,
+    hipGraphNodeTypeEmpty = 5,
+    hipGraphNodeTypeWaitEvent = 6,
+    hipGraphNodeTypeEventRecord = 7,
+    hipGraphNodeTypeExtSemaphoreSignal = 8,
+    hipGraphNodeTypeExtSemaphoreWait = 9,
+    hipGraphNodeTypeMemAlloc = 10,
+    hipGraphNodeTypeMemFree = 11,
+    hipGraphNodeTypeMemcpyFromSymbol = 12,
+    hipGraphNodeTypeMemcpyToSymbol = 13,
+    hipGraphNodeTypeCount = 14,
+} hipGraphNodeType;
+
+typedef enum hipLaunchAttributeID {
+    hipLaunchAttributeAccessPolicyWindow = 1,
+    hipLaunchAttributeCooperative = 2,
+    hipLaunchAttributePriority = 8,
+} hipLaunchAttributeID;
+
+typedef enum hipGraphExecUpdateResult {
+    hipGraphExecUpdateSuccess = 0,
+    hipGraphExecUpdateError = 1,
+    hipGraphExecUpdateErrorTopologyChanged = 2,
+    hipGraphExecUpdateErrorNodeTypeChanged = 3,
+    hipGraphExecUpdateErrorFunctionChanged = 4,
+    hipGraphExecUpdateErrorParametersChanged = 5,
+    hipGraphExecUpdateErrorNotSupported = 6,
+    hipGraphExecUpdateErrorUnsupportedFunctionChange = 7,
+} hipGraphExecUpdateResult;
+
+typedef enum hipStreamCaptureMode {
+    hipStreamCaptureModeGlobal = 0,
+    hipStreamCaptureModeThreadLocal = 1,
+    hipStreamCaptureModeRelaxed = 2,
+} hipStreamCaptureMode;
+
+typedef enum hipStreamCaptureStatus {
+    hipStreamCaptureStatusNone = 0,
+    hipStreamCaptureStatusActive = 1,
+    hipStreamCaptureStatusInvalidated = 2,
+} hipStreamCaptureStatus;
+
+typedef enum hipStreamUpdateCaptureDependenciesFlags {
+    hipStreamAddCaptureDependencies = 0,
+    hipStreamSetCaptureDependencies = 1,
+} hipStreamUpdateCaptureDependenciesFlags;
+
+typedef enum hipGraphMemAttributeType {
+    hipGraphMemAttrUsedMemCurrent = 0,
+    hipGraphMemAttrUsedMemHigh = 1,
+    hipGraphMemAttrReservedMemCurrent = 2,
+    hipGraphMemAttrReservedMemHigh = 3,
+} hipGraphMemAttributeType;
+
+typedef enum hipUserObjectFlags {
+    hipUserObjectNoDestructorSync = 1,
+} hipUserObjectFlags;
+
+typedef enum hipUserObjectRetainFlags {
+    hipGraphUserObjectMove = 1,
+} hipUserObjectRetainFlags;
+
+typedef enum hipGraphInstantiateFlags {
+    hipGraphInstantiateFlagAutoFreeOnLaunch = 1,
+    hipGraphInstantiateFlagUpload = 2,
+    hipGraphInstantiateFlagDeviceLaunch = 4,
+    hipGraphInstantiateFlagUseNodePriority = 8,
+} hipGraphInstantiateFlags;
+
+typedef enum hipGraphDebugDotFlags {
+    hipGraphDebugDotFlagsVerbose = 1,
+    hipGraphDebugDotFlagsKernelNodeParams = 4,
+    hipGraphDebugDotFlagsMemcpyNodeParams = 8,
+    hipGraphDebugDotFlagsMemsetNodeParams = 16,
+    hipGraphDebugDotFlagsHostNodeParams = 32,
+    hipGraphDebugDotFlagsEventNodeParams = 64,
+    hipGraphDebugDotFlagsExtSemasSignalNodeParams = 128,
+    hipGraphDebugDotFlagsExtSemasWaitNodeParams = 256,
+    hipGraphDebugDotFlagsKernelNodeAttributes = 512,
+    hipGraphDebugDotFlagsHandles = 1024,
+} hipGraphDebugDotFlags;
+
+typedef enum hipGraphInstantiateResult {
+    hipGraphInstantiateSuccess = 0,
+    hipGraphInstantiateError = 1,
+    hipGraphInstantiateInvalidStructure = 2,
+    hipGraphInstantiateNodeOperationNotSupported = 3,
+    hipGraphInstantiateMultipleDevicesNotSupported = 4,
+} hipGraphInstantiateResult;
+
+typedef enum hipGraphDependencyType {
+    hipGraphDependencyTypeDefault = 0,
+    hipGraphDependencyTypeProgrammatic = 1,
+} hipGraphDependencyType;
+
+typedef enum hipExternalMemoryHandleType {
+    hipExternalMemoryHandleTypeOpaqueFd = 1,
+    hipExternalMemoryHandleTypeOpaqueWin32 = 2,
+    hipExternalMemoryHandleTypeOpaqueWin32Kmt = 3,
+    hipExternalMemoryHandleTypeD3D12Heap = 4,
+    hipExternalMemoryHandleTypeD3D12Resource = 5,
+    hipExternalMemoryHandleTypeD3D11Resource = 6,
+    hipExternalMemoryHandleTypeD3D11ResourceKmt = 7,
+    hipExternalMemoryHandleTypeNvSciBuf = 8,
+} hipExternalMemoryHandleType;
+
+typedef enum hipExternalSemaphoreHandleType {
+    hipExternalSemaphoreHandleTypeOpaqueFd = 1,
+    hipExternalSemaphoreHandleTypeOpaqueWin32 = 2,
+    hipExternalSemaphoreHandleTypeOpaqueWin32Kmt = 3,
+    hipExternalSemaphoreHandleTypeD3D12Fence = 4,
+    hipExternalSemaphoreHandleTypeD3D11Fence = 5,
+    hipExternalSemaphoreHandleTypeNvSciSync = 6,
+    hipExternalSemaphoreHandleTypeKeyedMutex = 7,
+    hipExternalSemaphoreHandleTypeKeyedMutexKmt = 8,
+    hipExternalSemaphoreHandleTypeTimelineSemaphoreFd = 9,
+    hipExternalSemaphoreHandleTypeTimelineSemaphoreWin32 = 10,
+} hipExternalSemaphoreHandleType;
+
+typedef enum hipGraphicsRegisterFlags {
+    hipGraphicsRegisterFlagsNone = 0,
+    hipGraphicsRegisterFlagsReadOnly = 1,
+    hipGraphicsRegisterFlagsWriteDiscard = 2,
+    hipGraphicsRegisterFlagsSurfaceLoadStore = 4,
+    hipGraphicsRegisterFlagsTextureGather = 8,
+} hipGraphicsRegisterFlags;
+
+typedef enum hipGLDeviceList {
+    hipGLDeviceListAll = 1,
+    hipGLDeviceListCurrentFrame = 2,
+    hipGLDeviceListNextFrame = 3,
+} hipGLDeviceList;
+
+typedef enum hipFunction_attribute {
+    HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 0,
+    HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES = 1,
+    HIP_FUNC_ATTRIBUTE_CONST_SIZE_BYTES = 2,
+    HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES = 3,
+    HIP_FUNC_ATTRIBUTE_NUM_REGS = 4,
+    HIP_FUNC_ATTRIBUTE_PTX_VERSION = 5,
+    HIP_FUNC_ATTRIBUTE_BINARY_VERSION = 6,
+    HIP_FUNC_ATTRIBUTE_CACHE_MODE_CA = 7,
+    HIP_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8,
+    HIP_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT = 9,
+    HIP_FUNC_ATTRIBUTE_MAX = 10,
+} hipFunction_attribute;
+
+typedef enum hipJitOption {
+    hipJitOptionMaxRegisters = 0,
+    hipJitOptionThreadsPerBlock = 1,
+    hipJitOptionWallTime = 2,
+    hipJitOptionInfoLogBuffer = 3,
+    hipJitOptionInfoLogBufferSizeBytes = 4,
+    hipJitOptionErrorLogBuffer = 5,
+    hipJitOptionErrorLogBufferSizeBytes = 6,
+    hipJitOptionOptimizationLevel = 7,
+    hipJitOptionTargetFromContext = 8,
+    hipJitOptionTarget = 9,
+    hipJitOptionFallbackStrategy = 10,
+    hipJitOptionGenerateDebugInfo = 11,
+    hipJitOptionLogVerbose = 12,
+    hipJitOptionGenerateLineInfo = 13,
+    hipJitOptionCacheMode = 14,
+    hipJitOptionSm3xOpt = 15,
+    hipJitOptionFastCompile = 16,
+    hipJitOptionNumOptions = 17,
+} hipJitOption;
+
+typedef enum hipFuncAttribute {
+    hipFuncAttributeMaxDynamicSharedMemorySize = 8,
+    hipFuncAttributePreferredSharedMemoryCarveout = 9,
+    hipFuncAttributeMax = 10,
+} hipFuncAttribute;
+
+typedef enum hipFuncCache_t {
+    hipFuncCachePreferNone = 0,
+    hipFuncCachePreferShared = 1,
+    hipFuncCachePreferL1 = 2,
+    hipFuncCachePreferEqual = 3,
+} hipFuncCache_t;
+
+typedef enum hipSharedMemConfig {
+    hipSharedMemBankSizeDefault = 0,
+    hipSharedMemBankSizeFourByte = 1,
+    hipSharedMemBankSizeEightByte = 2,
+} hipSharedMemConfig;
+
+typedef enum hipAccessProperty {
+    hipAccessPropertyNormal = 0,
+    hipAccessPropertyStreaming = 1,
+    hipAccessPropertyPersisting = 2,
+} hipAccessProperty;
+
+typedef enum hipMemoryType {
+    hipMemoryTypeUnregistered = 0,
+    hipMemoryTypeHost = 1,
+    hipMemoryTypeDevice = 2,
+    hipMemoryTypeManaged = 3,
+    hipMemoryTypeArray = 10,
+    hipMemoryTypeUnified = 11,
+} hipMemoryType;
+
+typedef enum hipDataType {
+    HIP_R_32F = 0,
+    HIP_R_64F = 1,
+    HIP_R_16F = 2,
+    HIP_R_8I = 3,
+    HIP_C_32F = 4,
+    HIP_C_64F = 5,
+    HIP_C_16F = 6,
+    HIP_C_8I = 7,
+    HIP_R_8U = 8,
+    HIP_C_8U = 9,
+    HIP_R_32I = 10,
+    HIP_C_32I = 11,
+    HIP_R_32U = 12,
+    HIP_C_32U = 13,
+    HIP_R_16BF = 14,
+    HIP_C_16BF = 15,
+    HIP_R_4I = 16,
+    HIP_C_4I = 17,
+    HIP_R_4U = 18,
+    HIP_C_4U = 19,
+    HIP_R_16I = 20,
+    HIP_C_16I = 21,
+    HIP_R_16U = 22,
+    HIP_C_16U = 23,
+    HIP_R_64I = 24,
+    HIP_C_64I = 25,
+    HIP_R_64U = 26,
+    HIP_C_64U = 27,
+    HIP_R_8F_E4M3_FNUZ = 1000,
+    HIP_R_8F_E5M2_FNUZ = 1001,
+} hipDataType;
+
+typedef enum hipLibraryPropertyType {
+    HIP_LIBRARY_MAJOR_VERSION = 0,
+    HIP_LIBRARY_MINOR_VERSION = 1,
+    HIP_LIBRARY_PATCH_LEVEL = 2,
+} hipLibraryPropertyType;
+
+typedef enum hipPointer_attribute {
+    HIP_POINTER_ATTRIBUTE_CONTEXT = 1,
+    HIP_POINTER_ATTRIBUTE_MEMORY_TYPE = 2,
+    HIP_POINTER_ATTRIBUTE_DEVICE_POINTER = 3,
+    HIP_POINTER_ATTRIBUTE_HOST_POINTER = 4,
+    HIP_POINTER_ATTRIBUTE_P2P_TOKENS = 5,
+    HIP_POINTER_ATTRIBUTE_SYNC_MEMOPS = 6,
+    HIP_POINTER_ATTRIBUTE_BUFFER_ID = 7,
+    HIP_POINTER_ATTRIBUTE_IS_MANAGED = 8,
+    HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL = 9,
+    HIP_POINTER_ATTRIBUTE_IS_LEGACY_HIP_IPC_CAPABLE = 10,
+    HIP_POINTER_ATTRIBUTE_RANGE_START_ADDR = 11,
+    HIP_POINTER_ATTRIBUTE_RANGE_SIZE = 12,
+    HIP_POINTER_ATTRIBUTE_MAPPED = 13,
+    HIP_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES = 14,
+    HIP_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE = 15,
+    HIP_POINTER_ATTRIBUTE_ACCESS_FLAGS = 16,
+    HIP_POINTER_ATTRIBUTE_MEMPOOL_HANDLE = 17,
+} hipPointer_attribute;
+
+typedef enum hipMemoryAdvise {
+    hipMemAdviseSetReadMostly = 1,
+    hipMemAdviseUnsetReadMostly = 2,
+    hipMemAdviseSetPreferredLocation = 3,
+    hipMemAdviseUnsetPreferredLocation = 4,
+    hipMemAdviseSetAccessedBy = 5,
+    hipMemAdviseUnsetAccessedBy = 6,
+    hipMemAdviseSetCoarseGrain = 100,
+    hipMemAdviseUnsetCoarseGrain = 101,
+} hipMemoryAdvise;
+
+typedef enum hipMemRangeCoherencyMode {
+    hipMemRangeCoherencyModeFineGrain = 0,
+    hipMemRangeCoherencyModeCoarseGrain = 1,
+    hipMemRangeCoherencyModeIndeterminate = 2,
+} hipMemRangeCoherencyMode;
+
+typedef enum hipMemRangeAttribute {
+    hipMemRangeAttributeReadMostly = 1,
+    hipMemRangeAttributePreferredLocation = 2,
+    hipMemRangeAttributeAccessedBy = 3,
+    hipMemRangeAttributeLastPrefetchLocation = 4,
+    hipMemRangeAttributeCoherencyMode = 100,
+} hipMemRangeAttribute;
+
+typedef enum hipMemPoolAttr {
+    hipMemPoolReuseFollowEventDependencies = 1,
+    hipMemPoolReuseAllowOpportunistic = 2,
+    hipMemPoolReuseAllowInternalDependencies = 3,
+    hipMemPoolAttrReleaseThreshold = 4,
+    hipMemPoolAttrReservedMemCurrent = 5,
+    hipMemPoolAttrReservedMemHigh = 6,
+    hipMemPoolAttrUsedMemCurrent = 7,
+    hipMemPoolAttrUsedMemHigh = 8,
+} hipMemPoolAttr;
+
+typedef enum hipMemLocationType {
+    hipMemLocationTypeInvalid = 0,
+    hipMemLocationTypeDevice = 1,
+} hipMemLocationType;
+
+typedef enum hipMemAccessFlags {
+    hipMemAccessFlagsProtNone = 0,
+    hipMemAccessFlagsProtRead = 1,
+    hipMemAccessFlagsProtReadWrite = 3,
+} hipMemAccessFlags;
+
+typedef enum hipMemAllocationType {
+    hipMemAllocationTypeInvalid = 0,
+    hipMemAllocationTypePinned = 1,
+    hipMemAllocationTypeMax = 2147483647,
+} hipMemAllocationType;
+
+typedef enum hipMemAllocationHandleType {
+    hipMemHandleTypeNone = 0,
+    hipMemHandleTypePosixFileDescriptor = 1,
+    hipMemHandleTypeWin32 = 2,
+    hipMemHandleTypeWin32Kmt = 4,
+} hipMemAllocationHandleType;
+
+typedef enum hipMemAllocationGranularity_flags {
+    hipMemAllocationGranularityMinimum = 0,
+    hipMemAllocationGranularityRecommended = 1,
+} hipMemAllocationGranularity_flags;
+
+typedef enum hipMemHandleType {
+    hipMemHandleTypeGeneric = 0,
+} hipMemHandleType;
+
+typedef enum hipMemOperationType {
+    hipMemOperationTypeMap = 1,
+    hipMemOperationTypeUnmap = 2,
+} hipMemOperationType;
+
+typedef enum hipResourceType {
+    hipResourceTypeArray = 0,
+    hipResourceTypeMipmappedArray = 1,
+    hipResourceTypeLinear = 2,
+    hipResourceTypePitch2D = 3,
+} hipResourceType;
+
+typedef enum HIPresourcetype {
+    HIP_RESOURCE_TYPE_ARRAY = 0,
+    HIP_RESOURCE_TYPE_MIPMAPPED_ARRAY = 1,
+    HIP_RESOURCE_TYPE_LINEAR = 2,
+    HIP_RESOURCE_TYPE_PITCH2D = 3,
+} HIPresourcetype;
+
+typedef enum hipResourceViewFormat {
+    hipResViewFormatNone = 0,
+    hipResViewFormatUnsignedChar1 = 1,
+    hipResViewFormatUnsignedChar2 = 2,
+    hipResViewFormatUnsignedChar4 = 3,
+    hipResViewFormatSignedChar1 = 4,
+    hipResViewFormatSignedChar2 = 5,
+    hipResViewFormatSignedChar4 = 6,
+    hipResViewFormatUnsignedShort1 = 7,
+    hipResViewFormatUnsignedShort2 = 8,
+    hipResViewFormatUnsignedShort4 = 9,
+    hipResViewFormatSignedShort1 = 10,
+    hipResViewFormatSignedShort2 = 11,
+    hipResViewFormatSignedShort4 = 12,
+    hipResViewFormatUnsignedInt1 = 13,
+    hipResViewFormatUnsignedInt2 = 14,
+    hipResViewFormatUnsignedInt4 = 15,
+    hipResViewFormatSignedInt1 = 16,
+    hipResViewFormatSignedInt2 = 17,
+    hipResViewFormatSignedInt4 = 18,
+    hipResViewFormatHalf1 = 19,
+    hipResViewFormatHalf2 = 20,
+    hipResViewFormatHalf4 = 21,
+    hipResViewFormatFloat1 = 22,
+    hipResViewFormatFloat2 = 23,
+    hipResViewFormatFloat4 = 24,
+    hipResViewFormatUnsignedBlockCompressed1 = 25,
+    hipResViewFormatUnsignedBlockCompressed2 = 26,
+    hipResViewFormatUnsignedBlockCompressed3 = 27,
+    hipResViewFormatUnsignedBlockCompressed4 = 28,
+    hipResViewFormatSignedBlockCompressed4 = 29,
+    hipResViewFormatUnsignedBlockCompressed5 = 30,
+    hipResViewFormatSignedBlockCompressed5 = 31,
+    hipResViewFormatUnsignedBlockCompressed6H = 32,
+    hipResViewFormatSignedBlockCompressed6H = 33,
+    hipResViewFormatUnsignedBlockCompressed7 = 34,
+} hipResourceViewFormat;
+
+typedef enum HIPresourceViewFormat {
+    HIP_RES_VIEW_FORMAT_NONE = 0,
+    HIP_RES_VIEW_FORMAT_UINT_1X8 = 1,
+    HIP_RES_VIEW_FORMAT_UINT_2X8 = 2,
+    HIP_RES_VIEW_FORMAT_UINT_4X8 = 3,
+    HIP_RES_VIEW_FORMAT_SINT_1X8 = 4,
+    HIP_RES_VIEW_FORMAT_SINT_2X8 = 5,
+    HIP_RES_VIEW_FORMAT_SINT_4X8 = 6,
+    HIP_RES_VIEW_FORMAT_UINT_1X16 = 7,
+    HIP_RES_VIEW_FORMAT_UINT_2X16 = 8,
+    HIP_RES_VIEW_FORMAT_UINT_4X16 = 9,
+    HIP_RES_VIEW_FORMAT_SINT_1X16 = 10,
+    HIP_RES_VIEW_FORMAT_SINT_2X16 = 11,
+    HIP_RES_VIEW_FORMAT_SINT_4X16 = 12,
+    HIP_RES_VIEW_FORMAT_UINT_1X32 = 13,
+    HIP_RES_VIEW_FORMAT_UINT_2X32 = 14,
+    HIP_RES_VIEW_FORMAT_UINT_4X32 = 15,
+    HIP_RES_VIEW_FORMAT_SINT_1X32 = 16,
+    HIP_RES_VIEW_FORMAT_SINT_2X32 = 17,
+    HIP_RES_VIEW_FORMAT_SINT_4X32 = 18,
+    HIP_RES_VIEW_FORMAT_FLOAT_1X16 = 19,
+    HIP_RES_VIEW_FORMAT_FLOAT_2X16 = 20,
+    HIP_RES_VIEW_FORMAT_FLOAT_4X16 = 21,
+    HIP_RES_VIEW_FORMAT_FLOAT_1X32 = 22,
+    HIP_RES_VIEW_FORMAT_FLOAT_2X32 = 23,
+    HIP_RES_VIEW_FORMAT_FLOAT_4X32 = 24,
+    HIP_RES_VIEW_FORMAT_UNSIGNED_BC1 = 25,
+    HIP_RES_VIEW_FORMAT_UNSIGNED_BC2 = 26,
+    HIP_RES_VIEW_FORMAT_UNSIGNED_BC3 = 27,
+    HIP_RES_VIEW_FORMAT_UNSIGNED_BC4 = 28,
+    HIP_RES_VIEW_FORMAT_SIGNED_BC4 = 29,
+    HIP_RES_VIEW_FORMAT_UNSIGNED_BC5 = 30,
+    HIP_RES_VIEW_FORMAT_SIGNED_BC5 = 31,
+    HIP_RES_VIEW_FORMAT_UNSIGNED_BC6H = 32,
+    HIP_RES_VIEW_FORMAT_SIGNED_BC6H = 33,
+    HIP_RES_VIEW_FORMAT_UNSIGNED_BC7 = 34,
+} HIPresourceViewFormat;
+
+typedef enum hipArraySparseSubresourceType {
+    hipArraySparseSubresourceTypeSparseLevel = 0,
+    hipArraySparseSubresourceTypeMiptail = 1,
+} hipArraySparseSubresourceType;
+
+typedef struct ihipStream_t *hipStream_t;
+
+typedef enum HIPaddress_mode {
+    HIP_TR_ADDRESS_MODE_WRAP = 0,
+    HIP_TR_ADDRESS_MODE_CLAMP = 1,
+    HIP_TR_ADDRESS_MODE_MIRROR = 2,
+    HIP_TR_ADDRESS_MODE_BORDER = 3,
+} HIPaddress_mode;
+
+typedef enum HIPfilter_mode {
+    HIP_TR_FILTER_MODE_POINT = 0,
+    HIP_TR_FILTER_MODE_LINEAR = 1,
+} HIPfilter_mode;
+
+typedef enum hipTextureAddressMode {
+    hipAddressModeWrap = 0,
+    hipAddressModeClamp = 1,
+    hipAddressModeMirror = 2,
+    hipAddressModeBorder = 3,
+} hipTextureAddressMode;
+
+typedef enum hipTextureFilterMode {
+    hipFilterModePoint = 0,
+    hipFilterModeLinear = 1,
+} hipTextureFilterMode;
+
+typedef enum hipTextureReadMode {
+    hipReadModeElementType = 0,
+    hipReadModeNormalizedFloat = 1,
+} hipTextureReadMode;
+
+typedef enum hipSurfaceBoundaryMode {
+    hipBoundaryModeZero = 0,
+    hipBoundaryModeTrap = 1,
+    hipBoundaryModeClamp = 2,
+} hipSurfaceBoundaryMode;
+
+typedef unsigned int GLenum;
+
+typedef unsigned int GLuint;
+
+typedef struct HIP_ARRAY3D_DESCRIPTOR {
+    size_t Width;
+    size_t Height;
+    size_t Depth;
+    hipArray_Format Format;
+    unsigned int NumChannels;
+    unsigned int Flags;
+} HIP_ARRAY3D_DESCRIPTOR;
+
+typedef struct HIP_ARRAY_DESCRIPTOR {
+    size_t Width;
+    size_t Height;
+    hipArray_Format Format;
+    unsigned int NumChannels;
+} HIP_ARRAY_DESCRIPTOR;
+
+typedef void *hipDeviceptr_t;
+
+typedef struct hipArray *hipArray_t;
+
+typedef struct HIP_MEMCPY3D {
+    size_t srcXInBytes;
+    size_t srcY;
+    size_t srcZ;
+    size_t srcLOD;
+    hipMemoryType srcMemoryType;
+    const void *srcHost;
+    hipDeviceptr_t srcDevice;
+    hipArray_t srcArray;
+    size_t srcPitch;
+    size_t srcHeight;
+    size_t dstXInBytes;
+    size_t dstY;
+    size_t dstZ;
+    size_t dstLOD;
+    hipMemoryType dstMemoryType;
+    void *dstHost;
+    hipDeviceptr_t dstDevice;
+    hipArray_t dstArray;
+    size_t dstPitch;
+    size_t dstHeight;
+    size_t WidthInBytes;
+    size_t Height;
+    size_t Depth;
+} HIP_MEMCPY3D;
+
+typedef struct HIP_MEMSET_NODE_PARAMS {
+    hipDeviceptr_t dst;
+    size_t pitch;
+    unsigned int value;
+    unsigned int elementSize;
+    size_t width;
+    size_t height;
+} HIP_MEMSET_NODE_PARAMS;
+
+typedef struct HIP_RESOURCE_DESC_res_array {
+    hipArray_t hArray;
+} HIP_RESOURCE_DESC_res_array;
+
+typedef struct hipChannelFormatDesc {
+    int x;
+    int y;
+    int z;
+    int w;
+    hipChannelFormatKind f;
+} hipChannelFormatDesc;
+
+typedef struct hipMipmappedArray {
+    void *data;
+    struct hipChannelFormatDesc desc;
+    unsigned int type;
+    unsigned int width;
+    unsigned int height;
+    unsigned int depth;
+    unsigned int min_mipmap_level;
+    unsigned int max_mipmap_level;
+    unsigned int flags;
+    hipArray_Format format;
+    unsigned int num_channels;
+} hipMipmappedArray;
+
+typedef struct hipMipmappedArray *hipMipmappedArray_t;
+
+typedef struct HIP_RESOURCE_DESC_res_mipmap {
+    hipMipmappedArray_t hMipmappedArray;
+} HIP_RESOURCE_DESC_res_mipmap;
+
+typedef struct HIP_RESOURCE_DESC_res_linear {
+    hipDeviceptr_t devPtr;
+    hipArray_Format format;
+    unsigned int numChannels;
+    size_t sizeInBytes;
+} HIP_RESOURCE_DESC_res_linear;
+
+typedef struct HIP_RESOURCE_DESC_res_pitch2D {
+    hipDeviceptr_t devPtr;
+    hipArray_Format format;
+    unsigned int numChannels;
+    size_t width;
+    size_t height;
+    size_t pitchInBytes;
+} HIP_RESOURCE_DESC_res_pitch2D;
+
+typedef struct HIP_RESOURCE_DESC_res_reserved {
+    int reserved[32];
+} HIP_RESOURCE_DESC_res_reserved;
+
+typedef union HIP_RESOURCE_DESC_res {
+    struct HIP_RESOURCE_DESC_res_array array;
+    struct HIP_RESOURCE_DESC_res_mipmap mipmap;
+    struct HIP_RESOURCE_DESC_res_linear linear;
+    struct HIP_RESOURCE_DESC_res_pitch2D pitch2D;
+    struct HIP_RESOURCE_DESC_res_reserved reserved;
+} HIP_RESOURCE_DESC_res;
+
+typedef struct HIP_RESOURCE_DESC {
+    HIPresourcetype resType;
+    union HIP_RESOURCE_DESC_res res;
+    unsigned int flags;
+} HIP_RESOURCE_DESC;
+
+typedef struct HIP_RESOURCE_VIEW_DESC {
+    HIPresourceViewFormat format;
+    size_t width;
+    size_t height;
+    size_t depth;
+    unsigned int firstMipmapLevel;
+    unsigned int lastMipmapLevel;
+    unsigned int firstLayer;
+    unsigned int lastLayer;
+    unsigned int reserved[16];
+} HIP_RESOURCE_VIEW_DESC;
+
+typedef struct HIP_TEXTURE_DESC {
+    HIPaddress_mode addressMode[3];
+    HIPfilter_mode filterMode;
+    unsigned int flags;
+    unsigned int maxAnisotropy;
+    HIPfilter_mode mipmapFilterMode;
+    float mipmapLevelBias;
+    float minMipmapLevelClamp;
+    float maxMipmapLevelClamp;
+    float borderColor[4];
+    int reserved[12];
+} HIP_TEXTURE_DESC;
+
+typedef struct dim3 {
+    uint32_t x;
+    uint32_t y;
+    uint32_t z;
+#ifdef __cplusplus
+    constexpr dim3(uint32_t x_ = 1, uint32_t y_ = 1, uint32_t z_ = 1) : x(x_), y(y_), z(z_) {}
+#endif
+} dim3;
+
+typedef struct hipAccessPolicyWindow {
+    void *base_ptr;
+    hipAccessProperty hitProp;
+    float hitRatio;
+    hipAccessProperty missProp;
+    size_t num_bytes;
+} hipAccessPolicyWindow;
+
+typedef union hipArrayMapInfo_resource {
+    struct hipMipmappedArray mipmap;
+    hipArray_t array;
+} hipArrayMapInfo_resource;
+
+typedef struct hipArrayMapInfo_subresource_sparseLevel {
+    unsigned int level;
+    unsigned int layer;
+    unsigned int offsetX;
+    unsigned int offsetY;
+    unsigned int offsetZ;
+    unsigned int extentWidth;
+    unsigned int extentHeight;
+    unsigned int extentDepth;
+} hipArrayMapInfo_subresource_sparseLevel;
+
+typedef struct hipArrayMapInfo_subresource_miptail {
+    unsigned int layer;
+    unsigned long long offset;
+    unsigned long long size;
+} hipArrayMapInfo_subresource_miptail;
+
+typedef union hipArrayMapInfo_subresource {
+    struct hipArrayMapInfo_subresource_sparseLevel sparseLevel;
+    struct hipArrayMapInfo_subresource_miptail miptail;
+} hipArrayMapInfo_subresource;
+
+typedef struct ihipMemGenericAllocationHandle *hipMemGenericAllocationHandle_t;
+
+typedef union hipArrayMapInfo_memHandle {
+    hipMemGenericAllocationHandle_t memHandle;
+} hipArrayMapInfo_memHandle;
+
+typedef struct hipArrayMapInfo {
+    hipResourceType resourceType;
+    union hipArrayMapInfo_resource resource;
+    hipArraySparseSubresourceType subresourceType;
+    union hipArrayMapInfo_subresource subresource;
+    hipMemOperationType memOperationType;
+    hipMemHandleType memHandleType;
+    union hipArrayMapInfo_memHandle memHandle;
+    unsigned long long offset;
+    unsigned int deviceBitMask;
+    unsigned int flags;
+    unsigned int reserved[2];
+} hipArrayMapInfo;
+
+typedef const struct hipArray *hipArray_const_t;
+
+typedef struct ihipGraph *hipGraph_t;
+
+typedef struct hipChildGraphNodeParams {
+    hipGraph_t graph;
+} hipChildGraphNodeParams;
+
+typedef struct ihipCtx_t *hipCtx_t;
+
+typedef struct hipUUID {
+    char bytes[16];
+} hipUUID;
+
+typedef struct hipDeviceProp_tR0600 {
+    char name[256];
+    struct hipUUID uuid;
+    char luid[8];
+    unsigned int luidDeviceNodeMask;
+    size_t totalGlobalMem;
+    size_t sharedMemPerBlock;
+    int regsPerBlock;
+    int warpSize;
+    size_t memPitch;
+    int maxThreadsPerBlock;
+    int maxThreadsDim[3];
+    int maxGridSize[3];
+    int clockRate;
+    size_t totalConstMem;
+    int major;
+    int minor;
+    size_t textureAlignment;
+    size_t texturePitchAlignment;
+    int deviceOverlap;
+    int multiProcessorCount;
+    int kernelExecTimeoutEnabled;
+    int integrated;
+    int canMapHostMemory;
+    int computeMode;
+    int maxTexture1D;
+    int maxTexture1DMipmap;
+    int maxTexture1DLinear;
+    int maxTexture2D[2];
+    int maxTexture2DMipmap[2];
+    int maxTexture2DLinear[3];
+    int maxTexture2DGather[2];
+    int maxTexture3D[3];
+    int maxTexture3DAlt[3];
+    int maxTextureCubemap;
+    int maxTexture1DLayered[2];
+    int maxTexture2DLayered[3];
+    int maxTextureCubemapLayered[2];
+    int maxSurface1D;
+    int maxSurface2D[2];
+    int maxSurface3D[3];
+    int maxSurface1DLayered[2];
+    int maxSurface2DLayered[3];
+    int maxSurfaceCubemap;
+    int maxSurfaceCubemapLayered[2];
+    size_t surfaceAlignment;
+    int concurrentKernels;
+    int ECCEnabled;
+    int pciBusID;
+    int pciDeviceID;
+    int pciDomainID;
+    int tccDriver;
+    int asyncEngineCount;
+    int unifiedAddressing;
+    int memoryClockRate;
+    int memoryBusWidth;
+    int l2CacheSize;
+    int persistingL2CacheMaxSize;
+    int maxThreadsPerMultiProcessor;
+    int streamPrioritiesSupported;
+    int globalL1CacheSupported;
+    int localL1CacheSupported;
+    size_t sharedMemPerMultiprocessor;
+    int regsPerMultiprocessor;
+    int managedMemory;
+    int isMultiGpuBoard;
+    int multiGpuBoardGroupID;
+    int hostNativeAtomicSupported;
+    int singleToDoublePrecisionPerfRatio;
+    int pageableMemoryAccess;
+    int concurrentManagedAccess;
+    int computePreemptionSupported;
+    int canUseHostPointerForRegisteredMem;
+    int cooperativeLaunch;
+    int cooperativeMultiDeviceLaunch;
+    size_t sharedMemPerBlockOptin;
+    int pageableMemoryAccessUsesHostPageTables;
+    int directManagedMemAccessFromHost;
+    int maxBlocksPerMultiProcessor;
+    int accessPolicyMaxWindowSize;
+    size_t reservedSharedMemPerBlock;
+    int hostRegisterSupported;
+    int sparseHipArraySupported;
+    int hostRegisterReadOnlySupported;
+    int timelineSemaphoreInteropSupported;
+    int memoryPoolsSupported;
+    int gpuDirectRDMASupported;
+    unsigned int gpuDirectRDMAFlushWritesOptions;
+    int gpuDirectRDMAWritesOrdering;
+    unsigned int memoryPoolSupportedHandleTypes;
+    int deferredMappingHipArraySupported;
+    int ipcEventSupported;
+    int clusterLaunch;
+    int unifiedFunctionPointers;
+    int reserved[63];
+    int hipReserved[32];
+    char gcnArchName[256];
+    size_t maxSharedMemoryPerMultiProcessor;
+    int clockInstructionRate;
+    hipDeviceArch_t arch;
+    unsigned int *hdpMemFlushCntl;
+    unsigned int *hdpRegFlushCntl;
+    int cooperativeMultiDeviceUnmatchedFunc;
+    int cooperativeMultiDeviceUnmatchedGridDim;
+    int cooperativeMultiDeviceUnmatchedBlockDim;
+    int cooperativeMultiDeviceUnmatchedSharedMem;
+    int isLargeBar;
+    int asicRevision;
+} hipDeviceProp_tR0600;
+
+typedef struct hipDeviceProp_tR0600 hipDeviceProp_t;
+
+typedef struct hipDeviceProp_tR0000 {
+    char name[256];
+    size_t totalGlobalMem;
+    size_t sharedMemPerBlock;
+    int regsPerBlock;
+    int warpSize;
+    int maxThreadsPerBlock;
+    int maxThreadsDim[3];
+    int maxGridSize[3];
+    int clockRate;
+    int memoryClockRate;
+    int memoryBusWidth;
+    size_t totalConstMem;
+    int major;
+    int minor;
+    int multiProcessorCount;
+    int l2CacheSize;
+    int maxThreadsPerMultiProcessor;
+    int computeMode;
+    int clockInstructionRate;
+    hipDeviceArch_t arch;
+    int concurrentKernels;
+    int pciDomainID;
+    int pciBusID;
+    int pciDeviceID;
+    size_t maxSharedMemoryPerMultiProcessor;
+    int isMultiGpuBoard;
+    int canMapHostMemory;
+    int gcnArch;
+    char gcnArchName[256];
+    int integrated;
+    int cooperativeLaunch;
+    int cooperativeMultiDeviceLaunch;
+    int maxTexture1DLinear;
+    int maxTexture1D;
+    int maxTexture2D[2];
+    int maxTexture3D[3];
+    unsigned int *hdpMemFlushCntl;
+    unsigned int *hdpRegFlushCntl;
+    size_t memPitch;
+    size_t textureAlignment;
+    size_t texturePitchAlignment;
+    int kernelExecTimeoutEnabled;
+    int ECCEnabled;
+    int tccDriver;
+    int cooperativeMultiDeviceUnmatchedFunc;
+    int cooperativeMultiDeviceUnmatchedGridDim;
+    int cooperativeMultiDeviceUnmatchedBlockDim;
+    int cooperativeMultiDeviceUnmatchedSharedMem;
+    int isLargeBar;
+    int asicRevision;
+    int managedMemory;
+    int directManagedMemAccessFromHost;
+    int concurrentManagedAccess;
+    int pageableMemoryAccess;
+    int pageableMemoryAccessUsesHostPageTables;
+} hipDeviceProp_tR0000;
+
+typedef int hipDevice_t;
+
+typedef struct ihipEvent_t *hipEvent_t;
+
+typedef struct hipEventRecordNodeParams {
+    hipEvent_t event;
+} hipEventRecordNodeParams;
+
+typedef struct hipEventWaitNodeParams {
+    hipEvent_t event;
+} hipEventWaitNodeParams;
+
+typedef struct hipExtent {
+    size_t width;
+    size_t height;
+    size_t depth;
+} hipExtent;
+
+typedef struct hipExternalMemoryBufferDesc {
+    unsigned long long offset;
+    unsigned long long size;
+    unsigned int flags;
+    unsigned int reserved[16];
+} hipExternalMemoryBufferDesc;
+
+typedef struct hipExternalMemoryHandleDesc_handle_win32 {
+    void *handle;
+    const void *name;
+} hipExternalMemoryHandleDesc_handle_win32;
+
+typedef union hipExternalMemoryHandleDesc_handle {
+    int fd;
+    struct hipExternalMemoryHandleDesc_handle_win32 win32;
+    const void *nvSciBufObject;
+} hipExternalMemoryHandleDesc_handle;
+
+typedef struct hipExternalMemoryHandleDesc {
+    hipExternalMemoryHandleType type;
+    union hipExternalMemoryHandleDesc_handle handle;
+    unsigned long long size;
+    unsigned int flags;
+    unsigned int reserved[16];
+} hipExternalMemoryHandleDesc;
+
+typedef struct hipExternalMemoryMipmappedArrayDesc {
+    unsigned long long offset;
+    struct hipChannelFormatDesc formatDesc;
+    struct hipExtent extent;
+    unsigned int flags;
+    unsigned int numLevels;
+} hipExternalMemoryMipmappedArrayDesc;
+
+typedef void *hipExternalMemory_t;
+
+typedef struct hipExternalSemaphoreHandleDesc_handle_win32 {
+    void *handle;
+    const void *name;
+} hipExternalSemaphoreHandleDesc_handle_win32;
+
+typedef union hipExternalSemaphoreHandleDesc_handle {
+    int fd;
+    struct hipExternalSemaphoreHandleDesc_handle_win32 win32;
+    const void *NvSciSyncObj;
+} hipExternalSemaphoreHandleDesc_handle;
+
+typedef struct hipExternalSemaphoreHandleDesc {
+    hipExternalSemaphoreHandleType type;
+    union hipExternalSemaphoreHandleDesc_handle handle;
+    unsigned int flags;
+    unsigned int reserved[16];
+} hipExternalSemaphoreHandleDesc;
+
+typedef void *hipExternalSemaphore_t;
+
+typedef struct hipExternalSemaphoreSignalParams_params_fence {
+    unsigned long long value;
+} hipExternalSemaphoreSignalParams_params_fence;
+
+typedef union hipExternalSemaphoreSignalParams_params_nvSciSync {
+    void *fence;
+    unsigned long long reserved;
+} hipExternalSemaphoreSignalParams_params_nvSciSync;
+
+typedef struct hipExternalSemaphoreSignalParams_params_keyedMutex {
+    unsigned long long key;
+} hipExternalSemaphoreSignalParams_params_keyedMutex;
+
+typedef struct hipExternalSemaphoreSignalParams_params {
+    struct hipExternalSemaphoreSignalParams_params_fence fence;
+    union hipExternalSemaphoreSignalParams_params_nvSciSync nvSciSync;
+    struct hipExternalSemaphoreSignalParams_params_keyedMutex keyedMutex;
+    unsigned int reserved[12];
+} hipExternalSemaphoreSignalParams_params;
+
+typedef struct hipExternalSemaphoreSignalParams {
+    struct hipExternalSemaphoreSignalParams_params params;
+    unsigned int flags;
+    unsigned int reserved[16];
+} hipExternalSemaphoreSignalParams;
+
+typedef struct hipExternalSemaphoreSignalNodeParams {
+    hipExternalSemaphore_t *extSemArray;
+    const struct hipExternalSemaphoreSignalParams *paramsArray;
+    unsigned int numExtSems;
+} hipExternalSemaphoreSignalNodeParams;
+
+typedef struct hipExternalSemaphoreWaitParams_params_fence {
+    unsigned long long value;
+} hipExternalSemaphoreWaitParams_params_fence;
+
+typedef union hipExternalSemaphoreWaitParams_params_nvSciSync {
+    void *fence;
+    unsigned long long reserved;
+} hipExternalSemaphoreWaitParams_params_nvSciSync;
+
+typedef struct hipExternalSemaphoreWaitParams_params_keyedMutex {
+    unsigned long long key;
+    unsigned int timeoutMs;
+} hipExternalSemaphoreWaitParams_params_keyedMutex;
+
+typedef struct hipExternalSemaphoreWaitParams_params {
+    struct hipExternalSemaphoreWaitParams_params_fence fence;
+    union hipExternalSemaphoreWaitParams_params_nvSciSync nvSciSync;
+    struct hipExternalSemaphoreWaitParams_params_keyedMutex keyedMutex;
+    unsigned int reserved[10];
+} hipExternalSemaphoreWaitParams_params;
+
+typedef struct hipExternalSemaphoreWaitParams {
+    struct hipExternalSemaphoreWaitParams_params params;
+    unsigned int flags;
+    unsigned int reserved[16];
+} hipExternalSemaphoreWaitParams;
+
+typedef struct hipExternalSemaphoreWaitNodeParams {
+    hipExternalSemaphore_t *extSemArray;
+    const struct hipExternalSemaphoreWaitParams *paramsArray;
+    unsigned int numExtSems;
+} hipExternalSemaphoreWaitNodeParams;
+
+typedef struct hipFuncAttributes {
+    int binaryVersion;
+    int cacheModeCA;
+    size_t constSizeBytes;
+    size_t localSizeBytes;
+    int maxDynamicSharedSizeBytes;
+    int maxThreadsPerBlock;
+    int numRegs;
+    int preferredShmemCarveout;
+    int ptxVersion;
+    size_t sharedSizeBytes;
+} hipFuncAttributes;
+
+typedef struct ihipModuleSymbol_t *hipFunction_t;
+
+typedef struct hipFunctionLaunchParams {
+    hipFunction_t function;
+    unsigned int gridDimX;
+    unsigned int gridDimY;
+    unsigned int gridDimZ;
+    unsigned int blockDimX;
+    unsigned int blockDimY;
+    unsigned int blockDimZ;
+    unsigned int sharedMemBytes;
+    hipStream_t hStream;
+    void **kernelParams;
+} hipFunctionLaunchParams;
+
+typedef struct hipGraphEdgeData {
+    unsigned char from_port;
+    unsigned char reserved[5];
+    unsigned char to_port;
+    unsigned char type;
+} hipGraphEdgeData;
+
+typedef struct hipGraphExec *hipGraphExec_t;
+
+typedef struct hipGraphNode *hipGraphNode_t;
+
+typedef struct hipGraphInstantiateParams {
+    hipGraphNode_t errNode_out;
+    unsigned long long flags;
+    hipGraphInstantiateResult result_out;
+    hipStream_t uploadStream;
+} hipGraphInstantiateParams;
+
+typedef struct hipKernelNodeParams {
+    struct dim3 blockDim;
+    void **extra;
+    void *func;
+    struct dim3 gridDim;
+    void **kernelParams;
+    unsigned int sharedMemBytes;
+} hipKernelNodeParams;
+
+typedef struct hipPos {
+    size_t x;
+    size_t y;
+    size_t z;
+} hipPos;
+
+typedef struct hipPitchedPtr {
+    void *ptr;
+    size_t pitch;
+    size_t xsize;
+    size_t ysize;
+} hipPitchedPtr;
+
+typedef struct hipMemcpy3DParms {
+    hipArray_t srcArray;
+    struct hipPos srcPos;
+    struct hipPitchedPtr srcPtr;
+    hipArray_t dstArray;
+    struct hipPos dstPos;
+    struct hipPitchedPtr dstPtr;
+    struct hipExtent extent;
+    hipMemcpyKind kind;
+} hipMemcpy3DParms;
+
+typedef struct hipMemcpyNodeParams {
+    int flags;
+    int reserved[3];
+    struct hipMemcpy3DParms copyParams;
+} hipMemcpyNodeParams;
+
+typedef struct hipMemsetParams {
+    void *dst;
+    unsigned int elementSize;
+    size_t height;
+    size_t pitch;
+    unsigned int value;
+    size_t width;
+} hipMemsetParams;
+
+typedef void (*hipHostFn_t)(void *userData);
+
+typedef struct hipHostNodeParams {
+    hipHostFn_t fn;
+    void *userData;
+} hipHostNodeParams;
+
+typedef struct hipMemLocation {
+    hipMemLocationType type;
+    int id;
+} hipMemLocation;
+
+typedef struct hipMemPoolProps {
+    hipMemAllocationType allocType;
+    hipMemAllocationHandleType handleTypes;
+    struct hipMemLocation location;
+    void *win32SecurityAttributes;
+    size_t maxSize;
+    unsigned char reserved[56];
+} hipMemPoolProps;
+
+typedef struct hipMemAccessDesc {
+    struct hipMemLocation location;
+    hipMemAccessFlags flags;
+} hipMemAccessDesc;
+
+typedef struct hipMemAllocNodeParams {
+    struct hipMemPoolProps poolProps;
+    const struct hipMemAccessDesc *accessDescs;
+    size_t accessDescCount;
+    size_t bytesize;
+    void *dptr;
+} hipMemAllocNodeParams;
+
+typedef struct hipMemFreeNodeParams {
+    void *dptr;
+} hipMemFreeNodeParams;
+
+typedef struct hipGraphNodeParams {
+    hipGraphNodeType type;
+    int reserved0[3];
+    __extension__ union {
+        long long reserved1[29];
+        struct hipKernelNodeParams kernel;
+        struct hipMemcpyNodeParams memcpy;
+        struct hipMemsetParams memset;
+        struct hipHostNodeParams host;
+        struct hipChildGraphNodeParams graph;
+        struct hipEventWaitNodeParams eventWait;
+        struct hipEventRecordNodeParams eventRecord;
+        struct hipExternalSemaphoreSignalNodeParams extSemSignal;
+        struct hipExternalSemaphoreWaitNodeParams extSemWait;
+        struct hipMemAllocNodeParams alloc;
+        struct hipMemFreeNodeParams free;
+    };
+    long long reserved2;
+} hipGraphNodeParams;
+
+typedef struct _hipGraphicsResource hipGraphicsResource;
+
+typedef hipGraphicsResource *hipGraphicsResource_t;
+
+typedef struct hipIpcEventHandle_t {
+    char reserved[64];
+} hipIpcEventHandle_t;
+
+typedef struct hipIpcMemHandle_t {
+    char reserved[64];
+} hipIpcMemHandle_t;
+
+typedef hipLaunchAttributeID hipKernelNodeAttrID;
+
+typedef union hipLaunchAttributeValue {
+    struct hipAccessPolicyWindow accessPolicyWindow;
+    int cooperative;
+    int priority;
+} hipLaunchAttributeValue;
+
+typedef union hipLaunchAttributeValue hipKernelNodeAttrValue;
+
+typedef struct hipLaunchParams {
+    void *func;
+    struct dim3 gridDim;
+    struct dim3 blockDim;
+    void **args;
+    size_t sharedMem;
+    hipStream_t stream;
+} hipLaunchParams;
+
+typedef struct hipMemAllocationProp_allocFlags {
+    unsigned char compressionType;
+    unsigned char gpuDirectRDMACapable;
+    unsigned short usage;
+} hipMemAllocationProp_allocFlags;
+
+typedef struct hipMemAllocationProp {
+    hipMemAllocationType type;
+    hipMemAllocationHandleType requestedHandleType;
+    struct hipMemLocation location;
+    void *win32HandleMetaData;
+    struct hipMemAllocationProp_allocFlags allocFlags;
+} hipMemAllocationProp;
+
+typedef struct hipMemPoolPtrExportData {
+    unsigned char reserved[64];
+} hipMemPoolPtrExportData;
+
+typedef struct ihipMemPoolHandle_t *hipMemPool_t;
+
+typedef const struct hipMipmappedArray *hipMipmappedArray_const_t;
+
+typedef struct ihipModule_t *hipModule_t;
+
+typedef struct hipPointerAttribute_t {
+    hipMemoryType type;
+    int device;
+    void *devicePointer;
+    void *hostPointer;
+    int isManaged;
+    unsigned int allocationFlags;
+} hipPointerAttribute_t;
+
+typedef struct hipResourceDesc_res_array {
+    hipArray_t array;
+} hipResourceDesc_res_array;
+
+typedef struct hipResourceDesc_res_mipmap {
+    hipMipmappedArray_t mipmap;
+} hipResourceDesc_res_mipmap;
+
+typedef struct hipResourceDesc_res_linear {
+    void *devPtr;
+    struct hipChannelFormatDesc desc;
+    size_t sizeInBytes;
+} hipResourceDesc_res_linear;
+
+typedef struct hipResourceDesc_res_pitch2D {
+    void *devPtr;
+    struct hipChannelFormatDesc desc;
+    size_t width;
+    size_t height;
+    size_t pitchInBytes;
+} hipResourceDesc_res_pitch2D;
+
+typedef union hipResourceDesc_res {
+    struct hipResourceDesc_res_array array;
+    struct hipResourceDesc_res_mipmap mipmap;
+    struct hipResourceDesc_res_linear linear;
+    struct hipResourceDesc_res_pitch2D pitch2D;
+} hipResourceDesc_res;
+
+typedef struct hipResourceDesc {
+    hipResourceType resType;
+    union hipResourceDesc_res res;
+} hipResourceDesc;
+
+typedef struct hipResourceViewDesc {
+    hipResourceViewFormat format;
+    size_t width;
+    size_t height;
+    size_t depth;
+    unsigned int firstMipmapLevel;
+    unsigned int lastMipmapLevel;
+    unsigned int firstLayer;
+    unsigned int lastLayer;
+} hipResourceViewDesc;
+
+typedef HIPresourcetype hipResourcetype;
+
+typedef void (*hipStreamCallback_t)(hipStream_t stream, hipError_t status, void *userData);
+
+typedef struct __hip_surface *hipSurfaceObject_t;
+
+typedef struct hipTextureDesc {
+    hipTextureAddressMode addressMode[3];
+    hipTextureFilterMode filterMode;
+    hipTextureReadMode readMode;
+    int sRGB;
+    float borderColor[4];
+    int normalizedCoords;
+    unsigned int maxAnisotropy;
+    hipTextureFilterMode mipmapFilterMode;
+    float mipmapLevelBias;
+    float minMipmapLevelClamp;
+    float maxMipmapLevelClamp;
+} hipTextureDesc;
+
+typedef struct __hip_texture *hipTextureObject_t;
+
+typedef struct hipUserObject *hipUserObject_t;
+
+typedef struct hip_Memcpy2D {
+    size_t srcXInBytes;
+    size_t srcY;
+    hipMemoryType srcMemoryType;
+    const void *srcHost;
+    hipDeviceptr_t srcDevice;
+    hipArray_t srcArray;
+    size_t srcPitch;
+    size_t dstXInBytes;
+    size_t dstY;
+    hipMemoryType dstMemoryType;
+    void *dstHost;
+    hipDeviceptr_t dstDevice;
+    hipArray_t dstArray;
+    size_t dstPitch;
+    size_t WidthInBytes;
+    size_t Height;
+} hip_Memcpy2D;
+
+typedef hipMipmappedArray_t hipmipmappedArray;
+
+typedef struct surfaceReference {
+    hipSurfaceObject_t surfaceObject;
+} surfaceReference;
+
+typedef struct textureReference {
+    int normalized;
+    hipTextureReadMode readMode;
+    hipTextureFilterMode filterMode;
+    hipTextureAddressMode addressMode[3];
+    struct hipChannelFormatDesc channelDesc;
+    int sRGB;
+    unsigned int maxAnisotropy;
+    hipTextureFilterMode mipmapFilterMode;
+    float mipmapLevelBias;
+    float minMipmapLevelClamp;
+    float maxMipmapLevelClamp;
+    hipTextureObject_t textureObject;
+    int numChannels;
+    hipArray_Format format;
+} textureReference;
+
+#define HIP_ARCH_HAS_GLOBAL_INT32_ATOMICS (1 << 0)
+
+#define HIP_ARCH_HAS_GLOBAL_FLOAT_ATOMIC_EXCH (1 << 1)
+
+#define HIP_ARCH_HAS_SHARED_INT32_ATOMICS (1 << 2)
+
+#define HIP_ARCH_HAS_SHARED_FLOAT_ATOMIC_EXCH (1 << 3)
+
+#define HIP_ARCH_HAS_FLOAT_ATOMIC_ADD (1 << 4)
+
+#define HIP_ARCH_HAS_GLOBAL_INT64_ATOMICS (1 << 5)
+
+#define HIP_ARCH_HAS_SHARED_INT64_ATOMICS (1 << 6)
+
+#define HIP_ARCH_HAS_DOUBLES (1 << 7)
+
+#define HIP_ARCH_HAS_WARP_VOTE (1 << 8)
+
+#define HIP_ARCH_HAS_WARP_BALLOT (1 << 9)
+
+#define HIP_ARCH_HAS_WARP_SHUFFLE (1 << 10)
+
+#define HIP_ARCH_HAS_FUNNEL_SHIFT (1 << 11)
+
+#define HIP_ARCH_HAS_THREAD_FENCE_SYSTEM (1 << 12)
+
+#define HIP_ARCH_HAS_SYNC_THREADS_EXT (1 << 13)
+
+#define HIP_ARCH_HAS_SURFACE_FUNCS (1 << 14)
+
+#define HIP_ARCH_HAS_3D_GRID (1 << 15)
+
+#define HIP_ARCH_HAS_DYNAMIC_PARALLELISM (1 << 16)
+
+#define hipKernelNodeAttributeAccessPolicyWindow hipLaunchAttributeAccessPolicyWindow
+
+#define hipKernelNodeAttributeCooperative hipLaunchAttributeCooperative
+
+#define hipKernelNodeAttributePriority hipLaunchAttributePriority
+
+// `hipMemoryType` as HIP 5 numbers it. It has no value for unregistered memory.
+#define HIP5_MEMORY_TYPE_HOST 0
+
+#define HIP5_MEMORY_TYPE_DEVICE 1
+
+#define HIP5_MEMORY_TYPE_ARRAY 2
+
+#define HIP5_MEMORY_TYPE_UNIFIED 3
+
+#define HIP5_MEMORY_TYPE_MANAGED 4
+
+#define hipStreamPerThread (hipStream_t)2
+
+#define hipStreamLegacy (hipStream_t)1
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+hipError_t hipDrvGetErrorName(hipError_t error, const char **name);
+
+hipError_t hipDrvGetErrorString(hipError_t error, const char **description);
+
+// Returns the status of the calling thread's latest call and resets it.
+hipError_t hipExtGetLastError(void);
+
+const char *hipGetErrorName(hipError_t error);
+
+const char *hipGetErrorString(hipError_t error);
+
+// Returns the calling thread's last error and resets it.
+hipError_t hipGetLastError(void);
+
+// Looks up a function as the headers of `hipVersion` name it: major * 100 + minor, or `HIP_VERSION`.
+hipError_t hipGetProcAddress(const char *symbol,
+                             void **pfn,
+                             int hipVersion,
+                             uint64_t flags,
+                             hipDriverProcAddressQueryResult *symbolStatus);
+
+// Returns the calling thread's last error and leaves it set.
+hipError_t hipPeekAtLastError(void);
+
+#if defined(HIP_API_PER_THREAD_DEFAULT_STREAM) || defined(__HIP_API_PER_THREAD_DEFAULT_STREAM__)
+#endif
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* HIPVK_HIP_RUNTIME_API_H */
