@@ -229,6 +229,19 @@ impl Function {
         homes
     }
 
+    /// For each value, the placed instructions that use it.
+    pub fn users(&self) -> Vec<SmallVec<[Value; 4]>> {
+        let mut users = vec![SmallVec::new(); self.insts.len()];
+        for value in self.placed() {
+            self[value].operands().for_each(|operand| users[operand.index()].push(value));
+        }
+        users
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = Value> + use<> {
+        (0..self.insts.len()).map(Value::new)
+    }
+
     pub fn phis(&self, block: Block) -> impl Iterator<Item = Value> + '_ {
         self[block].insts.iter().copied().take_while(|&value| self[value].op == Op::Phi)
     }

@@ -11,11 +11,13 @@ pub const IMAGE_BASE: usize = 2;
 pub const FAULT_ADDRESS: usize = 4;
 /// The x, y and z index of this dispatch's first workgroup. It is not zero when a grid is split.
 pub const GROUP_BASE: usize = 6;
+/// Code object v4 reads the two apertures from its queue. The queue pointer is placed so that it finds them here.
+pub const APERTURES: usize = 8;
 /// The 64-byte HSA kernel dispatch packet, for the whole grid.
 pub const PACKET: usize = 16;
 /// The packet's workgroup size: x and y in this word, z in the low half of the next.
 pub const PACKET_BLOCK: usize = PACKET + 1;
-/// The packet's grid size in work-items: x, y and z.
+/// The packet's grid size in work-items: x, y and z. It is a whole number of workgroups.
 pub const PACKET_GRID: usize = PACKET + 3;
 /// The packet's private segment size in bytes: the fixed part, plus the stack of a kernel that has a dynamic one.
 pub const PACKET_SCRATCH_BYTES: usize = PACKET + 6;

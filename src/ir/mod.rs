@@ -13,6 +13,7 @@ mod function;
 pub mod launch;
 mod op;
 mod text;
+mod uniformity;
 mod verify;
 
 pub use builder::{Builder, Emit, Operand};
@@ -21,4 +22,5 @@ pub use features::Features;
 pub use function::{Args, Block, BlockData, Exit, Function, Inst, Type, Value, Var};
 pub use op::{Access, AtomicOp, Cond, FloatCond, Input, Op, Order, Scope, Space};
 pub use text::parse;
+pub use uniformity::{Level, Uniformity};
 pub use verify::verify;

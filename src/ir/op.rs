@@ -94,6 +94,8 @@ named! {
         Decrement = "decrement",
         /// `old >= x ? old - x : 0`.
         SubClamp = "sub_clamp",
+        /// Takes a mask, then bits: `old & !mask | bits`.
+        Insert = "insert",
         FAdd = "fadd",
         FMin = "fmin",
         FMax = "fmax",

@@ -117,7 +117,9 @@ fn well_typed(function: &Function, inst: &Inst, args: &[Type]) -> bool {
         First => args == [B32, Bool] && ty == B32,
         Load(access) => args == [address(access.space)] && ty == Type::of_bytes(access.bytes.into()),
         Store(access) => args == [address(access.space), Type::of_bytes(access.bytes.into())] && ty == Void,
-        Atomic(AtomicOp::CompareSwap, space) => args == [address(space), ty, ty] && matches!(ty, B32 | B64),
+        Atomic(AtomicOp::CompareSwap | AtomicOp::Insert, space) => {
+            args == [address(space), ty, ty] && matches!(ty, B32 | B64)
+        }
         Atomic(_, space) => args == [address(space), ty] && matches!(ty, B32 | B64),
         Fence(..) | Barrier | Lockstep(_) | Yield => args.is_empty() && ty == Void,
         Clock(_) => args.is_empty() && ty == B64,

@@ -1,3 +1,45 @@
-//! IR to IR.
+//! IR to IR, a file for each pass. `translate` holds their order.
 
 #![forbid(unsafe_code)]
+
+mod align_accesses;
+mod analysis;
+mod cancel_ballots;
+mod drop_selects;
+mod edit;
+mod fold_known;
+mod forward_spills;
+mod group_guards;
+mod make_reducible;
+mod mark_polling;
+mod order_memory;
+mod place_words;
+mod promote_scratch;
+mod promote_variables;
+mod reduce_masks;
+mod remove_dead_code;
+mod resolve_flat;
+mod share_barrier;
+mod simplify;
+mod simplify_flow;
+mod specialise;
+
+pub use align_accesses::align_accesses;
+pub use analysis::{AlignedWords, address_words};
+pub use cancel_ballots::cancel_ballots;
+pub use drop_selects::drop_selects;
+pub use fold_known::fold_known;
+pub use forward_spills::forward_spills;
+pub use group_guards::group_guards;
+pub use make_reducible::{flatten_flow, make_reducible};
+pub use mark_polling::mark_polling;
+pub use order_memory::order_memory;
+pub use place_words::place_words;
+pub use promote_scratch::promote_scratch;
+pub use promote_variables::promote_variables;
+pub use reduce_masks::reduce_masks;
+pub use remove_dead_code::remove_dead_code;
+pub use resolve_flat::{resolve_flat, split_flat};
+pub use share_barrier::share_barrier;
+pub use simplify::simplify;
+pub use specialise::{define_launched, specialise};

@@ -1,0 +1,25 @@
+//! Facts about a function that passes ask for.
+
+mod address_words;
+mod bdd;
+mod known_bits;
+mod masks;
+
+pub use address_words::address_words;
+pub use bdd::Formula;
+pub use known_bits::{AlignedWords, Bits, KnownBits};
+pub use masks::{Masks, bool_phis};
+
+use crate::ir::{Function, Op, Value};
+
+/// Marks the seeds, and all that is made from them by operations that `through` accepts.
+pub fn spread(function: &Function, mut seeds: Vec<Value>, through: impl Fn(Op) -> bool) -> Vec<bool> {
+    let users = function.users();
+    let mut marked = vec![false; function.value_count()];
+    while let Some(value) = seeds.pop() {
+        if !std::mem::replace(&mut marked[value.index()], true) {
+            seeds.extend(users[value.index()].iter().filter(|&&user| through(function[user].op)));
+        }
+    }
+    marked
+}

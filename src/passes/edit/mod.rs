@@ -1,0 +1,9 @@
+//! Ways of changing a function that several passes share.
+
+mod dispatch;
+mod rewrite;
+mod twins;
+
+pub use dispatch::{demote_values, dispatch};
+pub use rewrite::{Forwarding, rewrite};
+pub use twins::Twins;

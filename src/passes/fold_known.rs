@@ -1,0 +1,63 @@
+//! Folds what known bits and uniformity decide: masks that clear nothing, settled comparisons, and votes and shuffles
+//! of values that all lanes share.
+
+use super::analysis::{AlignedWords, Bits, KnownBits};
+use super::edit::rewrite;
+use crate::ir::{Builder, Cond, Emit, Function, Op, Type, Uniformity, Value};
+
+pub fn fold_known(function: &mut Function, aligned: &AlignedWords) {
+    let bits = KnownBits::new(function, aligned);
+    let uniformity = Uniformity::new(function);
+    rewrite(function, |builder, value| {
+        by_bits(builder, &bits, value).or_else(|| by_uniformity(builder, &uniformity, value))
+    });
+}
+
+fn by_bits(builder: &mut Builder, known: &KnownBits, value: Value) -> Option<Value> {
+    let inst = builder.function[value].clone();
+    if !inst.op.is_pure() || inst.ty > Type::B64 {
+        return None;
+    }
+    if let Some(constant) = known.of(value).constant() {
+        return Some(builder.constant(inst.ty, constant));
+    }
+    let (first, last) = (*inst.args.first()?, *inst.args.last()?);
+    let (a, b) = (known.of(first), known.of(last));
+    let from = builder.ty(first);
+    let positive = |bits: Bits| bits.max() <= from.ones() >> 1;
+    match inst.op {
+        Op::And if a.max() & !b.ones == 0 => Some(first),
+        Op::MinU if a.max() <= b.ones => Some(first),
+        Op::Sar if positive(a) => Some(builder.shr(first, last)),
+        Op::Sext if positive(a) => Some(builder.zext(first, inst.ty)),
+        Op::Carry if a.max().saturating_add(b.max()) <= from.ones() => Some(builder.bool(false)),
+        Op::Compare(Cond::LtS | Cond::LeS) if !positive(a) || !positive(b) => None,
+        Op::Compare(cond) => Some(builder.bool(compare(cond, a, b)?)),
+        _ => None,
+    }
+}
+
+fn compare(cond: Cond, a: Bits, b: Bits) -> Option<bool> {
+    let less = |a: Bits, b: Bits| if a.max() < b.ones { Some(true) } else { (a.ones >= b.max()).then_some(false) };
+    match cond {
+        Cond::Eq | Cond::Ne => (a.ones & b.zeros != 0 || a.zeros & b.ones != 0).then_some(cond == Cond::Ne),
+        Cond::LtU | Cond::LtS => less(a, b),
+        Cond::LeU | Cond::LeS => less(b, a).map(|greater| !greater),
+    }
+}
+
+fn by_uniformity(builder: &mut Builder, uniformity: &Uniformity, value: Value) -> Option<Value> {
+    let function = &*builder.function;
+    let inst = &function[value];
+    let first = *inst.args.first()?;
+    match inst.op {
+        Op::Any | Op::Shuffle | Op::First if uniformity.is_uniform(first) => Some(first),
+        Op::Any => {
+            let [a, b] = function.matches(first, Op::And)?;
+            let (shared, varying) = [(a, b), (b, a)].into_iter().find(|&(shared, _)| uniformity.is_uniform(shared))?;
+            let any = builder.any(varying);
+            Some(builder.and(any, shared))
+        }
+        _ => None,
+    }
+}
