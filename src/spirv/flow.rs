@@ -1,0 +1,198 @@
+//! Writes the nested control flow, and the blocks in it.
+//!
+//! SPIR-V can leave only the innermost loop. A jump that goes further notes its target in a variable, and each scope
+//! on the way tests it.
+
+use spirv::Op as S;
+
+use super::Error;
+use super::module::Id;
+use super::structure::{Node, Target};
+use super::writer::Writer;
+use crate::ir::{Block, Op, Type, Value};
+
+/// A scope that is being written.
+pub struct Open {
+    header: Option<Block>,
+    after: Target,
+    merge: Id,
+    repeat: Id,
+    /// The targets of the jumps that pass through its end.
+    passing: Vec<Target>,
+}
+
+impl Open {
+    /// The label that reaches a target from inside, if one does.
+    fn label_of(&self, target: Target) -> Option<Id> {
+        if self.header.map(Target::Repeat) == Some(target) {
+            return Some(self.repeat);
+        }
+        (self.after == target).then_some(self.merge)
+    }
+}
+
+/// What the variable holds during a jump to a target. At other times it holds 0.
+fn code(target: Target) -> u32 {
+    match target {
+        Target::Return => 0,
+        Target::Block(block) => 2 * block.index() as u32 + 1,
+        Target::Repeat(block) => 2 * block.index() as u32 + 2,
+    }
+}
+
+impl Writer<'_> {
+    pub fn body(&mut self, nodes: &[Node]) -> Result<(), Error> {
+        for node in nodes {
+            match *node {
+                Node::Code(block) => self.block(block)?,
+                Node::Edge(from, to) => self.edge(from, to),
+                Node::If(block, condition, ref yes, ref no) => {
+                    self.block = block;
+                    let condition = self.bits(condition, 0);
+                    let [yes_label, no_label, merge] = [(); 3].map(|()| self.out.id());
+                    self.out.act(S::SelectionMerge, &[merge, 0]);
+                    self.out.close(S::BranchConditional, &[condition, yes_label, no_label]);
+                    for (label, arm) in [(yes_label, yes), (no_label, no)] {
+                        self.out.open(label);
+                        self.body(arm)?;
+                        self.out.close(S::Branch, &[merge]);
+                    }
+                    self.out.open(merge);
+                }
+                Node::Scope { header, after, ref body } => self.scope(header, after, body)?,
+                Node::Goto(target) => self.goto(target),
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs what `then` writes where a condition holds. Gives the labels of the two ways out: skipped, and taken.
+    pub fn when<T>(&mut self, condition: Id, then: impl FnOnce(&mut Self) -> T) -> (T, [Option<Id>; 2]) {
+        let (inside, merge) = (self.out.id(), self.out.id());
+        self.out.act(S::SelectionMerge, &[merge, 0]);
+        let skipped = self.out.close(S::BranchConditional, &[condition, inside, merge]);
+        self.out.open(inside);
+        let result = then(self);
+        let taken = self.out.close(S::Branch, &[merge]);
+        self.out.open(merge);
+        (result, [skipped, taken])
+    }
+
+    fn scope(&mut self, header: Option<Block>, after: Target, body: &[Node]) -> Result<(), Error> {
+        let [top, start, repeat, merge] = [(); 4].map(|()| self.out.id());
+        self.out.close(S::Branch, &[top]);
+        self.out.open(top);
+        self.out.act(S::LoopMerge, &[merge, repeat, 0]);
+        self.out.close(S::Branch, &[start]);
+        self.out.open(start);
+        self.scopes.push(Open { header, after, merge, repeat, passing: Vec::new() });
+        self.body(body)?;
+        let passing = self.scopes.pop().map(|open| open.passing).unwrap_or_default();
+        self.out.close(S::Branch, &[if header.is_some() { repeat } else { merge }]);
+        self.out.open(repeat);
+        self.out.close(S::Branch, &[top]);
+        self.out.open(merge);
+        if !passing.is_empty() {
+            self.pass_on(passing);
+        }
+        Ok(())
+    }
+
+    fn goto(&mut self, target: Target) {
+        let Some(open) = self.scopes.last_mut().filter(|_| target != Target::Return) else {
+            self.out.close(S::Return, &[]);
+            return;
+        };
+        let label = open.label_of(target).unwrap_or_else(|| {
+            open.passing.extend((!open.passing.contains(&target)).then_some(target));
+            let code = self.out.u32(code(target));
+            self.out.act(S::Store, &[self.jump, code]);
+            open.merge
+        });
+        self.out.close(S::Branch, &[label]);
+    }
+
+    /// Takes the jumps that have just left a scope one scope further.
+    fn pass_on(&mut self, targets: Vec<Target>) {
+        let (word, zero) = (self.out.uint(32), self.out.u32(0));
+        let pending = self.out.op(S::Load, word, &[self.jump]);
+        let Some(open) = self.scopes.last_mut() else { return };
+        let (arriving, further): (Vec<_>, Vec<_>) = targets.into_iter().partition(|&to| open.label_of(to).is_some());
+        for &target in &further {
+            open.passing.extend((!open.passing.contains(&target)).then_some(target));
+        }
+        let merge = open.merge;
+        for target in arriving {
+            let code = self.out.u32(code(target));
+            let is_this = self.out.test(S::IEqual, &[pending, code]);
+            self.when(is_this, |this| {
+                this.out.act(S::Store, &[this.jump, zero]);
+                this.goto(target);
+            });
+        }
+        if !further.is_empty() {
+            let is_jumping = self.out.test(S::INotEqual, &[pending, zero]);
+            self.when(is_jumping, |this| this.out.close(S::Branch, &[merge]));
+        }
+    }
+
+    fn edge(&mut self, from: Block, to: Block) {
+        self.block = from;
+        let function = self.function;
+        let edge = function.edge_index(from, to);
+        for phi in function.phis(to) {
+            let arg = function[phi].args[edge];
+            // The mask passes count on an undefined `bool` being false.
+            if function[arg].op == Op::Undef && function[arg].ty != Type::Bool {
+                continue;
+            }
+            for slot in self.slots_of(phi) {
+                let (variable, value) = (self.phi_variable(phi, slot), self.bits(arg, slot));
+                self.out.act(S::Store, &[variable, value]);
+            }
+        }
+    }
+
+    fn block(&mut self, block: Block) -> Result<(), Error> {
+        self.block = block;
+        let function = self.function;
+        let same_guard = |&a: &Value, &b: &Value| function[a].guard.is_some() && function[a].guard == function[b].guard;
+        for run in function[block].insts.chunk_by(same_guard) {
+            match function[run[0]].guard {
+                Some(guard) => self.guarded(guard, run)?,
+                None => self.slots_of(run[0]).try_for_each(|slot| self.instruction(run[0], slot))?,
+            }
+            run.iter().for_each(|&value| self.save(value));
+        }
+        Ok(())
+    }
+
+    fn guarded(&mut self, guard: Value, run: &[Value]) -> Result<(), Error> {
+        let function = self.function;
+        let mut uses: rustc_hash::FxHashMap<Value, u32> = run.iter().map(|&value| (value, 0)).collect();
+        for operand in run.iter().flat_map(|&value| function[value].operands()) {
+            uses.entry(operand).and_modify(|count| *count += 1);
+        }
+        for slot in 0..self.slots {
+            let present: Vec<Value> =
+                run.iter().copied().filter(|&value| self.slots_of(value).contains(&slot)).collect();
+            if present.is_empty() {
+                break;
+            }
+            let condition = self.bits(guard, slot);
+            let (result, ways) =
+                self.when(condition, |this| present.iter().try_for_each(|&value| this.instruction(value, slot)));
+            result?;
+            for value in present {
+                // A uniform value is made in the first slot's `if`, and the other slots use it too.
+                let outlives = uses[&value] < self.use_counts[value.index()] || self.slots_of(value).len() < self.slots;
+                if let ([Some(skipped), Some(taken)], true) = (ways, outlives && function[value].ty != Type::Void) {
+                    let ty = self.type_of(value);
+                    let (nothing, made) = (self.out.constant(S::Undef, ty, &[]), self.ids[value.index()][slot]);
+                    self.ids[value.index()][slot] = self.out.op(S::Phi, ty, &[nothing, skipped, made, taken]);
+                }
+            }
+        }
+        Ok(())
+    }
+}
