@@ -1,20 +1,40 @@
 //! A kernel's machine code to SPIR-V.
+//!
+//! [`Kernel::new`] does the work that every launch shares. [`Kernel::compile`] finishes one [`Variant`].
 
 #![forbid(unsafe_code)]
 
+mod dump;
+mod pipeline;
+mod variant;
+
+use crate::code_object::{self, CodeObject};
 pub use crate::ir::{Features, launch};
+use crate::ir::{Function, Op};
+use crate::isa::Generation;
+use crate::spirv;
+use dump::Dump;
+pub use variant::Variant;
+use variant::Variants;
 
 /// Why a kernel cannot be translated, in one line.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct Error(String);
 
-/// A kernel, lifted and ready to be specialised for a launch.
-pub struct Kernel {}
+impl Error {
+    fn of(cause: impl ToString) -> Self {
+        Self(cause.to_string())
+    }
+}
 
-/// What a launch fixes in the code: its block, its LDS and stack sizes, and the alignment of its pointers.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Variant {}
+/// A kernel, lifted and ready to be specialised for a launch.
+pub struct Kernel {
+    function: Function,
+    features: Features,
+    variants: Variants,
+    dump: Dump,
+}
 
 /// A compute shader with the entry point `main`. It uses no descriptors. One workgroup runs one HIP block.
 pub struct Shader {
@@ -29,16 +49,73 @@ pub struct Shader {
 
 /// How well the translator handles a processor such as `gfx1030`: lower is better, `None` not at all.
 pub fn preference(processor: &str) -> Option<u32> {
-    processor.starts_with("gfx103").then_some(0)
+    Generation::from_processor(processor).map(|generation| match generation {
+        Generation::Gfx10_3 => 0,
+        Generation::Gfx11 => 1,
+        Generation::Gfx11_5 => 2,
+        Generation::Gfx10_1 => 3,
+    })
 }
 
 impl Kernel {
-    /// The variant that serves this launch block.
-    pub fn variant(&self, _block: &[u32]) -> Variant {
-        Variant {}
+    pub fn new(object: &CodeObject, kernel: &code_object::Kernel, features: &Features) -> Result<Self, Error> {
+        let dump = Dump::new(object, kernel);
+        dump.write("s", || lift::disassemble(object, kernel).into_bytes());
+        let function = on_deep_stack(|| {
+            let mut function = lift::lift(object, kernel, features).map_err(Error::of)?;
+            pipeline::prepare(&mut function)?;
+            Ok(function)
+        })?;
+        dump.write("ir", || function.to_string().into_bytes());
+        Ok(Self { variants: Variants::new(kernel, &function), function, features: features.clone(), dump })
     }
 
-    pub fn compile(&self, _variant: &Variant) -> Result<Shader, Error> {
-        Err(Error("the translator has no back end".into()))
+    /// The variant that serves this launch block.
+    pub fn variant(&self, block: &[u32]) -> Variant {
+        self.variants.select(block, &self.features)
+    }
+
+    pub fn compile(&self, variant: &Variant) -> Result<Shader, Error> {
+        let (function, output) = on_deep_stack(|| {
+            let mut function = self.function.clone();
+            pipeline::lower(&mut function, &self.variants.facts(variant), &self.features)?;
+            let output = match spirv::write(&function, &self.features) {
+                Err(spirv::Error::TooDeep) => {
+                    pipeline::flatten(&mut function)?;
+                    spirv::write(&function, &self.features)
+                }
+                written => written,
+            };
+            Ok((function, output))
+        })?;
+        let dump = self.dump.for_variant(variant);
+        dump.write("ir", || function.to_string().into_bytes());
+        let spirv::Output { spirv, push_words } = output.map_err(Error::of)?;
+        dump.write("spv", || spirv.iter().flat_map(|word| word.to_le_bytes()).collect());
+        let uses = |index: usize| function.used().any(|value| function[value].op == Op::Word(index as u32));
+        Ok(Shader { spirv, push_words, reads_block: uses(launch::SELF_ADDRESS), can_trap: uses(launch::FAULT_ADDRESS) })
+    }
+}
+
+/// Some passes recurse as deeply as a kernel is long, and the calling thread's stack is the program's to size.
+fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
+    const STACK_BYTES: usize = 256 << 20;
+    std::thread::scope(|scope| {
+        let builder = std::thread::Builder::new().name("hipvk-translate".into()).stack_size(STACK_BYTES);
+        let thread =
+            builder.spawn_scoped(scope, work).map_err(|cause| Error(format!("no thread to translate on: {cause}")))?;
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+mod lift {
+    use super::{CodeObject, Features, Function, code_object::Kernel};
+
+    pub fn disassemble(_: &CodeObject, _: &Kernel) -> String {
+        String::new()
+    }
+
+    pub fn lift(_: &CodeObject, _: &Kernel, _: &Features) -> Result<Function, &'static str> {
+        Err("the translator has no front end")
     }
 }

@@ -1,0 +1,72 @@
+//! The order of the passes.
+
+use super::Error;
+use super::variant::Facts;
+use crate::ir::{Features, Function, verify};
+use crate::passes::*;
+
+/// Runs passes in order. A debug build verifies after each, so as to name the one at fault.
+macro_rules! run {
+    ($function:ident: $($pass:ident $(($($argument:expr),*))?),* $(,)?) => {$(
+        $pass($function $($(, $argument)*)?);
+        if cfg!(debug_assertions) {
+            check($function, stringify!($pass))?;
+        }
+    )*};
+}
+
+fn check(function: &Function, stage: &str) -> Result<(), Error> {
+    verify(function).map_err(|fault| Error(format!("hipvk made bad IR in {stage} ({fault}); please report this")))
+}
+
+/// From registers and integer masks to the per-lane program that the compiler began with.
+pub fn prepare(function: &mut Function) -> Result<(), Error> {
+    check(function, "lifting")?;
+    run!(function: promote_variables, simplify, forward_spills, simplify, resolve_flat);
+    // Spills hide masks, and a mask can hide the address of a spill.
+    if promote_scratch(function) {
+        run!(function: simplify, forward_spills, simplify);
+    }
+    run!(function: cancel_ballots, simplify, reduce_masks, drop_selects, simplify, resolve_flat);
+    if promote_scratch(function) {
+        run!(function: simplify, cancel_ballots, simplify, reduce_masks, drop_selects, simplify);
+    }
+    Ok(())
+}
+
+/// Specialises for a launch, and lowers to what the SPIR-V writer takes.
+pub fn lower(function: &mut Function, facts: &Facts, features: &Features) -> Result<(), Error> {
+    function.shared_bytes = facts.shared_bytes;
+    function.scratch_bytes = facts.scratch_bytes;
+    let aligned = facts.aligned_words.as_slice();
+    run!(function:
+        specialise(facts.block, &facts.fixed_words),
+        simplify,
+        fold_known(aligned),
+        simplify,
+        reduce_masks,
+        drop_selects,
+        simplify,
+        resolve_flat,
+        split_flat,
+        fold_known(aligned),
+        simplify,
+        mark_polling(features),
+        order_memory,
+        align_accesses(aligned, features),
+        simplify,
+        share_barrier,
+        make_reducible,
+        define_launched(facts.block.iter().product()),
+        simplify,
+        place_words(features),
+        group_guards,
+    );
+    check(function, "lowering")
+}
+
+/// For a lowered function that nests too deeply.
+pub fn flatten(function: &mut Function) -> Result<(), Error> {
+    run!(function: flatten_flow, remove_dead_code);
+    check(function, "flattening")
+}
