@@ -13,8 +13,10 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import IO
 
 from . import runtime
+from .console import Command
 from .programs import Program
 
 SKIP_STATUS = 77
@@ -62,12 +64,20 @@ class Runner:
         for group in list(self.running):
             kill_group(group)
 
-    def execute(self, command: Sequence[str | Path], env: dict[str, str], scratch: Path) -> tuple[int | None, str]:
-        """Returns the exit status, None on a time-out, and the output."""
+    def execute(
+        self, command: Command, env: dict[str, str], folder: Path, stdout: IO[str] | None = None
+    ) -> tuple[int | None, str]:
+        """Returns the exit status, None on a time-out, and the output that did not go to `stdout`."""
         # A file, since a pipe would be held open by a child that the case left behind.
         with tempfile.TemporaryFile() as log:
             child = subprocess.Popen(
-                command, env=env, cwd=scratch, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True
+                command,
+                env=env,
+                cwd=folder,
+                stdin=subprocess.DEVNULL,
+                stdout=stdout or log,
+                stderr=log,
+                start_new_session=True,
             )
             self.running.add(child.pid)
             try:
@@ -88,11 +98,12 @@ class Runner:
 
     def list_cases(self, program: Program) -> list[str] | Result:
         env = runtime.on_path(self.env, self.library)
-        env.pop("HIPVK_LOG", None)
-        status, output = self.execute([program.path, "--list"], env, program.path.parent)
+        with tempfile.TemporaryFile("w+") as listing:
+            status, output = self.execute([program.path, "--list"], env, program.path.parent, listing)
+            listing.seek(0)
+            names = listing.read().splitlines()
         if status != 0:
             return Result(f"{program.name} --list", Verdict.FAILED, self.describe(status), output)
-        names = output.splitlines()
         if not names or len(set(names)) != len(names):
             return Result(f"{program.name} --list", Verdict.FAILED, "no cases, or one name twice", output)
         return names
