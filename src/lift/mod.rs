@@ -1,3 +1,107 @@
 //! Machine code to IR.
+//!
+//! The result models the wave exactly. Every register is a variable, lane masks are integers, and a vector write is a
+//! select on EXEC. Nothing is optimised here: the passes recognise these shapes and fold them.
 
 #![forbid(unsafe_code)]
+
+/// Lets calls of the lifter's methods nest: `nest!(self, add(mul(a, b), c))` emits the product, then the sum.
+macro_rules! nest {
+    (@call $lifter:ident $method:ident [$($done:ident)*]) => { $lifter.$method($($done),*) };
+    (@call $lifter:ident $method:ident [$($done:ident)*] $inner:ident($($args:tt)*) $(, $($rest:tt)*)?) => {{
+        let argument = nest!(@call $lifter $inner [] $($args)*);
+        nest!(@call $lifter $method [$($done)* argument] $($($rest)*)?)
+    }};
+    (@call $lifter:ident $method:ident [$($done:ident)*] $plain:expr $(, $($rest:tt)*)?) => {{
+        let argument = $plain;
+        nest!(@call $lifter $method [$($done)* argument] $($($rest)*)?)
+    }};
+    ($lifter:ident, $method:ident($($args:tt)*)) => { nest!(@call $lifter $method [] $($args)*) };
+}
+
+mod atomic;
+mod bits;
+mod buffer;
+mod compare;
+mod control;
+mod convert;
+mod dispatch;
+mod entry;
+mod float;
+mod flow;
+mod integer;
+mod lanes;
+mod lifter;
+mod math;
+mod matrix;
+mod memory;
+mod operands;
+mod packed;
+mod relative;
+mod scalar;
+
+use std::fmt::Write;
+
+use crate::code_object::{CodeObject, Kernel};
+use crate::ir::{Features, Function};
+use crate::isa::Instruction;
+use flow::Code;
+use lifter::Lifter;
+
+/// Why a kernel cannot be lifted, in one line.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(String);
+
+impl Error {
+    fn at(inst: &Instruction, reason: Refusal) -> Self {
+        Self(format!("`{inst}` at {:#x}: {reason}", inst.address))
+    }
+}
+
+/// Why one instruction cannot be lifted.
+type Refusal = &'static str;
+type Lifted<T = ()> = Result<T, Refusal>;
+
+const UNSUPPORTED: Refusal = "this instruction is not supported";
+
+/// A kernel, with all that it calls, as one function.
+pub fn lift(object: &CodeObject, kernel: &Kernel, features: &Features) -> Result<Function, Error> {
+    let code = Code::new(object, kernel)?;
+    let mut lifter = Lifter::new(kernel, code.generation, features);
+    lifter.set_up_wave()?;
+    flow::link(code, lifter)
+}
+
+/// The text of a kernel and of the functions that it calls directly.
+pub fn disassemble(object: &CodeObject, kernel: &Kernel) -> String {
+    let mut code = match Code::new(object, kernel) {
+        Ok(code) => code,
+        Err(error) => return format!("; {error}\n"),
+    };
+    let mut text = String::new();
+    let mut entries = vec![kernel.entry];
+    let mut done = 0;
+    while let Some(&entry) = entries.get(done) {
+        done += 1;
+        let name = object.function_at(entry).map_or("function", |symbol| &symbol.name);
+        let _ = writeln!(text, "{name}:");
+        let end = entry + object.code_at(entry).map_or(0, <[u8]>::len) as u64;
+        let mut address = entry;
+        while address < end {
+            let (line, size) = match code.decode(address) {
+                Ok(inst) => (inst.to_string(), inst.size),
+                Err(error) => (format!("; {error}"), 4),
+            };
+            let _ = writeln!(text, "  {address:6x}: {line}");
+            address += u64::from(size);
+        }
+        // A function that cannot be followed shows why in its text above.
+        for callee in code.routine(entry).iter().flat_map(|routine| routine.callees()) {
+            if !entries.contains(&callee) {
+                entries.push(callee);
+            }
+        }
+    }
+    text
+}

@@ -1,0 +1,123 @@
+//! Atomic operations, in every space.
+
+use super::lifter::{EXEC, Lifter, M0};
+use super::memory::Place;
+use super::{Lifted, UNSUPPORTED};
+use crate::ir::{AtomicOp as Native, Emit, Exit, Op, Space, Type, Value};
+use crate::isa::{self, AtomicOp, Instruction, Memory, Op::*};
+
+/// The IR's form of an operation, if it has one.
+fn native(op: AtomicOp, ty: isa::Type) -> Option<Native> {
+    let by_type = |float, signed, unsigned| match ty {
+        _ if ty.is_float() => float,
+        _ if ty.is_signed() => signed,
+        _ => unsigned,
+    };
+    Some(match op {
+        AtomicOp::Swap => Native::Swap,
+        AtomicOp::CompareSwap if !ty.is_float() => Native::CompareSwap,
+        AtomicOp::Add => by_type(Native::FAdd, Native::Add, Native::Add),
+        AtomicOp::Sub => Native::Sub,
+        AtomicOp::ClampedSub => Native::SubClamp,
+        AtomicOp::Min => by_type(Native::FMin, Native::MinS, Native::MinU),
+        AtomicOp::Max => by_type(Native::FMax, Native::MaxS, Native::MaxU),
+        AtomicOp::And => Native::And,
+        AtomicOp::Or => Native::Or,
+        AtomicOp::Xor => Native::Xor,
+        AtomicOp::Inc => Native::Increment,
+        AtomicOp::Dec => Native::Decrement,
+        _ => return None,
+    })
+}
+
+impl Lifter<'_> {
+    pub fn atomic(&mut self, inst: &Instruction) -> Lifted {
+        let memory = inst.memory().ok_or(UNSUPPORTED)?;
+        match inst.op {
+            atomic { op, ty, .. } => {
+                let place = self.locate(memory, memory.offset, 4 * ty.dwords())?;
+                if place.space == Space::Constant {
+                    return Err("scalar atomics are not supported");
+                }
+                let (a, b) = (self.read(&inst.src[0]), self.read(&inst.src[1]));
+                let old = match native(op, ty) {
+                    Some(Native::CompareSwap) => self.update(Native::CompareSwap, place, &[a, b]),
+                    Some(op) => self.update(op, place, &[a]),
+                    None => self.update_by_retrying(op, place, a, b),
+                };
+                nest!(self, write(&inst.dst, zero_if_refused(place, memory, old)));
+            }
+            swap_pair { bytes } => {
+                let mut words = Vec::new();
+                for (offset, data) in [memory.offset, memory.offset1].into_iter().zip(&inst.src) {
+                    let (place, data) = (self.locate(memory, offset, bytes)?, self.read(data));
+                    words.extend(nest!(self, split(update(Native::Swap, place, &[data]))));
+                }
+                self.write_words(&inst.dst, &words);
+            }
+            _ => {
+                let old = self.count_lanes(if inst.op == ds_append { Native::Add } else { Native::Sub }, memory)?;
+                self.write(&inst.dst, old);
+            }
+        }
+        Ok(())
+    }
+
+    fn update(&mut self, op: Native, place: Place, operands: &[Value]) -> Value {
+        let ty = self.ty(operands[0]);
+        let args = [&[place.address], operands].concat();
+        self.guarded(place.guard, |l| l.emit(Op::Atomic(op, place.space), ty, &args))
+    }
+
+    /// A loop of compare-and-swap, which the wave leaves when all its lanes have succeeded.
+    fn update_by_retrying(&mut self, op: AtomicOp, place: Place, a: Value, b: Value) -> Value {
+        let ty = self.ty(a);
+        let (guess, waiting) = (self.function.add_var(ty), self.function.add_var(Type::Bool));
+        nest!(self, set(guess, constant(ty, 0)));
+        let guard = place.guard.unwrap_or_else(|| self.bool(true));
+        self.set(waiting, guard);
+        // The loop touches no register, so the cached ones stay valid across it.
+        let (body, after) = (self.function.add_block(), self.function.add_block());
+        self.function.set_exit(self.block, Exit::Jump(body));
+        self.block = body;
+        let (expected, trying) = (self.get(guess), self.get(waiting));
+        let new = self.combine(op, expected, a, b);
+        let seen = self.update(Native::CompareSwap, Place { guard: Some(trying), ..place }, &[new, expected]);
+        let old = self.select(trying, seen, expected);
+        let failed = self.ne(old, expected);
+        self.set(guess, old);
+        self.set(waiting, failed);
+        let again = self.any(failed);
+        self.function.set_exit(body, Exit::Branch(again, body, after));
+        self.block = after;
+        old
+    }
+
+    /// What an operation with no form in the IR stores.
+    fn combine(&mut self, op: AtomicOp, old: Value, a: Value, b: Value) -> Value {
+        match op {
+            AtomicOp::ReverseSub => self.sub(a, old),
+            AtomicOp::MaskOr => nest!(self, or(and(old, not(a)), b)),
+            AtomicOp::Wrap => nest!(self, select(below(old, a), add(old, b), sub(old, a))),
+            AtomicOp::ConditionalSwap => {
+                let words = self.split(a).into_iter().zip(self.split(old));
+                let words: Vec<_> =
+                    words.map(|(new, old)| nest!(self, select(is_negative(new), and(new, 0x7fff_ffff), old))).collect();
+                self.concat(&words)
+            }
+            // Compare-and-swap on floats.
+            _ => nest!(self, select(equal(old, b), a, old)),
+        }
+    }
+
+    /// Changes the counter at M0 by the number of active lanes, once for the wave.
+    fn count_lanes(&mut self, op: Native, memory: &Memory) -> Lifted<Value> {
+        let place = self.locate(memory, memory.offset, 4)?;
+        let address = nest!(self, add(and(whole(M0), 0xffff), place.address));
+        let words: Vec<_> = (0..self.mask_words()).map(|word| self.whole(EXEC + word)).collect();
+        let mask = self.concat(&words);
+        let (count, leader) = (self.popcount(mask), nest!(self, eq(lane(), lowest_bit(mask))));
+        let old = self.update(op, Place { address, guard: Some(leader), ..place }, &[count]);
+        Ok(self.op(Op::First, &[old, leader]))
+    }
+}

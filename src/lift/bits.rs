@@ -1,0 +1,205 @@
+//! Integer expressions that several instruction families share.
+
+use super::lifter::Lifter;
+use super::operands::Words;
+use crate::ir::{Cond, Emit, Input, Op, Operand, Type, Value};
+
+impl Lifter<'_> {
+    pub fn lane(&mut self) -> Value {
+        self.input(Input::LaneId)
+    }
+
+    pub fn ballot(&mut self, condition: Value, word: usize) -> Value {
+        self.emit(Op::Ballot(word as u8), Type::B32, &[condition])
+    }
+
+    pub fn unary(&mut self, op: Op, value: Value) -> Value {
+        self.op(op, &[value])
+    }
+
+    /// A constant of the type of `value`.
+    pub fn like(&mut self, value: Value, constant: impl Operand) -> Value {
+        let ty = self.ty(value);
+        constant.value(&mut self.function, ty)
+    }
+
+    pub fn width(&mut self, value: Value) -> u64 {
+        self.ty(value).bits().into()
+    }
+
+    pub fn narrow(&mut self, value: Value) -> Value {
+        self.emit(Op::Narrow, Type::B16, &[value])
+    }
+
+    /// A `b16` as a `b32`; any other value as it is.
+    pub fn widened(&mut self, value: Value) -> Value {
+        if self.ty(value) == Type::B16 { self.zext(value, Type::B32) } else { value }
+    }
+
+    pub fn extend(&mut self, value: Value, signed: bool) -> Value {
+        if signed { self.sext(value, Type::B64) } else { self.zext(value, Type::B64) }
+    }
+
+    pub fn pair(&mut self, low: Value, high: Value) -> Value {
+        self.concat(&[low, high])
+    }
+
+    pub fn split(&mut self, value: Value) -> Words {
+        (0..self.width(value) as usize / 32).map(|index| self.part(value, index)).collect()
+    }
+
+    /// The low halves of two values, as one word.
+    pub fn pack(&mut self, low: Value, high: Value) -> Value {
+        nest!(self, or(and(widened(low), 0xffff), shl(widened(high), 16)))
+    }
+
+    pub fn eq(&mut self, a: Value, b: impl Operand) -> Value {
+        self.compare(Cond::Eq, a, b)
+    }
+
+    pub fn ne(&mut self, a: Value, b: impl Operand) -> Value {
+        self.compare(Cond::Ne, a, b)
+    }
+
+    /// `a < b`, unsigned.
+    pub fn below(&mut self, a: Value, b: impl Operand) -> Value {
+        self.compare(Cond::LtU, a, b)
+    }
+
+    /// `a > b`, unsigned.
+    pub fn above(&mut self, a: Value, b: impl Operand) -> Value {
+        nest!(self, below(like(a, b), a))
+    }
+
+    pub fn is_negative(&mut self, value: Value) -> Value {
+        self.compare(Cond::LtS, value, 0)
+    }
+
+    /// Whether `value` has any of these bits.
+    pub fn has(&mut self, value: Value, bits: u64) -> Value {
+        nest!(self, ne(and(value, bits), 0))
+    }
+
+    pub fn negate(&mut self, value: Value) -> Value {
+        nest!(self, sub(like(value, 0), value))
+    }
+
+    pub fn min(&mut self, a: Value, b: impl Operand, signed: bool) -> Value {
+        self.binary(if signed { Op::MinS } else { Op::MinU }, a, b)
+    }
+
+    pub fn max(&mut self, a: Value, b: impl Operand, signed: bool) -> Value {
+        self.binary(if signed { Op::MaxS } else { Op::MaxU }, a, b)
+    }
+
+    /// Limits a signed value.
+    pub fn limit(&mut self, value: Value, low: i64, high: i64) -> Value {
+        nest!(self, min(max(value, low as u64, true), high as u64, true))
+    }
+
+    /// Limits a signed value to what `bits` bits hold.
+    pub fn saturate(&mut self, value: Value, bits: u32, signed: bool) -> Value {
+        let low = if signed { -1 << (bits - 1) } else { 0 };
+        self.limit(value, low, low + (1 << bits) - 1)
+    }
+
+    /// Shifts by as many low bits of `count` as the width of `value` calls for.
+    pub fn shift(&mut self, op: Op, value: Value, count: Value) -> Value {
+        let mask = self.width(value) - 1;
+        let count = self.and(count, mask);
+        self.op(op, &[value, count])
+    }
+
+    /// A fixed bit field of a `b32`.
+    pub fn field(&mut self, value: Value, offset: u32, width: u32, signed: bool) -> Value {
+        let (offset, width) = (u64::from(offset), u64::from(width));
+        match signed {
+            true => nest!(self, sar(shl(value, 32 - offset - width), 32 - width)),
+            false if offset == 0 => self.and(value, (1 << width) - 1),
+            false if offset + width == 32 => self.shr(value, offset),
+            false => nest!(self, and(shr(value, offset), (1 << width) - 1)),
+        }
+    }
+
+    /// `old` with a fixed bit field replaced by the low bits of `value`.
+    pub fn insert(&mut self, old: Value, value: Value, offset: u32, width: u32) -> Value {
+        let mask = ((1 << width) - 1) << offset;
+        nest!(self, or(and(old, !mask), shl(field(value, 0, width, false), u64::from(offset))))
+    }
+
+    /// A bit field of at most the whole width.
+    pub fn extract(&mut self, value: Value, offset: Value, width: Value, signed: bool) -> Value {
+        let spare = self.negate(width);
+        let field = if signed {
+            nest!(self, shift(Op::Sar, shift(Op::Shl, shift(Op::Sar, value, offset), spare), spare))
+        } else {
+            nest!(self, and(shift(Op::Shr, value, offset), shift(Op::Shr, like(value, u64::MAX), spare)))
+        };
+        nest!(self, select(ne(width, 0), field, 0))
+    }
+
+    /// `width` ones, starting at bit `offset`.
+    pub fn bit_mask(&mut self, ty: Type, width: Value, offset: Value) -> Value {
+        nest!(self, shift(Op::Shl, sub(shift(Op::Shl, constant(ty, 1), width), 1), offset))
+    }
+
+    pub fn popcount(&mut self, value: Value) -> Value {
+        match *self.split(value) {
+            [low, high] => nest!(self, add(unary(Op::Popcount, low), unary(Op::Popcount, high))),
+            _ => self.unary(Op::Popcount, value),
+        }
+    }
+
+    /// The number of the lowest set bit, or -1.
+    pub fn lowest_bit(&mut self, value: Value) -> Value {
+        match *self.split(value) {
+            [low, high] => nest!(self, min(lowest_bit(low), or(lowest_bit(high), 32), false)),
+            _ => self.unary(Op::LowestBit, value),
+        }
+    }
+
+    /// The number of the highest set bit, or -1.
+    pub fn highest_bit(&mut self, value: Value) -> Value {
+        match *self.split(value) {
+            [low, high] => nest!(self, max(highest_bit(low), or(highest_bit(high), 32), true)),
+            _ => self.unary(Op::HighestBit, value),
+        }
+    }
+
+    /// The zeros above the highest set bit, or -1.
+    pub fn leading_zeros(&mut self, value: Value) -> Value {
+        let top = self.width(value) - 1;
+        nest!(self, select(ne(value, 0), xor(highest_bit(value), top), u64::MAX))
+    }
+
+    /// The bits above the highest one that differs from the sign, or -1.
+    pub fn leading_signs(&mut self, value: Value) -> Value {
+        let top = self.width(value) - 1;
+        nest!(self, leading_zeros(xor(value, sar(value, top))))
+    }
+
+    pub fn carry(&mut self, a: Value, b: Value) -> Value {
+        self.emit(Op::Carry, Type::Bool, &[a, b])
+    }
+
+    /// The sum and its carry.
+    pub fn add_carrying(&mut self, a: Value, b: Value, carry_in: Option<Value>) -> (Value, Value) {
+        let (sum, carry) = (self.add(a, b), self.carry(a, b));
+        let Some(carry_in) = carry_in else { return (sum, carry) };
+        let extra = self.zext(carry_in, Type::B32);
+        (self.add(sum, extra), nest!(self, or(carry, carry(sum, extra))))
+    }
+
+    /// The difference and its borrow.
+    pub fn sub_borrowing(&mut self, a: Value, b: Value, borrow_in: Option<Value>) -> (Value, Value) {
+        let (difference, borrow) = (self.sub(a, b), self.below(a, b));
+        let Some(borrow_in) = borrow_in else { return (difference, borrow) };
+        let extra = self.zext(borrow_in, Type::B32);
+        (self.sub(difference, extra), nest!(self, or(borrow, below(difference, extra))))
+    }
+
+    /// Adds a constant last of all, where the passes look for it.
+    pub fn offset(&mut self, base: Value, offset: i64) -> Value {
+        if offset == 0 { base } else { self.add(base, offset as u64) }
+    }
+}

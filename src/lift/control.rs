@@ -1,0 +1,180 @@
+//! Waits, barriers, traps, messages, clocks and the hardware registers.
+
+use super::dispatch::Context;
+use super::lifter::{Lifter, VCC};
+use super::{Lifted, UNSUPPORTED};
+use crate::ir::{Access, Emit, Input, Op, Order, Scope, Space, Type, Value, launch};
+use crate::isa::{BranchCondition, Detail, Instruction, Op::*, Wait};
+
+// Hardware registers.
+const MODE: u8 = 1;
+const HW_ID: u8 = 4;
+const SH_MEM_BASES: u8 = 15;
+const FLAT_SCR_LO: u8 = 20;
+const FLAT_SCR_HI: u8 = 21;
+const HW_ID1: u8 = 23;
+const SHADER_CYCLES: u8 = 29;
+
+// Fields of MODE.
+const ROUNDING: u32 = 0xf;
+const DENORMALS_32: u32 = 0x30;
+const DENORMALS: u32 = 0xf0;
+
+// Messages.
+const INTERRUPT: u64 = 1;
+const DEALLOC_VGPRS: u64 = 3;
+const GET_REALTIME: u64 = 0x83;
+
+impl Lifter<'_> {
+    pub fn control(&mut self, inst: &Instruction, context: Context) -> Option<Lifted> {
+        let immediate = inst.src[0].constant();
+        match inst.op {
+            s_barrier => self.effect(Op::Barrier),
+            s_waitcnt if matches!(inst.detail, Detail::Wait(Wait { vs: Some(0), .. })) => {
+                self.effect(Op::Fence(Order::Release, Scope::Device))
+            }
+            s_wait_idle => self.effect(Op::Fence(Order::Release, Scope::Device)),
+            buffer_gl0_inv => self.effect(Op::Fence(Order::Acquire, Scope::Group)),
+            buffer_gl1_inv => self.effect(Op::Fence(Order::Both, Scope::Device)),
+            s_waitcnt
+            | s_waitcnt_depctr
+            | s_wait_event
+            | s_delay_alu
+            | s_singleuse_vdst
+            | s_clause
+            | s_nop
+            | v_nop
+            | ds_nop
+            | s_sleep
+            | s_wakeup
+            | s_setprio
+            | s_version
+            | s_set_inst_prefetch_distance
+            | s_icache_inv
+            | s_dcache_inv
+            | s_dcache_wb
+            | s_gl1_inv
+            | v_pipeflush
+            | v_clrexcp
+            | s_incperflevel
+            | s_decperflevel
+            | s_ttracedata
+            | s_ttracedata_imm => {}
+            // The host polls, so it needs no interrupt.
+            s_sendmsg if immediate == Some(INTERRUPT) => {}
+            s_sendmsg if immediate == Some(DEALLOC_VGPRS) && self.generation.is_gfx11_or_later() => {}
+            s_sethalt if immediate == Some(0) => {}
+            s_memtime => return Some(self.read_clock(inst, Scope::Wave)),
+            s_memrealtime => return Some(self.read_clock(inst, Scope::Device)),
+            s_sendmsg_rtn_b32 | s_sendmsg_rtn_b64 if immediate == Some(GET_REALTIME) => {
+                return Some(self.read_clock(inst, Scope::Device));
+            }
+            s_getpc_b64 => nest!(self, write(&inst.dst, image_address(inst.next_address()))),
+            s_get_waveid_in_workgroup => nest!(self, write(&inst.dst, input(Input::WaveId))),
+            s_getreg_b32 | s_setreg_b32 => return Some(self.hardware_register(inst, context)),
+            s_round_mode => return Some(self.change_mode(ROUNDING, immediate, context)),
+            s_denorm_mode => return Some(self.change_mode(DENORMALS, immediate.map(|bits| bits << 4), context)),
+            _ => return None,
+        }
+        Some(Ok(()))
+    }
+
+    fn effect(&mut self, op: Op) {
+        self.emit(op, Type::Void, &[]);
+    }
+
+    pub fn image_address(&mut self, address: u64) -> Value {
+        nest!(self, add(input(Input::Image), address))
+    }
+
+    /// The value that a conditional branch tests, and whether the branch is taken when it is true.
+    pub fn branch_test(&mut self, condition: BranchCondition) -> (Value, bool) {
+        use BranchCondition::*;
+        match condition {
+            Scc0 | Scc1 => (self.scc(), condition == Scc1),
+            Vccz | Vccnz => (nest!(self, any(lane_bit(VCC))), condition == Vccnz),
+            Execz | Execnz => (nest!(self, any(exec())), condition == Execnz),
+            Debugger => (self.bool(false), true),
+        }
+    }
+
+    /// Tells the host, and ends the wave.
+    pub fn trap(&mut self, number: u32) {
+        let address = nest!(self, pair(word(launch::FAULT_ADDRESS), word(launch::FAULT_ADDRESS + 1)));
+        let code = self.b32(number + 1);
+        self.emit(Op::Store(Access { coherent: true, ..Access::new(Space::Global, 4) }), Type::Void, &[address, code]);
+        self.end_wave();
+    }
+
+    fn clock(&mut self, scope: Scope) -> Lifted<Value> {
+        if !self.features.clock {
+            return Err("the Vulkan driver has no shader clock (VK_KHR_shader_clock)");
+        }
+        Ok(self.emit(Op::Clock(scope), Type::B64, &[]))
+    }
+
+    /// Lanes may see different times, but a scalar register holds one.
+    fn uniform_part(&mut self, value: Value, index: usize) -> Value {
+        let args = [self.part(value, index), self.bool(true)];
+        self.op(Op::First, &args)
+    }
+
+    fn read_clock(&mut self, inst: &Instruction, scope: Scope) -> Lifted {
+        let time = self.clock(scope)?;
+        let words: Vec<_> = (0..inst.dst.ty.dwords().into()).map(|index| self.uniform_part(time, index)).collect();
+        self.write_words(&inst.dst, &words);
+        Ok(())
+    }
+
+    fn hardware_register(&mut self, inst: &Instruction, context: Context) -> Lifted {
+        let Detail::HardwareRegister { id, offset, width } = inst.detail else { return Err(UNSUPPORTED) };
+        let (offset, width) = (u32::from(offset), u32::from(width.min(32 - offset)));
+        if inst.op == s_setreg_b32 {
+            let value = self.read(&inst.src[0]);
+            let bits = self.function.as_const(value).map(|bits| bits << offset);
+            return match id {
+                MODE => self.change_mode(u32::MAX >> (32 - width) << offset, bits, context),
+                // Scratch is the lane's own, wherever the kernel puts it.
+                FLAT_SCR_LO | FLAT_SCR_HI => Ok(()),
+                _ => Err("this hardware register cannot be written"),
+            };
+        }
+        let whole = match id {
+            MODE => self.b32(self.mode()),
+            SH_MEM_BASES => self.b32(launch::SHARED_APERTURE | launch::PRIVATE_APERTURE >> 16),
+            FLAT_SCR_LO | FLAT_SCR_HI => self.b32(0),
+            // Vulkan does not say where a wave runs, so all are on the first compute unit.
+            HW_ID | HW_ID1 => nest!(self, and(input(Input::WaveId), 0xf)),
+            SHADER_CYCLES => {
+                let time = self.clock(Scope::Wave)?;
+                nest!(self, and(uniform_part(time, 0), 0xf_ffff))
+            }
+            _ => return Err("this hardware register cannot be read"),
+        };
+        nest!(self, write(&inst.dst, field(whole, offset, width, false)));
+        Ok(())
+    }
+
+    /// MODE as the descriptor sets it.
+    fn mode(&self) -> u32 {
+        let descriptor = &self.kernel.descriptor;
+        let (single, others) = (descriptor.float_mode_32, descriptor.float_mode_16_64);
+        single.round as u32
+            | (others.round as u32) << 2
+            | (single.denormals as u32) << 4
+            | (others.denormals as u32) << 6
+            | u32::from(descriptor.dx10_clamp) << 8
+            | u32::from(descriptor.ieee_mode) << 9
+            | u32::from(descriptor.fp16_overflow_clamp) << 23
+    }
+
+    /// A shader has one mode throughout, so only writes that change nothing of consequence can be lifted.
+    fn change_mode(&self, mask: u32, bits: Option<u64>, context: Context) -> Lifted {
+        let changed = bits.map_or(mask, |bits| (bits as u32 ^ self.mode()) & mask);
+        match changed & !(if context.divides_f32 { DENORMALS_32 } else { 0 }) {
+            0 => Ok(()),
+            changed if changed & ROUNDING != 0 => Err("only rounding to nearest even is supported"),
+            _ => Err("the floating-point mode cannot change within a kernel"),
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! Floating-point arithmetic, vector and scalar, at every width.
+
+use super::Lifted;
+use super::dispatch::Context;
+use super::lifter::{Lifter, VCC, register};
+use crate::code_object::{DenormalMode, FloatMode, RoundMode};
+use crate::ir::{Emit, FloatCond, Op, Type, Value};
+use crate::isa::{self, Instruction, Op::*, OutputModifier};
+
+impl Lifter<'_> {
+    /// Refuses a float format that the driver lacks, or that the kernel uses in a mode that Vulkan lacks.
+    pub fn check_float_support(&self, inst: &Instruction) -> Lifted {
+        let descriptor = &self.kernel.descriptor;
+        for ty in inst.src.iter().chain([&inst.dst]).map(|operand| operand.ty).filter(|ty| ty.is_float()) {
+            let half = matches!(ty, isa::Type::F16 | isa::Type::PkF16);
+            let double = ty == isa::Type::F64;
+            let mode = if half || double { descriptor.float_mode_16_64 } else { descriptor.float_mode_32 };
+            match mode {
+                _ if half && !self.features.float16 => return Err("the Vulkan driver lacks shaderFloat16"),
+                _ if double && !self.features.float64 => return Err("the Vulkan driver lacks shaderFloat64"),
+                _ if half && descriptor.fp16_overflow_clamp => return Err("clamped f16 overflow is not supported"),
+                FloatMode { round: RoundMode::NearestEven, denormals: DenormalMode::Preserve } => {}
+                FloatMode { round: RoundMode::NearestEven, denormals: DenormalMode::FlushBoth } if !half && !double => {
+                }
+                FloatMode { round: RoundMode::NearestEven, .. } => return Err("this denormal mode is not supported"),
+                _ => return Err("only rounding to nearest even is supported"),
+            }
+        }
+        Ok(())
+    }
+
+    pub fn float(&mut self, op: isa::Op, [a, b, c]: [Value; 3]) -> Option<Value> {
+        Some(match op {
+            v_add_f16 | v_add_f32 | v_add_f64 | s_add_f16 | s_add_f32 => self.fadd(a, b),
+            v_sub_f16 | v_sub_f32 | s_sub_f16 | s_sub_f32 => self.fsub(a, b),
+            v_subrev_f16 | v_subrev_f32 => self.fsub(b, a),
+            v_mul_f16 | v_mul_f32 | v_mul_f64 | s_mul_f16 | s_mul_f32 => self.fmul(a, b),
+            v_fma_f16 | v_fma_f32 | v_fma_f64 | s_fma_f16 | s_fma_f32 => self.fma(a, b, c),
+            v_fma_mix_f32 => nest!(self, fma(single(a), single(b), single(c))),
+            v_fma_mixlo_f16 | v_fma_mixhi_f16 => nest!(self, half(fma(single(a), single(b), single(c)))),
+            v_mad_f32 => nest!(self, flushing_add(fmul(flush(a), flush(b)), c)),
+            v_mul_dx9_zero_f32 => self.legacy_product(a, b),
+            v_mad_legacy_f32 => nest!(self, flushing_add(legacy_product(flush(a), flush(b)), c)),
+            v_fma_dx9_zero_f32 => nest!(self, select(either_zero(a, b), fadd(c, 0.0), fma(a, b, c))),
+
+            v_min_f16 | v_min_f32 | v_min_f64 | s_min_f16 | s_min_f32 => self.fmin(a, b),
+            v_max_f16 | v_max_f32 | v_max_f64 | s_max_f16 | s_max_f32 => self.fmax(a, b),
+            v_min3_f16 | v_min3_f32 => nest!(self, fmin(fmin(a, b), c)),
+            v_max3_f16 | v_max3_f32 => nest!(self, fmax(fmax(a, b), c)),
+            v_maxmin_f16 | v_maxmin_f32 => nest!(self, fmin(fmax(a, b), c)),
+            v_minmax_f16 | v_minmax_f32 => nest!(self, fmax(fmin(a, b), c)),
+            v_med3_f16 | v_med3_f32 => {
+                let low = self.fmin(a, b);
+                let any_nan = nest!(self, or(fcompare(FloatCond::Unordered, a, b), is_nan(c)));
+                nest!(self, select(any_nan, fmin(low, c), fmax(low, fmin(fmax(a, b), c))))
+            }
+
+            v_floor_f16 | v_floor_f32 | v_floor_f64 | s_floor_f16 | s_floor_f32 => self.unary(Op::Floor, a),
+            v_ceil_f16 | v_ceil_f32 | v_ceil_f64 | s_ceil_f16 | s_ceil_f32 => self.unary(Op::Ceil, a),
+            v_trunc_f16 | v_trunc_f32 | v_trunc_f64 | s_trunc_f16 | s_trunc_f32 => self.unary(Op::Truncate, a),
+            v_rndne_f16 | v_rndne_f32 | v_rndne_f64 | s_rndne_f16 | s_rndne_f32 => self.unary(Op::RoundEven, a),
+            v_fract_f16 | v_fract_f32 | v_fract_f64 => self.fract(a),
+            v_ldexp_f32 | v_ldexp_f64 => self.ldexp(a, b),
+            v_ldexp_f16 => nest!(self, half(fmul(single(a), power_of_two(Type::B32, limit(b, -64, 64))))),
+            v_frexp_mant_f32 | v_frexp_mant_f64 => self.frexp_mantissa(a),
+            v_frexp_mant_f16 => nest!(self, half(frexp_mantissa(single(a)))),
+            v_frexp_exp_i32_f32 | v_frexp_exp_i32_f64 => self.frexp_exponent(a),
+            v_frexp_exp_i16_f16 => nest!(self, frexp_exponent(single(a))),
+
+            v_rcp_f32 | v_rcp_iflag_f32 => nest!(self, flush(reciprocal(flush(a)))),
+            v_rcp_f64 => self.reciprocal(a),
+            v_rcp_f16 => nest!(self, half(reciprocal(single(a)))),
+            v_rsq_f32 => self.reciprocal_root(a),
+            v_rsq_f64 => self.unary(Op::NativeRsq, a),
+            v_rsq_f16 => nest!(self, half(unary(Op::NativeRsq, single(a)))),
+            v_sqrt_f32 => nest!(self, square_root(flush(a))),
+            v_sqrt_f64 => self.unary(Op::NativeSqrt, a),
+            v_sqrt_f16 => nest!(self, half(square_root(single(a)))),
+            v_exp_f32 => self.exp2(a),
+            v_exp_f16 => nest!(self, half(exp2(single(a)))),
+            v_log_f32 => self.log2(a),
+            v_log_f16 => nest!(self, half(log2(single(a)))),
+            v_sin_f32 => self.sin_of_turns(a),
+            v_sin_f16 => nest!(self, half(sin_of_turns(single(a)))),
+            v_cos_f32 => self.cos_of_turns(a),
+            v_cos_f16 => nest!(self, half(cos_of_turns(single(a)))),
+            v_trig_preop_f64 => self.two_over_pi_segment(a, b),
+
+            v_cubeid_f32 | v_cubesc_f32 | v_cubetc_f32 | v_cubema_f32 => self.cube(op, [a, b, c]),
+            _ => return None,
+        })
+    }
+
+    /// The steps of the compiler's division sequence. Where the last is known to end one, it divides by itself, which
+    /// is shorter and needs no denormals on the way.
+    pub fn division_step(&mut self, inst: &Instruction, [a, b, c]: [Value; 3], context: Context) -> Option<Value> {
+        Some(match inst.op {
+            v_div_scale_f32 | v_div_scale_f64 => {
+                let (scaled, needs_undoing) = self.scale_for_division(a, b, c);
+                self.write_mask(register(inst.sdst.location), needs_undoing);
+                scaled
+            }
+            v_div_fmas_f32 | v_div_fmas_f64 => nest!(self, unscale_quotient(fma(a, b, c), c, lane_bit(VCC))),
+            v_div_fixup_f32 | v_div_fixup_f64 if context.ends_division => self.divide(c, b),
+            v_div_fixup_f16 | v_div_fixup_f32 | v_div_fixup_f64 => self.fix_up_division(a, b, c),
+            _ => return None,
+        })
+    }
+
+    pub fn output_modifiers(&mut self, inst: &Instruction, mut result: Value) -> Lifted<Value> {
+        if inst.dst.ty == isa::Type::BF16 && inst.clamp {
+            return Err("clamp on a bf16 result is not supported");
+        }
+        let factor = match inst.omod {
+            OutputModifier::None => None,
+            OutputModifier::Mul2 => Some(2.0),
+            OutputModifier::Mul4 => Some(4.0),
+            OutputModifier::Div2 => Some(0.5),
+        };
+        if let Some(factor) = factor {
+            // gfx10 ignores the factor in IEEE mode and where denormals are kept. It makes -0 into +0.
+            if !self.kernel.descriptor.ieee_mode && self.function.flushes_f32 && inst.dst.ty == isa::Type::F32 {
+                result = nest!(self, fadd(fmul(result, factor), 0.0));
+            } else if self.generation.is_gfx11_or_later() {
+                return Err("an output modifier in IEEE mode or with denormals is not supported");
+            }
+        }
+        Ok(if inst.clamp { self.clamp_to_unit(result) } else { result })
+    }
+
+    pub fn clamp_to_unit(&mut self, x: Value) -> Value {
+        let clamped = nest!(self, select(less(like(x, 0.0), x), binary(Op::NativeMin, x, 1.0), 0.0));
+        if self.kernel.descriptor.dx10_clamp { clamped } else { nest!(self, select(is_nan(x), x, clamped)) }
+    }
+
+    fn fmin(&mut self, a: Value, b: Value) -> Value {
+        self.extreme(Op::NativeMin, Op::MinS, a, b)
+    }
+
+    fn fmax(&mut self, a: Value, b: Value) -> Value {
+        self.extreme(Op::NativeMax, Op::MaxS, a, b)
+    }
+
+    /// Equal operands may be zeros of either sign, which order as signed integers do.
+    fn extreme(&mut self, native: Op, integer: Op, a: Value, b: Value) -> Value {
+        let result = self.binary(native, a, b);
+        let magnitude = self.format(a).sign() - 1;
+        let not_zero = |value: Value| {
+            let value = self.function.matches(value, Op::Narrow).map_or(value, |[wide]| wide);
+            self.function.as_const(value).is_some_and(|bits| bits & magnitude != 0)
+        };
+        if self.features.ordered_zeros || a == b || not_zero(a) || not_zero(b) {
+            return result;
+        }
+        nest!(self, select(equal(a, b), binary(integer, a, b), result))
+    }
+
+    fn either_zero(&mut self, a: Value, b: Value) -> Value {
+        nest!(self, or(equal(a, 0.0), equal(b, 0.0)))
+    }
+
+    /// Zero times anything is +0.
+    fn legacy_product(&mut self, a: Value, b: Value) -> Value {
+        nest!(self, select(either_zero(a, b), b32(0), fmul(a, b)))
+    }
+
+    fn flushing_add(&mut self, a: Value, b: Value) -> Value {
+        nest!(self, flush(fadd(flush(a), flush(b))))
+    }
+
+    /// The face, the coordinates and twice the major axis of a direction into a cube map.
+    fn cube(&mut self, op: isa::Op, [x, y, z]: [Value; 3]) -> Value {
+        let [size_x, size_y, size_z] = [x, y, z].map(|axis| self.fabs(axis));
+        let [back_x, back_y, back_z] = [x, y, z].map(|axis| self.less(axis, 0.0));
+        let [on_x, on_y, on_z] = match op {
+            v_cubeid_f32 => [(back_x, 0.0), (back_y, 2.0), (back_z, 4.0)]
+                .map(|(back, face): (Value, f64)| nest!(self, select(back, like(x, face + 1.0), face))),
+            v_cubesc_f32 => [nest!(self, select(back_x, z, fneg(z))), x, nest!(self, select(back_z, fneg(x), x))],
+            v_cubetc_f32 => [self.fneg(y), nest!(self, select(back_y, fneg(z), z)), self.fneg(y)],
+            _ => [x, y, z].map(|axis| self.fmul(axis, 2.0)),
+        };
+        let z_major = nest!(self, and(at_most(size_x, size_z), at_most(size_y, size_z)));
+        nest!(self, select(z_major, on_z, select(at_most(size_x, size_y), on_y, on_x)))
+    }
+}

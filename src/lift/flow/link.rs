@@ -1,0 +1,240 @@
+//! Joins a kernel and its callees into one graph.
+//!
+//! A direct call gets its own copy of the callee. Past a size bound, and for recursion and calls through pointers,
+//! calls share one copy. The high word of a return address numbers the call site, because a call in a function that
+//! has several copies has several places to return to.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::routine::{End, Routine};
+use super::{ABORT, Code};
+use crate::ir::{Block, Cfg, Emit, Exit, Function, Input, Value};
+use crate::isa::Instruction;
+use crate::lift::Error;
+use crate::lift::dispatch::Context;
+use crate::lift::lifter::Lifter;
+
+/// The machine instructions that inlining may bring a kernel to.
+const INLINE_LIMIT: usize = 50_000;
+
+/// The high word of the first call site's return address. No real address has it.
+const FIRST_SITE: u32 = 0xff00_0000;
+
+/// One copy of a routine.
+struct Instance {
+    entry: u64,
+    routine: Rc<Routine>,
+    /// The instance that it is inlined into.
+    caller: Option<usize>,
+    blocks: FxHashMap<u64, Block>,
+    /// The call sites that it returns to.
+    sites: BTreeSet<usize>,
+    /// The instances that return in its stead.
+    tail_callees: Vec<usize>,
+    /// The blocks that return, still without exits, each with the high word of its return address.
+    returns: Vec<(Block, Value)>,
+}
+
+struct Linker<'a> {
+    code: Code<'a>,
+    lifter: Lifter<'a>,
+    instances: Vec<Instance>,
+    shared: FxHashMap<u64, usize>,
+    /// Where each call site goes on.
+    sites: Vec<Block>,
+    pending: VecDeque<(usize, u64)>,
+    size: usize,
+}
+
+/// Lifts the kernel's code, after the entry block that `lifter` has open.
+pub fn link<'a>(code: Code<'a>, lifter: Lifter<'a>) -> Result<Function, Error> {
+    let entry = lifter.kernel.entry;
+    let (instances, shared, sites, pending) = Default::default();
+    let mut linker = Linker { code, lifter, instances, shared, sites, pending, size: 0 };
+    let kernel = linker.instantiate(entry, None)?;
+    linker.jump(kernel, entry);
+    while let Some((instance, address)) = linker.pending.pop_front() {
+        linker.lift_block(instance, address)?;
+    }
+    linker.link_returns();
+    let mut function = linker.lifter.function;
+    drop_unreachable(&mut function);
+    Ok(function)
+}
+
+impl Linker<'_> {
+    fn instantiate(&mut self, entry: u64, caller: Option<usize>) -> Result<usize, Error> {
+        let routine = self.code.routine(entry)?;
+        self.size += routine.size();
+        let (blocks, sites, tail_callees, returns) = Default::default();
+        self.instances.push(Instance { entry, routine, caller, blocks, sites, tail_callees, returns });
+        Ok(self.instances.len() - 1)
+    }
+
+    fn shared_instance(&mut self, entry: u64) -> Result<usize, Error> {
+        if !self.shared.contains_key(&entry) {
+            let instance = self.instantiate(entry, None)?;
+            self.shared.insert(entry, instance);
+        }
+        Ok(self.shared[&entry])
+    }
+
+    fn block(&mut self, instance: usize, address: u64) -> Block {
+        *self.instances[instance].blocks.entry(address).or_insert_with(|| {
+            self.pending.push_back((instance, address));
+            self.lifter.function.add_block()
+        })
+    }
+
+    fn jump(&mut self, instance: usize, address: u64) {
+        let to = self.block(instance, address);
+        self.lifter.end_block(Exit::Jump(to));
+    }
+
+    /// Leaves for `to` if `condition` holds, and otherwise goes on in a new block.
+    fn leave_if(&mut self, condition: Value, to: Block) {
+        let rest = self.lifter.function.add_block();
+        self.lifter.end_block(Exit::Branch(condition, to, rest));
+        self.lifter.block = rest;
+    }
+
+    fn lift_block(&mut self, instance: usize, address: u64) -> Result<(), Error> {
+        let routine = self.instances[instance].routine.clone();
+        let block = &routine.blocks[&address];
+        self.lifter.block = self.instances[instance].blocks[&address];
+        for inst in &block.body {
+            let ends_division = routine.division_ends.contains(&inst.address);
+            let context = Context { ends_division, divides_f32: routine.divides_f32 };
+            self.lifter.instruction(inst, context).map_err(|reason| Error::at(inst, reason))?;
+        }
+        match (block.end, &block.last) {
+            (End::Jump(to), _) => self.jump(instance, to),
+            (End::Branch { condition, taken, next }, _) => {
+                let (test, taken_if) = self.lifter.branch_test(condition);
+                let (next, taken) = (self.block(instance, next), self.block(instance, taken));
+                let (yes, no) = if taken_if { (taken, next) } else { (next, taken) };
+                self.lifter.end_block(Exit::Branch(test, yes, no));
+            }
+            (End::Call { callee, next }, Some(inst)) => self.call(instance, inst, callee, next)?,
+            (End::Return, Some(inst)) => {
+                let site = self.lifter.read_word(&inst.src[0], 1);
+                self.lifter.write_back();
+                self.instances[instance].returns.push((self.lifter.block, site));
+            }
+            (End::Computed, Some(inst)) => {
+                let [target, site] = [0, 1].map(|word| self.lifter.read_word(&inst.src[0], word));
+                let is_return = self.lifter.above(site, u64::from(FIRST_SITE - 1));
+                let returning = self.lifter.function.add_block();
+                self.instances[instance].returns.push((returning, site));
+                self.leave_if(is_return, returning);
+                let callees = self.jump_through_pointer(target)?;
+                self.instances[instance].tail_callees = callees;
+            }
+            (End::Trap(number), _) => self.lifter.trap(number),
+            _ => self.lifter.end_wave(),
+        }
+        Ok(())
+    }
+
+    fn call(&mut self, caller: usize, inst: &Instruction, callee: Option<u64>, next: Option<u64>) -> Result<(), Error> {
+        let site = self.sites.len();
+        let lifter = &mut self.lifter;
+        let target = lifter.read_word(&inst.src[0], 0);
+        let link = [nest!(lifter, part(image_address(inst.next_address()), 0)), lifter.b32(FIRST_SITE + site as u32)];
+        lifter.write_words(&inst.dst, &link);
+        let callees = match callee {
+            Some(entry) => {
+                let mut callers = std::iter::successors(Some(caller), |&instance| self.instances[instance].caller);
+                let recursive = callers.any(|instance| self.instances[instance].entry == entry);
+                let instance = match !recursive && self.size + self.code.routine(entry)?.size() <= INLINE_LIMIT {
+                    true => self.instantiate(entry, Some(caller))?,
+                    false => self.shared_instance(entry)?,
+                };
+                self.jump(instance, entry);
+                vec![instance]
+            }
+            None => self.jump_through_pointer(target)?,
+        };
+        let after = match next {
+            Some(next) => self.block(caller, next),
+            None => {
+                self.lifter.block = self.lifter.function.add_block();
+                self.lifter.trap(ABORT);
+                self.lifter.block
+            }
+        };
+        self.sites.push(after);
+        for callee in callees {
+            self.instances[callee].sites.insert(site);
+        }
+        Ok(())
+    }
+
+    /// Goes to the function whose address has this low word, or traps. Gives the instances that it may go to.
+    fn jump_through_pointer(&mut self, target: Value) -> Result<Vec<usize>, Error> {
+        let lifter = &mut self.lifter;
+        let offset = nest!(lifter, sub(target, part(input(Input::Image), 0)));
+        let mut callees = Vec::new();
+        for entry in self.code.address_taken() {
+            let instance = self.shared_instance(entry)?;
+            let (matches, start) = (self.lifter.eq(offset, entry), self.block(instance, entry));
+            self.leave_if(matches, start);
+            callees.push(instance);
+        }
+        self.lifter.trap(ABORT);
+        Ok(callees)
+    }
+
+    fn link_returns(&mut self) {
+        let mut changed: Vec<usize> = (0..self.instances.len()).collect();
+        while let Some(instance) = changed.pop() {
+            for callee in self.instances[instance].tail_callees.clone() {
+                if !self.instances[instance].sites.is_subset(&self.instances[callee].sites) {
+                    let mut sites = self.instances[instance].sites.clone();
+                    self.instances[callee].sites.append(&mut sites);
+                    changed.push(callee);
+                }
+            }
+        }
+        for instance in std::mem::take(&mut self.instances) {
+            let sites: Vec<usize> = instance.sites.into_iter().collect();
+            for (block, site) in instance.returns {
+                self.lifter.block = block;
+                self.return_to(&sites, site);
+            }
+        }
+    }
+
+    /// Ends the present block with a binary search for `site` among `sites`.
+    fn return_to(&mut self, sites: &[usize], site: Value) {
+        match *sites {
+            [] => self.lifter.trap(ABORT),
+            [only] => self.lifter.end_block(Exit::Jump(self.sites[only])),
+            _ => {
+                let (lower, upper) = sites.split_at(sites.len() / 2);
+                let is_lower = self.lifter.below(site, u64::from(FIRST_SITE) + upper[0] as u64);
+                let among_lower = self.lifter.function.add_block();
+                self.leave_if(is_lower, among_lower);
+                self.return_to(upper, site);
+                self.lifter.block = among_lower;
+                self.return_to(lower, site);
+            }
+        }
+    }
+}
+
+/// Removes what follows calls that never return, and numbers the rest in reverse postorder.
+fn drop_unreachable(function: &mut Function) {
+    let cfg = Cfg::new(function);
+    let renamed = |block: Block| Block::new(cfg.rank(block));
+    let mut old = std::mem::take(&mut function.blocks);
+    for block in &cfg.order {
+        let mut data = std::mem::take(&mut old[block.index()]);
+        data.exit = data.exit.map_successors(renamed);
+        data.preds = data.preds.into_iter().filter(|&pred| cfg.reaches(pred)).map(renamed).collect();
+        function.blocks.push(data);
+    }
+}

@@ -1,0 +1,198 @@
+//! The basic blocks of one function.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::facts::{Fact, Facts, RETURN_REGISTER};
+use super::{ABORT, Code};
+use crate::isa::{BranchCondition, Instruction, Op::*};
+use crate::lift::lifter::register;
+use crate::lift::{Error, UNSUPPORTED};
+
+/// How a block ends.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum End {
+    Jump(u64),
+    Branch {
+        condition: BranchCondition,
+        taken: u64,
+        next: u64,
+    },
+    /// The callee is `None` if only the running code knows it; `next` is, if the call ends the function.
+    Call {
+        callee: Option<u64>,
+        next: Option<u64>,
+    },
+    Return,
+    /// A jump through a register of which nothing is known: a return, or a tail call through a pointer.
+    Computed,
+    Trap(u32),
+    Stop,
+}
+
+impl End {
+    fn successors(self) -> impl Iterator<Item = u64> {
+        let pair = match self {
+            End::Jump(to) => [Some(to), None],
+            End::Branch { taken, next, .. } => [Some(taken), Some(next)],
+            End::Call { next, .. } => [next, None],
+            _ => [None, None],
+        };
+        pair.into_iter().flatten()
+    }
+
+    /// How an instruction ends its block, if it does, before any register is known.
+    fn of(inst: &Instruction, ends_function: bool) -> Result<Option<Self>, Error> {
+        let next = inst.next_address();
+        let immediate = inst.src[0].constant().unwrap_or(0) as u32;
+        Ok(Some(match (inst.op, inst.target()) {
+            (s_branch, Some(to)) => End::Jump(to),
+            (s_cbranch(condition), Some(taken)) => End::Branch { condition, taken, next },
+            (s_call_b64 | s_swappc_b64, callee) => End::Call { callee, next: (!ends_function).then_some(next) },
+            (s_setpc_b64, _) => End::Computed,
+            (s_endpgm | s_endpgm_saved | s_endpgm_ordered_ps_done, _) => End::Stop,
+            (s_trap, _) => End::Trap(immediate & 0xff),
+            (s_code_end | s_sendmsghalt, _) => End::Trap(ABORT),
+            (s_sethalt, _) if immediate != 0 => End::Trap(ABORT),
+            (s_rfe_b64 | s_subvector_loop_begin | s_subvector_loop_end, _) => return Err(Error::at(inst, UNSUPPORTED)),
+            _ => return Ok(None),
+        }))
+    }
+}
+
+pub struct BasicBlock {
+    pub body: Vec<Instruction>,
+    /// The instruction that makes the end, if one does.
+    pub last: Option<Instruction>,
+    pub end: End,
+}
+
+/// All that can run from an entry without a call. A direct tail call counts as a jump.
+pub struct Routine {
+    pub blocks: BTreeMap<u64, BasicBlock>,
+    /// The addresses of the `v_div_fixup` instructions whose quotient comes from `v_div_fmas`.
+    pub division_ends: FxHashSet<u64>,
+    pub divides_f32: bool,
+    /// Image addresses that the code computes and may store or pass on.
+    pub escaped: Vec<u64>,
+}
+
+impl Routine {
+    pub fn new(code: &Code, entry: u64) -> Result<Self, Error> {
+        // Following the facts finds the targets of long jumps, and so more code to follow them through.
+        let mut roots = BTreeSet::from([entry]);
+        loop {
+            let blocks = split(code, &roots)?;
+            let divides_f32 = blocks.values().flat_map(|block| &block.body).any(|inst| inst.op == v_div_fmas_f32);
+            let mut routine = Self { blocks, division_ends: FxHashSet::default(), divides_f32, escaped: Vec::new() };
+            let missing = routine.propagate(code, entry);
+            if missing.is_empty() {
+                return Ok(routine);
+            }
+            roots.extend(missing);
+        }
+    }
+
+    /// The number of instructions.
+    pub fn size(&self) -> usize {
+        self.blocks.values().map(|block| block.body.len() + 1).sum()
+    }
+
+    pub fn callees(&self) -> impl Iterator<Item = u64> {
+        self.blocks.values().filter_map(|block| match block.end {
+            End::Call { callee, .. } => callee,
+            _ => None,
+        })
+    }
+
+    /// Settles the ends that depend on registers, and gives the jump targets that are not blocks yet.
+    fn propagate(&mut self, code: &Code, entry: u64) -> Vec<u64> {
+        let mut known = FxHashMap::from_iter([(entry, Facts::at_entry())]);
+        let mut pending = BTreeSet::from([entry]);
+        let mut missing = Vec::new();
+        while let Some(start) = pending.pop_first() {
+            let Some(block) = self.blocks.get_mut(&start) else {
+                missing.push(start);
+                continue;
+            };
+            let mut facts = known[&start].clone();
+            for inst in &block.body {
+                if matches!(inst.op, v_div_fixup_f32 | v_div_fixup_f64) {
+                    match facts.of(&inst.src[0]) {
+                        Some(Fact::Quotient) => self.division_ends.insert(inst.address),
+                        _ => self.division_ends.remove(&inst.address),
+                    };
+                }
+                facts.step(code, inst, &mut self.escaped);
+            }
+            if let Some(last) = &block.last {
+                let target = &last.src[0];
+                block.end = match (last.op, block.end, facts.of(target)) {
+                    (s_swappc_b64, End::Call { next, .. }, Some(Fact::Address(to))) => {
+                        End::Call { callee: Some(to), next }
+                    }
+                    (s_swappc_b64, End::Call { next, .. }, _) => End::Call { callee: None, next },
+                    (s_setpc_b64, _, Some(Fact::Address(to))) => End::Jump(to),
+                    (s_setpc_b64, _, Some(Fact::Return)) => End::Return,
+                    // Even a tail call has the return address there.
+                    (s_setpc_b64, ..) if register(target.location) == Some(RETURN_REGISTER) => End::Return,
+                    (s_setpc_b64, ..) => End::Computed,
+                    (_, end, _) => end,
+                };
+                facts.step(code, last, &mut self.escaped);
+            }
+            for next in block.end.successors() {
+                let changed = match known.get_mut(&next) {
+                    Some(old) => old.meet(&facts, &mut self.escaped),
+                    None => known.insert(next, facts.clone()).is_none(),
+                };
+                if changed {
+                    pending.insert(next);
+                }
+            }
+        }
+        missing
+    }
+}
+
+/// Decodes all that the roots reach by plain branches, and cuts it into blocks.
+fn split(code: &Code, roots: &BTreeSet<u64>) -> Result<BTreeMap<u64, BasicBlock>, Error> {
+    let mut leaders = roots.clone();
+    let mut pending: Vec<u64> = roots.iter().copied().collect();
+    let mut decoded = FxHashMap::default();
+    while let Some(address) = pending.pop() {
+        if decoded.contains_key(&address) {
+            leaders.insert(address);
+            continue;
+        }
+        let inst = code.decode(address)?;
+        let ends_function = code.ends_function(&inst);
+        let end = End::of(&inst, ends_function)?;
+        match end {
+            Some(end) => {
+                leaders.extend(end.successors());
+                pending.extend(end.successors());
+            }
+            None if ends_function => {}
+            None => pending.push(inst.next_address()),
+        }
+        decoded.insert(address, (inst, end, ends_function));
+    }
+    let cut = |&start: &u64| {
+        let (mut body, mut address) = (Vec::new(), start);
+        let (last, end) = loop {
+            let (inst, end, ends_function) = decoded.remove(&address).expect("only leaders have two ways in");
+            if let Some(end) = end {
+                break (Some(inst), end);
+            }
+            address = inst.next_address();
+            body.push(inst);
+            if ends_function || leaders.contains(&address) {
+                break (None, if ends_function { End::Trap(ABORT) } else { End::Jump(address) });
+            }
+        };
+        (start, BasicBlock { body, last, end })
+    };
+    Ok(leaders.iter().map(cut).collect())
+}

@@ -1,0 +1,186 @@
+//! The function under construction, and the wave's registers within the present block.
+
+use super::lanes::Permuted;
+use crate::code_object::{DenormalMode, Kernel};
+use crate::ir::{Block, Emit, Exit, Features, Function, Inst, Op, Type, Value, Var};
+use crate::isa::{Generation, Location, Special};
+
+/// A register's number. The scalar ones are numbered much as instructions encode them.
+pub type Register = usize;
+
+pub const VCC: Register = 106;
+const FIRST_TTMP: Register = 108;
+pub const M0: Register = 124;
+pub const SCC: Register = 125;
+pub const EXEC: Register = 126;
+pub const FIRST_VGPR: Register = 128;
+pub const REGISTERS: usize = FIRST_VGPR + 256;
+
+/// The first register at a location that can be written.
+pub fn register(location: Location) -> Option<Register> {
+    Some(match location {
+        Location::Sgpr(index) => index.into(),
+        Location::Vgpr(index) => FIRST_VGPR + usize::from(index),
+        Location::Special(Special::VccLo) => VCC,
+        Location::Special(Special::VccHi) => VCC + 1,
+        Location::Special(Special::Ttmp(index)) => FIRST_TTMP + usize::from(index),
+        Location::Special(Special::M0) => M0,
+        Location::Special(Special::ExecLo) => EXEC,
+        Location::Special(Special::ExecHi) => EXEC + 1,
+        _ => return None,
+    })
+}
+
+#[derive(Clone, Copy, Default)]
+struct Cached {
+    value: Option<Value>,
+    written: bool,
+}
+
+pub struct Lifter<'a> {
+    pub kernel: &'a Kernel,
+    pub generation: Generation,
+    pub features: &'a Features,
+    pub function: Function,
+    pub block: Block,
+    guard: Option<Value>,
+    vars: [Option<Var>; REGISTERS],
+    cache: [Cached; REGISTERS],
+    exec: Option<Value>,
+    /// Set while an instruction with DPP is lifted.
+    pub permuted: Option<Permuted>,
+}
+
+impl Emit for Lifter<'_> {
+    fn function(&mut self) -> &mut Function {
+        &mut self.function
+    }
+
+    fn guard(&mut self) -> &mut Option<Value> {
+        &mut self.guard
+    }
+
+    fn place(&mut self, inst: Inst) -> Value {
+        let value = self.function.add_inst(inst);
+        self.function[self.block].insts.push(value);
+        value
+    }
+}
+
+impl<'a> Lifter<'a> {
+    pub fn new(kernel: &'a Kernel, generation: Generation, features: &'a Features) -> Self {
+        let mut function = Function::new(kernel.wave_size);
+        function.flushes_f32 = kernel.descriptor.float_mode_32.denormals == DenormalMode::FlushBoth;
+        Self {
+            kernel,
+            generation,
+            features,
+            function,
+            block: Block::ENTRY,
+            guard: None,
+            vars: [None; REGISTERS],
+            cache: [Cached::default(); REGISTERS],
+            exec: None,
+            permuted: None,
+        }
+    }
+
+    pub fn wave_size(&self) -> u64 {
+        self.function.wave_size.into()
+    }
+
+    /// The registers in a lane mask.
+    pub fn mask_words(&self) -> usize {
+        self.function.wave_size as usize / 32
+    }
+
+    fn var(&mut self, register: Register) -> Var {
+        let ty = if register == SCC { Type::Bool } else { Type::B32 };
+        *self.vars[register].get_or_insert_with(|| self.function.add_var(ty))
+    }
+
+    /// A register as all lanes have it.
+    pub fn whole(&mut self, register: Register) -> Value {
+        if let Some(value) = self.cache[register].value {
+            return value;
+        }
+        let value = nest!(self, get(var(register)));
+        self.cache[register].value = Some(value);
+        value
+    }
+
+    /// Writes a register in all lanes.
+    pub fn set_whole(&mut self, register: Register, value: Value) {
+        self.cache[register] = Cached { value: Some(value), written: true };
+        if (EXEC..EXEC + self.mask_words()).contains(&register) {
+            self.exec = None;
+        }
+    }
+
+    /// A register as the active lanes and the others have it.
+    fn sides(&mut self, register: Register) -> (Value, Value) {
+        let value = self.whole(register);
+        match self.function.matches(value, Op::Select) {
+            Some([condition, new, old]) if register >= FIRST_VGPR && Some(condition) == self.exec => (new, old),
+            _ => (value, value),
+        }
+    }
+
+    /// A register, right in the active lanes only.
+    pub fn active(&mut self, register: Register) -> Value {
+        self.sides(register).0
+    }
+
+    /// Writes a scalar register, or the active lanes of a vector one.
+    pub fn set_active(&mut self, register: Register, mut value: Value) {
+        if register >= FIRST_VGPR {
+            let exec = self.exec();
+            let (current, old) = self.sides(register);
+            if let Some(permuted) = self.permuted {
+                value = self.select(permuted.writes, value, current);
+            }
+            value = self.select(exec, value, old);
+        }
+        self.set_whole(register, value);
+    }
+
+    /// This lane's bit of the mask that starts at a register.
+    pub fn lane_bit(&mut self, first: Register) -> Value {
+        let words: Vec<_> = (0..self.mask_words()).map(|word| self.whole(first + word)).collect();
+        self.emit(Op::LaneBit, Type::Bool, &words)
+    }
+
+    pub fn exec(&mut self) -> Value {
+        let exec = self.exec.unwrap_or_else(|| self.lane_bit(EXEC));
+        *self.exec.insert(exec)
+    }
+
+    pub fn scc(&mut self) -> Value {
+        self.whole(SCC)
+    }
+
+    pub fn set_scc(&mut self, truth: Value) {
+        self.set_whole(SCC, truth);
+    }
+
+    /// Ends the present block, with the written registers back in their variables.
+    pub fn end_block(&mut self, exit: Exit) {
+        self.write_back();
+        self.function.set_exit(self.block, exit);
+    }
+
+    pub fn write_back(&mut self) {
+        for register in 0..REGISTERS {
+            if let Cached { value: Some(value), written: true } = std::mem::take(&mut self.cache[register]) {
+                nest!(self, set(var(register), value));
+            }
+        }
+        self.exec = None;
+    }
+
+    /// Ends the wave.
+    pub fn end_wave(&mut self) {
+        self.cache.fill(Cached::default());
+        self.end_block(Exit::Return);
+    }
+}

@@ -1,0 +1,142 @@
+//! Loads and stores, and the addresses of all accesses.
+
+use super::lifter::{Lifter, M0};
+use super::{Lifted, UNSUPPORTED};
+use crate::ir::{Access, Emit, Op, Space, Type, Value};
+use crate::isa::{self, Instruction, Memory, Op::*, Part, Select, Unused};
+
+/// Where an access goes, and which lanes make it.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub space: Space,
+    pub address: Value,
+    pub guard: Option<Value>,
+}
+
+impl Lifter<'_> {
+    /// The place of `bytes` bytes at the instruction's address, with `offset` for its immediate.
+    pub fn locate(&mut self, memory: &Memory, offset: i32, bytes: u8) -> Lifted<Place> {
+        let (space, parts) = match memory.space {
+            isa::Space::Scalar => (Space::Constant, [&memory.sbase, &memory.soffset]),
+            isa::Space::Lds => (Space::Shared, [&memory.sbase, &memory.vaddr]),
+            isa::Space::Flat => (Space::Flat, [&memory.sbase, &memory.vaddr]),
+            isa::Space::Global => (Space::Global, [&memory.sbase, &memory.vaddr]),
+            isa::Space::Scratch => (Space::Scratch, [&memory.sbase, &memory.vaddr]),
+            isa::Space::Buffer => return Ok(self.locate_in_buffer(memory, offset, bytes)),
+            isa::Space::ScalarBuffer => return Ok(self.locate_in_scalar_buffer(memory, offset)),
+            isa::Space::Gds => return Err("the global data share is not supported"),
+        };
+        let ty = if matches!(space, Space::Shared | Space::Scratch) { Type::B32 } else { Type::B64 };
+        let mut sum = None;
+        for part in parts.into_iter().filter(|part| part.is_present()) {
+            let value = self.read(part);
+            let value = if self.ty(value) == ty { value } else { self.zext(value, ty) };
+            sum = Some(sum.map_or(value, |sum| self.add(sum, value)));
+        }
+        let base = sum.unwrap_or_else(|| self.constant(ty, 0));
+        let guard = (space != Space::Constant).then(|| self.exec());
+        Ok(Place { space, address: self.offset(base, offset.into()), guard })
+    }
+
+    pub fn load_at(&mut self, place: Place, bytes: u8, memory: &Memory) -> Value {
+        let access = Access { coherent: memory.cache.glc || memory.cache.dlc, ..Access::new(place.space, bytes) };
+        self.guarded(place.guard, |l| l.emit(Op::Load(access), Type::of_bytes(bytes.into()), &[place.address]))
+    }
+
+    pub fn store_at(&mut self, place: Place, bytes: u8, value: Value) {
+        let op = Op::Store(Access::new(place.space, bytes));
+        self.guarded(place.guard, |l| l.emit(op, Type::Void, &[place.address, value]));
+    }
+
+    /// `value`, or zero where a buffer's range check has stopped the access.
+    pub fn zero_if_refused(&mut self, place: Place, memory: &Memory, value: Value) -> Value {
+        match (memory.space, place.guard) {
+            (isa::Space::Buffer | isa::Space::ScalarBuffer, Some(made)) => self.select(made, value, 0),
+            _ => value,
+        }
+    }
+
+    pub fn transfer(&mut self, inst: &Instruction) -> Lifted {
+        let memory = inst.memory().ok_or(UNSUPPORTED)?;
+        let offsets = [memory.offset, memory.offset1];
+        match inst.op {
+            load { bytes: bytes @ 4.., .. } => {
+                let words = self.load_words(memory, memory.offset, bytes)?;
+                self.write_words(&inst.dst, &words);
+            }
+            load { bytes, signed, part } => {
+                let place = self.locate(memory, memory.offset, bytes)?;
+                let mut value = nest!(self, zero_if_refused(place, memory, load_at(place, bytes, memory)));
+                if signed {
+                    value = self.field(value, 0, 8 * u32::from(bytes), true);
+                }
+                let select = match part {
+                    Part::Whole => Select::Dword,
+                    Part::Low => Select::Word0,
+                    Part::High => Select::Word1,
+                };
+                self.write_part(&inst.dst, select, Unused::Preserve, value);
+            }
+            load_pair { bytes } => {
+                let mut words = self.load_words(memory, offsets[0], bytes)?;
+                words.extend(self.load_words(memory, offsets[1], bytes)?);
+                self.write_words(&inst.dst, &words);
+            }
+            store { .. } if matches!(memory.space, isa::Space::Scalar | isa::Space::ScalarBuffer) => {
+                return Err("scalar stores are not supported");
+            }
+            store { bytes, part } => {
+                let place = self.locate(memory, memory.offset, bytes)?;
+                let data = self.read(&inst.src[0]);
+                let data = if part == Part::High { self.shr(data, 16) } else { data };
+                self.store_at(place, bytes, data);
+                for (index, place) in self.straddling_words(memory, place, bytes).into_iter().enumerate() {
+                    nest!(self, store_at(place, 4, part(data, index)));
+                }
+            }
+            store_pair { bytes } => {
+                for (offset, data) in offsets.into_iter().zip(&inst.src) {
+                    let place = self.locate(memory, offset, bytes)?;
+                    nest!(self, store_at(place, bytes, read(data)));
+                }
+            }
+            load_addtid => {
+                let place = self.locate_by_lane(memory)?;
+                nest!(self, write(&inst.dst, load_at(place, 4, memory)));
+            }
+            store_addtid => {
+                let place = self.locate_by_lane(memory)?;
+                nest!(self, store_at(place, 4, read(&inst.src[0])));
+            }
+            _ => return Err(UNSUPPORTED),
+        }
+        Ok(())
+    }
+
+    fn load_words(&mut self, memory: &Memory, offset: i32, bytes: u8) -> Lifted<Vec<Value>> {
+        // A scalar buffer checks each word's range by itself.
+        let piece = if memory.space == isa::Space::ScalarBuffer { 4 } else { bytes.min(16) };
+        let mut words = Vec::new();
+        for start in (0..bytes).step_by(piece.into()) {
+            let place = self.locate(memory, offset + i32::from(start), piece)?;
+            let loaded = nest!(self, split(load_at(place, piece, memory)));
+            let mut loaded: Vec<_> = loaded.into_iter().map(|word| self.zero_if_refused(place, memory, word)).collect();
+            for (word, place) in loaded.iter_mut().zip(self.straddling_words(memory, place, piece)) {
+                let made = place.guard.ok_or(UNSUPPORTED)?;
+                *word = nest!(self, select(made, load_at(place, 4, memory), *word));
+            }
+            words.extend(loaded);
+        }
+        Ok(words)
+    }
+
+    fn locate_by_lane(&mut self, memory: &Memory) -> Lifted<Place> {
+        let place = self.locate(memory, 0, 4)?;
+        let along = nest!(self, shl(lane(), 2));
+        let base = match place.space {
+            Space::Shared => nest!(self, add(and(whole(M0), 0xffff), along)),
+            _ => nest!(self, add(place.address, zext(along, Type::B64))),
+        };
+        Ok(Place { address: self.offset(base, memory.offset.into()), ..place })
+    }
+}

@@ -1,0 +1,115 @@
+//! Packed 16-bit arithmetic and dot products.
+
+use super::lifter::Lifter;
+use crate::ir::{Emit, Value};
+use crate::isa::{self, Instruction, Op::*, Operand, Type};
+
+/// The operation that a packed one applies to each half.
+fn on_each_half(op: isa::Op) -> Option<isa::Op> {
+    Some(match op {
+        v_pk_add_f16 => v_add_f16,
+        v_pk_mul_f16 => v_mul_f16,
+        v_pk_fma_f16 => v_fma_f16,
+        v_pk_min_f16 => v_min_f16,
+        v_pk_max_f16 => v_max_f16,
+        v_pk_add_i16 => v_add_nc_i16,
+        v_pk_add_u16 => v_add_nc_u16,
+        v_pk_sub_i16 => v_sub_nc_i16,
+        v_pk_sub_u16 => v_sub_nc_u16,
+        v_pk_mul_lo_u16 => v_mul_lo_u16,
+        v_pk_mad_i16 => v_mad_i16,
+        v_pk_mad_u16 => v_mad_u16,
+        v_pk_min_i16 => v_min_i16,
+        v_pk_min_u16 => v_min_u16,
+        v_pk_max_i16 => v_max_i16,
+        v_pk_max_u16 => v_max_u16,
+        v_pk_lshlrev_b16 => v_lshlrev_b16,
+        v_pk_lshrrev_b16 => v_lshrrev_b16,
+        v_pk_ashrrev_i16 => v_ashrrev_i16,
+        _ => return None,
+    })
+}
+
+impl Lifter<'_> {
+    pub fn packed(&mut self, inst: &Instruction) -> Option<Value> {
+        let Some(op) = on_each_half(inst.op) else { return self.dot(inst) };
+        let [low, high] = [false, true].map(|high| {
+            let sources = [0, 1, 2].map(|index| self.element(inst, index, high));
+            match self.float(op, sources) {
+                Some(result) if inst.clamp => Some(self.clamp_to_unit(result)),
+                result => result.or_else(|| self.integer(inst, op, sources)),
+            }
+        });
+        Some(self.pack(low?, high?))
+    }
+
+    /// One of the two elements of a packed source.
+    fn element(&mut self, inst: &Instruction, index: usize, high: bool) -> Value {
+        let packed = inst.src[index];
+        let ty = match packed.ty {
+            Type::PkF16 => Type::F16,
+            Type::PkBF16 => Type::BF16,
+            Type::PkI16 => Type::I16,
+            _ => Type::U16,
+        };
+        let (select, neg) = if high { (packed.select_hi, packed.neg_hi) } else { (packed.select, packed.neg) };
+        nest!(self, modified(raw_source(inst, index), &Operand { ty, select, neg, ..packed }))
+    }
+
+    /// A source of this float type as an f32.
+    pub fn single_from(&mut self, value: Value, ty: Type) -> Value {
+        if matches!(ty, Type::BF16 | Type::PkBF16) { self.shl(value, 16) } else { self.single(value) }
+    }
+
+    fn dot(&mut self, inst: &Instruction) -> Option<Value> {
+        let (width, signs) = match inst.op {
+            v_dot2_f32_f16 | v_dot2_f32_bf16 | v_dot2_f16_f16 | v_dot2_bf16_bf16 => return Some(self.float_dot(inst)),
+            v_dot2_i32_i16 | v_dot2_u32_u16 => return Some(self.short_dot(inst)),
+            v_dot4_i32_i8 => (8, [true; 2]),
+            v_dot8_i32_i4 => (4, [true; 2]),
+            v_dot4_u32_u8 | v_dot4_i32_iu8 => (8, [inst.src[0].sext, inst.src[1].sext]),
+            v_dot8_u32_u4 | v_dot8_i32_iu4 => (4, [inst.src[0].sext, inst.src[1].sext]),
+            _ => return None,
+        };
+        let [a, b, c] = [0, 1, 2].map(|index| self.raw_source(inst, index));
+        Some(nest!(self, accumulate(integer_dot([a, b], width, signs), c, inst.dst.ty.is_signed(), inst.clamp)))
+    }
+
+    /// The dot product of two words with elements of at most 8 bits, which cannot overflow.
+    pub fn integer_dot(&mut self, [a, b]: [Value; 2], width: u32, signs: [bool; 2]) -> Value {
+        let zero = self.b32(0);
+        (0..32).step_by(width as usize).fold(zero, |sum, at| {
+            nest!(self, add(sum, mul(field(a, at, width, signs[0]), field(b, at, width, signs[1]))))
+        })
+    }
+
+    fn short_dot(&mut self, inst: &Instruction) -> Value {
+        let signed = inst.dst.ty.is_signed();
+        let [low, high] = [false, true].map(|high| nest!(self, mul(element(inst, 0, high), element(inst, 1, high))));
+        let c = self.raw_source(inst, 2);
+        if !inst.clamp {
+            return nest!(self, add(add(low, high), c));
+        }
+        nest!(self, saturate_word(add(add(extend(low, signed), extend(high, signed)), extend(c, signed)), signed))
+    }
+
+    fn float_dot(&mut self, inst: &Instruction) -> Value {
+        // On the addend, the bit that negates a high half takes the absolute value.
+        let addend = Operand { abs: inst.src[2].abs || inst.src[2].neg_hi, ..inst.src[2] };
+        let start = nest!(self, single_from(modified(raw_source(inst, 2), &addend), addend.ty));
+        let sum = [false, true].into_iter().fold(start, |sum, high| {
+            let [a, b] = [0, 1].map(|index| nest!(self, single_from(element(inst, index, high), inst.src[index].ty)));
+            self.fma(a, b, sum)
+        });
+        self.rounded_to(sum, inst.dst.ty)
+    }
+
+    /// An f32 as a result of this float type.
+    pub fn rounded_to(&mut self, x: Value, ty: Type) -> Value {
+        match ty {
+            Type::F16 => self.half(x),
+            Type::BF16 => self.brain_float(x),
+            _ => x,
+        }
+    }
+}
