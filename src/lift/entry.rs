@@ -5,9 +5,8 @@ use super::buffer::PRIVATE_DESCRIPTOR;
 use super::lifter::{EXEC, FIRST_VGPR, Lifter};
 use crate::ir::{Emit, Input, launch};
 
-/// Code object v4 reads the apertures at bytes 0x40 and 0x44 of the queue, which this makes words 8 and 9 of the
-/// launch block.
-const QUEUE_OFFSET: i64 = -0x20;
+/// Code object v4 reads the apertures at bytes 0x40 and 0x44 of the queue.
+const QUEUE_OFFSET: i64 = 4 * launch::APERTURES as i64 - 0x40;
 
 impl Lifter<'_> {
     pub fn set_up_wave(&mut self) -> Result<(), Error> {

@@ -22,20 +22,21 @@ impl Lifter<'_> {
         self.select(hard, general, easy)
     }
 
-    /// Refines an f32 reciprocal, then the quotient by its exact remainder.
+    /// Markstein's method: with a correctly rounded reciprocal, one correction by the remainder rounds the quotient.
     fn easy_quotient(&mut self, numerator: Value, denominator: Value) -> Value {
         let ty = self.ty(numerator);
-        let (reciprocal_steps, quotient_steps) = if ty == Type::B64 { (2, 1) } else { (1, 2) };
         let negated = self.fneg(denominator);
         let mut reciprocal = nest!(self, resize_float(reciprocal(single(denominator)), ty));
-        for _ in 0..reciprocal_steps {
+        for _ in 0..if ty == Type::B64 { 3 } else { 2 } {
             reciprocal = nest!(self, fma(fma(negated, reciprocal, like(negated, 1.0)), reciprocal, reciprocal));
         }
-        let mut quotient = self.fmul(numerator, reciprocal);
-        for _ in 0..quotient_steps {
-            quotient = nest!(self, fma(fma(negated, quotient, numerator), reciprocal, quotient));
-        }
-        quotient
+        // Newton's steps cannot round the reciprocal of a fraction of all ones, but subtracting the bits gives it.
+        let format = self.format(numerator);
+        let ones = format.smallest_normal() - 1;
+        let mirrored = nest!(self, sub(like(negated, 2 * format.power_of_two(0)), denominator));
+        reciprocal = nest!(self, select(eq(and(denominator, ones), ones), mirrored, reciprocal));
+        let quotient = self.fmul(numerator, reciprocal);
+        nest!(self, fma(fma(negated, quotient, numerator), reciprocal, quotient))
     }
 
     /// Divides the mantissas, and builds the result from integers.

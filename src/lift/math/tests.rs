@@ -161,7 +161,11 @@ fn assert_exact(model: &Model, ty: Type, inputs: [u64; 2], expected: f64) {
 fn division_is_correctly_rounded() {
     each_driver(|ty, flushes| {
         let model = Model::new(flushes, [ty; 2], |l, a, b| l.divide(a, b));
-        for (a, b) in samples(ty, 1).zip(samples(ty, 2)) {
+        // Reciprocals just below a power of two lie closest to a tie.
+        let [one, two] = [1.0, 2.0].map(|x| bits(ty, x));
+        let hard =
+            (1..16).flat_map(|below| (1..16).map(move |step| (two - step, two - below)).chain([(one, two - below)]));
+        for (a, b) in samples(ty, 1).zip(samples(ty, 2)).chain(hard) {
             assert_exact(&model, ty, [a, b], number(ty, a) / number(ty, b));
         }
     });
