@@ -12,7 +12,7 @@ use crate::code_object::{self, CodeObject};
 pub use crate::ir::{Features, launch};
 use crate::ir::{Function, Op};
 use crate::isa::Generation;
-use crate::spirv;
+use crate::{lift, spirv};
 use dump::Dump;
 pub use variant::Variant;
 use variant::Variants;
@@ -45,6 +45,8 @@ pub struct Shader {
     pub reads_block: bool,
     /// Whether the shader can store to [`launch::FAULT_ADDRESS`].
     pub can_trap: bool,
+    /// The bytes that each workgroup needs at [`launch::LDS_ADDRESS`]. It is 0 unless the device has too little LDS.
+    pub lds_in_memory: u32,
 }
 
 /// How well the translator handles a processor such as `gfx1030`: lower is better, `None` not at all.
@@ -76,9 +78,9 @@ impl Kernel {
     }
 
     pub fn compile(&self, variant: &Variant) -> Result<Shader, Error> {
-        let (function, output) = on_deep_stack(|| {
+        let (function, lds_in_memory, output) = on_deep_stack(|| {
             let mut function = self.function.clone();
-            pipeline::lower(&mut function, &self.variants.facts(variant), &self.features)?;
+            let lds_in_memory = pipeline::lower(&mut function, &self.variants.facts(variant), &self.features)?;
             let output = match spirv::write(&function, &self.features) {
                 Err(spirv::Error::TooDeep) => {
                     pipeline::flatten(&mut function)?;
@@ -86,14 +88,20 @@ impl Kernel {
                 }
                 written => written,
             };
-            Ok((function, output))
+            Ok((function, lds_in_memory, output))
         })?;
         let dump = self.dump.for_variant(variant);
         dump.write("ir", || function.to_string().into_bytes());
         let spirv::Output { spirv, push_words } = output.map_err(Error::of)?;
         dump.write("spv", || spirv.iter().flat_map(|word| word.to_le_bytes()).collect());
         let uses = |index: usize| function.used().any(|value| function[value].op == Op::Word(index as u32));
-        Ok(Shader { spirv, push_words, reads_block: uses(launch::SELF_ADDRESS), can_trap: uses(launch::FAULT_ADDRESS) })
+        Ok(Shader {
+            spirv,
+            push_words,
+            lds_in_memory,
+            reads_block: uses(launch::SELF_ADDRESS),
+            can_trap: uses(launch::FAULT_ADDRESS),
+        })
     }
 }
 
@@ -106,16 +114,4 @@ fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Res
             builder.spawn_scoped(scope, work).map_err(|cause| Error(format!("no thread to translate on: {cause}")))?;
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
-}
-
-mod lift {
-    use super::{CodeObject, Features, Function, code_object::Kernel};
-
-    pub fn disassemble(_: &CodeObject, _: &Kernel) -> String {
-        String::new()
-    }
-
-    pub fn lift(_: &CodeObject, _: &Kernel, _: &Features) -> Result<Function, &'static str> {
-        Err("the translator has no front end")
-    }
 }

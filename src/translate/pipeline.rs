@@ -34,8 +34,8 @@ pub fn prepare(function: &mut Function) -> Result<(), Error> {
     Ok(())
 }
 
-/// Specialises for a launch, and lowers to what the SPIR-V writer takes.
-pub fn lower(function: &mut Function, facts: &Facts, features: &Features) -> Result<(), Error> {
+/// Specialises for a launch, and lowers to what the SPIR-V writer takes. Gives [`lds_in_memory`].
+pub fn lower(function: &mut Function, facts: &Facts, features: &Features) -> Result<u32, Error> {
     function.shared_bytes = facts.shared_bytes;
     function.scratch_bytes = facts.scratch_bytes;
     let aligned = facts.aligned_words.as_slice();
@@ -56,13 +56,17 @@ pub fn lower(function: &mut Function, facts: &Facts, features: &Features) -> Res
         align_accesses(aligned, features),
         simplify,
         share_barrier,
+    );
+    let moved = lds_in_memory(function, features);
+    run!(function:
+        move_lds(moved),
         make_reducible,
         define_launched(facts.block.iter().product()),
         simplify,
         place_words(features),
         group_guards,
     );
-    check(function, "lowering")
+    check(function, "lowering").map(|()| moved)
 }
 
 /// For a lowered function that nests too deeply.
