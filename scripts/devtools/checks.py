@@ -40,6 +40,7 @@ def stages(long: bool) -> dict[str, list[Command]]:
         ],
         "build": [[SCRIPTS / "build"]],
         "conformance": [[SCRIPTS / "conformance", *library]],
+        "random": [[SCRIPTS / "random", *([] if long else ["0-31", "--validate"]), *library]],
         "rocrand": [[SCRIPTS / "rocrand", *library]],
         "demo": [[SCRIPTS / "demo", *library]],
         "bench": [[SCRIPTS / "bench", "--small", *library]],
@@ -70,7 +71,7 @@ def main() -> int:
     for name in options.stages:
         if name not in names:
             parser.error(f"no stage is named {name}; choose from {', '.join(names)}")
-    needs_library = {"conformance", "rocrand", "demo", "bench"}
+    needs_library = {"conformance", "random", "rocrand", "demo", "bench"}
     wanted = set(options.stages or names)
     if wanted & needs_library:
         wanted.add("build")

@@ -7,11 +7,12 @@ import lzma
 import shutil
 from pathlib import Path
 
-from . import debian, programs, rocrand, runtime
+from . import batches, debian, programs, rocrand, runtime
+from .conformance import positive
 from .console import ToolError, run, say, step
 from .paths import CACHE, CONFORMANCE, DIST_LIB, PACKED, PACKED_MARK, ROOT, SCRIPTS
 
-COMMANDS = ("bench", "conformance", "demo", "rocrand")
+COMMANDS = ("bench", "conformance", "demo", "random", "rocrand")
 
 
 def strip(file: Path) -> None:
@@ -30,6 +31,7 @@ def clear(folder: Path) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="a new folder, or an earlier pack to replace")
+    parser.add_argument("--random", type=positive, default=256, metavar="N", help="random kernels (default: 256)")
     programs.add_arch_option(parser)
     runtime.add_library_options(parser)
     options = parser.parse_args()
@@ -44,6 +46,7 @@ def main() -> int:
 
     library = runtime.library(options)
     chosen = [each for part in ("cases", "bench", "demo") for each in programs.discover(part, options.arch)]
+    chosen.append(batches.DRIVER)
     if debian.archive():
         chosen.append(rocrand.PROGRAM)
     else:
@@ -69,6 +72,7 @@ def main() -> int:
         for program in chosen:
             shutil.copytree(program.path.parent, packed(program.path.parent))
             strip(packed(program.path))
+        batches.pack(options.random, packed)
         if rocrand.PROGRAM in chosen:
             packed(rocrand.PACKED_LIBRARY).write_bytes(lzma.compress(rocrand.LIBRARY.read_bytes(), preset=1))
     size = sum(file.lstat().st_size for file in folder.rglob("*"))
