@@ -1,4 +1,5 @@
 //! Helpers that any module may use.
 
 pub mod log;
+pub mod os;
 pub mod os_loader;

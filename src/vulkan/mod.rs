@@ -1,1 +1,52 @@
-//! The Vulkan driver.
+//! Compute on Vulkan: adapters, memory, pipelines and queues. The only user of ash; it knows nothing of HIP.
+
+mod ability;
+mod adapter;
+mod buffer;
+mod device;
+mod features;
+mod instance;
+mod pipeline;
+mod probe;
+mod queue;
+mod recording;
+pub mod shaders;
+
+pub use ability::{Abilities, Ability};
+pub use adapter::{Adapter, AdapterKind};
+pub use buffer::{Buffer, Placement};
+pub use device::{Device, stop_destroying};
+pub use instance::survey;
+pub use pipeline::Pipeline;
+pub use probe::probe;
+pub use queue::Queue;
+pub use recording::Recording;
+
+use ash::vk;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    #[error("out of memory")]
+    OutOfMemory,
+    #[error("the Vulkan device was lost")]
+    Lost,
+    /// The driver lacks something; the text says what.
+    #[error("{0}")]
+    Unsupported(String),
+    #[error("the Vulkan driver answered {0:?}")]
+    Driver(vk::Result),
+}
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+impl From<vk::Result> for Error {
+    fn from(result: vk::Result) -> Self {
+        match result {
+            vk::Result::ERROR_OUT_OF_HOST_MEMORY
+            | vk::Result::ERROR_OUT_OF_DEVICE_MEMORY
+            | vk::Result::ERROR_TOO_MANY_OBJECTS => Self::OutOfMemory,
+            vk::Result::ERROR_DEVICE_LOST => Self::Lost,
+            other => Self::Driver(other),
+        }
+    }
+}

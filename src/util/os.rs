@@ -1,0 +1,92 @@
+//! The operating system: address ranges, shared pages and the life of the process.
+
+use std::ffi::{CStr, OsStr, c_int, c_void};
+use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+/// A path as a C program spells it.
+pub fn path(name: &CStr) -> &Path {
+    Path::new(OsStr::from_bytes(name.to_bytes()))
+}
+
+pub fn page_size() -> u64 {
+    // SAFETY: sysconf has no preconditions.
+    unsafe { libc::sysconf(libc::_SC_PAGESIZE) as u64 }
+}
+
+/// Whether every page that holds part of the range is mapped.
+pub fn is_mapped(address: u64, size: u64) -> bool {
+    let start = address - address % page_size();
+    // SAFETY: an asynchronous msync changes nothing; it only fails where there is no mapping.
+    unsafe { libc::msync(start as *mut c_void, (address - start).saturating_add(size) as usize, libc::MS_ASYNC) == 0 }
+}
+
+/// Calls `handler` when the process exits, before the destructors of every library that is loaded by now.
+pub fn at_exit(handler: extern "C" fn()) {
+    // SAFETY: the C library calls the handler before it unloads this library.
+    unsafe { libc::atexit(handler) };
+}
+
+/// Calls `handler` in the child of each fork.
+pub fn in_forked_child(handler: extern "C" fn()) {
+    // SAFETY: the C library forgets the handler when it unloads this library.
+    unsafe { libc::pthread_atfork(None, None, Some(handler)) };
+}
+
+/// A range of the address space, which is unmapped on drop.
+pub struct Mapping {
+    address: u64,
+    size: u64,
+}
+
+impl Mapping {
+    /// Claims the pages of a range, with no access, unless one of them is in use.
+    pub fn reserve(address: u64, size: u64) -> Option<Self> {
+        let start = address - address % page_size();
+        let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
+        Self::new(Some(start), address - start + size, libc::PROT_NONE, flags, -1)
+    }
+
+    fn new(at: Option<u64>, size: u64, protection: c_int, flags: c_int, file: c_int) -> Option<Self> {
+        let flags = flags | if at.is_some() { libc::MAP_FIXED_NOREPLACE } else { 0 };
+        // SAFETY: without MAP_FIXED no existing mapping is touched.
+        let address = unsafe { libc::mmap(at.unwrap_or(0) as *mut c_void, size as usize, protection, flags, file, 0) };
+        let mapping = (address != libc::MAP_FAILED).then(|| Self { address: address as u64, size })?;
+        // Old kernels take the address as a hint.
+        at.is_none_or(|at| at == mapping.address).then_some(mapping)
+    }
+
+    pub fn address(&self) -> u64 {
+        self.address
+    }
+}
+
+impl Drop for Mapping {
+    fn drop(&mut self) {
+        // SAFETY: the range is ours, and no reference into it outlives its owner.
+        unsafe { libc::munmap(self.address as *mut c_void, self.size as usize) };
+    }
+}
+
+/// Zeroed memory that can be mapped at several addresses. The mappings outlive it.
+pub struct SharedPages {
+    file: OwnedFd,
+    size: u64,
+}
+
+impl SharedPages {
+    pub fn new(size: u64) -> Option<Self> {
+        // SAFETY: the name is a C string.
+        let descriptor = unsafe { libc::memfd_create(c"hipvk".as_ptr(), libc::MFD_CLOEXEC) };
+        // SAFETY: the descriptor is new, so nothing else owns it.
+        let file = (descriptor >= 0).then(|| unsafe { std::fs::File::from_raw_fd(descriptor) })?;
+        file.set_len(size).ok()?;
+        Some(Self { file: file.into(), size })
+    }
+
+    /// Maps the pages anywhere, or at an address unless that range is in use.
+    pub fn map(&self, at: Option<u64>) -> Option<Mapping> {
+        Mapping::new(at, self.size, libc::PROT_READ | libc::PROT_WRITE, libc::MAP_SHARED, self.file.as_raw_fd())
+    }
+}

@@ -1,0 +1,123 @@
+//! Every optional feature and every quirk of a driver, by name.
+
+use ash::vk::DriverId;
+
+macro_rules! abilities {
+    ($($(#[$doc:meta])* $ability:ident = $name:literal,)*) => {
+        /// Something that a driver may or may not do. Code that uses one also has a fallback or a refusal.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Ability { $($(#[$doc])* $ability,)* }
+
+        const NAMES: &[(Ability, &str)] = &[$((Ability::$ability, $name),)*];
+    };
+}
+
+abilities! {
+    ExplicitSharedLayout = "explicit_shared_layout",
+    MaximalReconvergence = "maximal_reconvergence",
+    UniformControlFlow = "uniform_control_flow",
+    Float16 = "float16",
+    Float64 = "float64",
+    BufferInt64Atomics = "buffer_int64_atomics",
+    SharedInt64Atomics = "shared_int64_atomics",
+    Float32AtomicAdd = "float32_atomic_add",
+    Clock = "clock",
+    /// The float controls; the adapter says for which widths.
+    DenormPreserve = "denorm_preserve",
+    DenormFlushF32 = "denorm_flush_f32",
+    SpecialValuesPreserve = "special_values_preserve",
+    RoundToNearest = "round_to_nearest",
+    /// `VK_EXT_external_memory_host`.
+    HostImport = "host_import",
+    /// `VK_EXT_map_memory_placed`.
+    PlacedMapping = "placed_mapping",
+    /// `VK_EXT_memory_budget`.
+    MemoryBudget = "memory_budget",
+    /// The queues can write timestamps.
+    Timestamps = "timestamps",
+    /// Division and square root are correctly rounded.
+    ExactDivision = "exact_division",
+    /// `Exp2` is within 2 ULP over its whole range.
+    AccurateExp2 = "accurate_exp2",
+    /// `NMin` and `NMax` order -0 below +0.
+    OrderedZeros = "ordered_zeros",
+    /// A subgroup that spins does not stop the others of its workgroup.
+    SubgroupsProgress = "subgroups_progress",
+    /// `DenormPreserve` works for 32-bit floats though it is not advertised.
+    UnadvertisedDenormPreserve = "unadvertised_denorm_preserve",
+    /// Copy and fill commands are faster than shaders that do the same.
+    FastTransfers = "fast_transfers",
+    /// Creating a pipeline does not wait for the shader that is running.
+    ConcurrentCompilation = "concurrent_compilation",
+    /// A running shader sees the host's writes to system memory.
+    CoherentSystemMemory = "coherent_system_memory",
+}
+
+/// A set of abilities.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Abilities(u64);
+
+impl Abilities {
+    /// Reads a comma-separated list of names, and returns the names that it does not know as well.
+    pub fn parse(list: &str) -> (Self, Vec<&str>) {
+        let (mut set, mut unknown) = (Self::default(), Vec::new());
+        for name in list.split(',').map(str::trim).filter(|name| !name.is_empty()) {
+            match NAMES.iter().find(|(_, known)| *known == name) {
+                Some(&(ability, _)) => set.set(ability, true),
+                None => unknown.push(name),
+            }
+        }
+        (set, unknown)
+    }
+
+    /// What a driver is known to do and cannot be asked.
+    pub(super) fn quirks(driver: DriverId) -> Self {
+        use Ability::*;
+        let quirks: &[Ability] = match driver {
+            DriverId::MESA_LLVMPIPE => &[ExactDivision, FastTransfers, CoherentSystemMemory],
+            DriverId::NVIDIA_PROPRIETARY => {
+                &[AccurateExp2, OrderedZeros, SubgroupsProgress, UnadvertisedDenormPreserve, ConcurrentCompilation]
+            }
+            _ => &[ConcurrentCompilation],
+        };
+        let mut set = Self::default();
+        quirks.iter().for_each(|&quirk| set.set(quirk, true));
+        set
+    }
+
+    pub fn has(self, ability: Ability) -> bool {
+        self.0 >> ability as u32 & 1 != 0
+    }
+
+    pub(super) fn set(&mut self, ability: Ability, present: bool) {
+        self.0 = self.0 & !(1 << ability as u32) | u64::from(present) << ability as u32;
+    }
+
+    pub(super) fn with(self, more: Self) -> Self {
+        Self(self.0 | more.0)
+    }
+
+    pub(super) fn without(self, hidden: Self) -> Self {
+        Self(self.0 & !hidden.0)
+    }
+}
+
+impl std::fmt::Debug for Abilities {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let names: Vec<_> = NAMES.iter().filter(|(ability, _)| self.has(*ability)).map(|(_, name)| *name).collect();
+        f.write_str(&names.join(","))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_hides_the_abilities_that_it_names() {
+        let (hidden, unknown) = Abilities::parse(" exact_division,, warp_drive,clock");
+        assert_eq!(unknown, ["warp_drive"]);
+        let left = Abilities::quirks(DriverId::MESA_LLVMPIPE).without(hidden);
+        assert_eq!(format!("{left:?}"), "fast_transfers,coherent_system_memory");
+    }
+}

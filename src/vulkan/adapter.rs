@@ -1,0 +1,285 @@
+//! A physical device that meets the requirements, and what it can do.
+
+use std::ffi::CStr;
+
+use ash::{ext, nv, vk};
+
+use super::features::{self, FeatureSet};
+use super::instance::Instance;
+use super::{Abilities, Ability};
+
+/// The widest subgroup that shaders are built for.
+const WIDEST_SUBGROUP: u32 = 32;
+/// Each queue costs start-up time.
+const MOST_QUEUES: u32 = 6;
+
+/// In order of preference.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum AdapterKind {
+    Discrete,
+    Integrated,
+    Cpu,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PciAddress {
+    pub domain: u32,
+    pub bus: u32,
+    pub device: u32,
+    pub function: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Limits {
+    /// The subgroup size of every pipeline.
+    pub subgroup_size: u32,
+    pub push_constant_bytes: u32,
+    pub shared_bytes: u32,
+    pub workgroup_invocations: u32,
+    pub workgroup_count: [u32; 3],
+    /// The size of the largest buffer.
+    pub buffer_bytes: u64,
+    /// The size of the device-local heap.
+    pub memory_bytes: u64,
+    pub queues: u32,
+    /// The number of multiprocessors and the subgroups that each can hold, where the driver tells.
+    pub multiprocessors: Option<(u32, u32)>,
+}
+
+/// Which float controls work for 16-, 32- and 64-bit floats.
+#[derive(Clone, Debug)]
+pub struct FloatControls {
+    pub denorm_preserve: [bool; 3],
+    pub special_values_preserve: [bool; 3],
+    pub round_to_nearest: [bool; 3],
+}
+
+pub struct Adapter {
+    pub name: String,
+    /// The driver's name and version.
+    pub driver: String,
+    pub kind: AdapterKind,
+    pub uuid: [u8; 16],
+    pub pci: Option<PciAddress>,
+    pub abilities: Abilities,
+    pub limits: Limits,
+    pub floats: FloatControls,
+    /// The length of a timestamp tick.
+    pub tick_nanoseconds: f64,
+    /// How many low bits of a timestamp count.
+    pub timestamp_bits: u32,
+    pub(super) instance: &'static Instance,
+    pub(super) physical: vk::PhysicalDevice,
+    pub(super) features: FeatureSet,
+    pub(super) memory: vk::PhysicalDeviceMemoryProperties,
+    pub(super) queue_family: u32,
+    /// Whether pipelines must ask for their subgroup size.
+    pub(super) pins_subgroup_size: bool,
+    /// The alignment of imported host memory and of placed mappings.
+    pub(super) host_alignment: u64,
+    device_heap: usize,
+}
+
+#[derive(Default)]
+struct Properties {
+    core: vk::PhysicalDeviceProperties,
+    v11: vk::PhysicalDeviceVulkan11Properties<'static>,
+    v12: vk::PhysicalDeviceVulkan12Properties<'static>,
+    v13: vk::PhysicalDeviceVulkan13Properties<'static>,
+    import: vk::PhysicalDeviceExternalMemoryHostPropertiesEXT<'static>,
+    placed: vk::PhysicalDeviceMapMemoryPlacedPropertiesEXT<'static>,
+    pci: vk::PhysicalDevicePCIBusInfoPropertiesEXT<'static>,
+    multiprocessors: vk::PhysicalDeviceShaderSMBuiltinsPropertiesNV<'static>,
+}
+
+impl Properties {
+    fn query(instance: &ash::Instance, physical: vk::PhysicalDevice, has_extension: impl Fn(&CStr) -> bool) -> Self {
+        let mut all = Self::default();
+        let mut chain = vk::PhysicalDeviceProperties2::default();
+        chain = chain.push_next(&mut all.v11).push_next(&mut all.v12).push_next(&mut all.v13);
+        let optional: [(&CStr, &mut dyn vk::ExtendsPhysicalDeviceProperties2); 4] = [
+            (ext::external_memory_host::NAME, &mut all.import),
+            (ext::map_memory_placed::NAME, &mut all.placed),
+            (ext::pci_bus_info::NAME, &mut all.pci),
+            (nv::shader_sm_builtins::NAME, &mut all.multiprocessors),
+        ];
+        for (_, structure) in optional.into_iter().filter(|(name, _)| has_extension(name)) {
+            chain = chain.push_next(structure);
+        }
+        // SAFETY: the chain holds only structures of Vulkan 1.3 and of extensions that the device has.
+        unsafe { instance.get_physical_device_properties2(physical, &mut chain) };
+        all.core = chain.properties;
+        all
+    }
+
+    /// The subgroup size to run at, and whether pipelines must ask for it.
+    fn subgroup_size(&self) -> Result<(u32, bool), String> {
+        use vk::SubgroupFeatureFlags as Op;
+        if !self.v11.subgroup_supported_operations.contains(Op::BASIC | Op::VOTE | Op::BALLOT | Op::SHUFFLE) {
+            return Err("lacks subgroup vote, ballot or shuffle".into());
+        }
+        let (least, most) = (self.v13.min_subgroup_size, self.v13.max_subgroup_size);
+        let pins = least != most && self.v13.required_subgroup_size_stages.contains(vk::ShaderStageFlags::COMPUTE);
+        let size = if pins { WIDEST_SUBGROUP.clamp(least, most) } else { self.v11.subgroup_size };
+        if size > WIDEST_SUBGROUP {
+            return Err(format!("has subgroups of {size}, and they must be {WIDEST_SUBGROUP} or narrower"));
+        }
+        Ok((size, pins))
+    }
+
+    fn float_controls(&self, abilities: Abilities) -> FloatControls {
+        let p = &self.v12;
+        let widths = |ability, values: [vk::Bool32; 3]| values.map(|value| value != 0 && abilities.has(ability));
+        let unadvertised = u32::from(abilities.has(Ability::UnadvertisedDenormPreserve));
+        let denormals = [
+            p.shader_denorm_preserve_float16,
+            p.shader_denorm_preserve_float32 | unadvertised,
+            p.shader_denorm_preserve_float64,
+        ];
+        let special_values = [
+            p.shader_signed_zero_inf_nan_preserve_float16,
+            p.shader_signed_zero_inf_nan_preserve_float32,
+            p.shader_signed_zero_inf_nan_preserve_float64,
+        ];
+        let rounding = [
+            p.shader_rounding_mode_rte_float16,
+            p.shader_rounding_mode_rte_float32,
+            p.shader_rounding_mode_rte_float64,
+        ];
+        FloatControls {
+            denorm_preserve: widths(Ability::DenormPreserve, denormals),
+            special_values_preserve: widths(Ability::SpecialValuesPreserve, special_values),
+            round_to_nearest: widths(Ability::RoundToNearest, rounding),
+        }
+    }
+
+    fn flushes_f32_alone(&self) -> bool {
+        self.v12.shader_denorm_flush_to_zero_float32 != 0
+            && self.v12.denorm_behavior_independence != vk::ShaderFloatControlsIndependence::NONE
+    }
+}
+
+fn text(name: Result<&CStr, std::ffi::FromBytesUntilNulError>) -> String {
+    name.map(|name| name.to_string_lossy().into_owned()).unwrap_or_default()
+}
+
+impl Adapter {
+    /// The adapter, or its name and what it lacks.
+    pub(super) fn new(
+        instance: &'static Instance,
+        physical: vk::PhysicalDevice,
+        hidden: Abilities,
+    ) -> Result<Self, String> {
+        // SAFETY: `physical` comes from this instance.
+        let core = unsafe { instance.raw.get_physical_device_properties(physical) };
+        let name = text(core.device_name_as_c_str());
+        if core.api_version < vk::API_VERSION_1_3 {
+            return Err(format!("{name} lacks Vulkan 1.3"));
+        }
+        Self::describe(instance, physical, hidden).map_err(|lack| format!("{name} {lack}"))
+    }
+
+    fn describe(instance: &'static Instance, physical: vk::PhysicalDevice, hidden: Abilities) -> Result<Self, String> {
+        // SAFETY: `physical` comes from this instance.
+        let (extensions, families, memory) = unsafe {
+            (
+                instance.raw.enumerate_device_extension_properties(physical).unwrap_or_default(),
+                instance.raw.get_physical_device_queue_family_properties(physical),
+                instance.raw.get_physical_device_memory_properties(physical),
+            )
+        };
+        let has_extension = |name: &CStr| extensions.iter().any(|known| known.extension_name_as_c_str() == Ok(name));
+        let properties = Properties::query(&instance.raw, physical, has_extension);
+        let offered = features::offered(has_extension);
+        let features = FeatureSet::query(&instance.raw, physical, offered);
+        if let missing @ [_, ..] = &features.missing()[..] {
+            return Err(format!("lacks the Vulkan features {}", missing.join(", ")));
+        }
+        let (subgroup_size, pins_subgroup_size) = properties.subgroup_size()?;
+        // A family without graphics submits faster.
+        let (queue_family, family) = (0..)
+            .zip(&families)
+            .filter(|(_, family)| family.queue_flags.contains(vk::QueueFlags::COMPUTE))
+            .min_by_key(|(_, family)| family.queue_flags.contains(vk::QueueFlags::GRAPHICS))
+            .ok_or("has no compute queue")?;
+        let (device_heap, heap) = (memory.memory_heaps_as_slice().iter().enumerate())
+            .max_by_key(|(_, heap)| (heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL), heap.size))
+            .ok_or("has no memory")?;
+        let kind = match properties.core.device_type {
+            vk::PhysicalDeviceType::CPU => AdapterKind::Cpu,
+            vk::PhysicalDeviceType::INTEGRATED_GPU => AdapterKind::Integrated,
+            _ => AdapterKind::Discrete,
+        };
+
+        let mut abilities = Abilities::quirks(properties.v12.driver_id).with(offered);
+        features.decide(&mut abilities);
+        // Lavapipe advertises modes that keep denormals, and flushes them all the same.
+        abilities.set(Ability::DenormPreserve, properties.v12.driver_id != vk::DriverId::MESA_LLVMPIPE);
+        abilities.set(Ability::DenormFlushF32, properties.flushes_f32_alone());
+        abilities.set(Ability::SpecialValuesPreserve, true);
+        abilities.set(Ability::RoundToNearest, true);
+        abilities.set(Ability::Timestamps, family.timestamp_valid_bits > 0);
+        let abilities = abilities.without(hidden);
+
+        let Properties { core, v11, v12, v13, pci, multiprocessors, .. } = &properties;
+        let most_subgroups = if pins_subgroup_size { v13.max_compute_workgroup_subgroups } else { u32::MAX };
+        let limits = Limits {
+            subgroup_size,
+            push_constant_bytes: core.limits.max_push_constants_size.min(256),
+            shared_bytes: core.limits.max_compute_shared_memory_size,
+            workgroup_invocations: (core.limits.max_compute_work_group_invocations)
+                .min(core.limits.max_compute_work_group_size[0])
+                .min(most_subgroups.saturating_mul(subgroup_size)),
+            workgroup_count: core.limits.max_compute_work_group_count,
+            buffer_bytes: v11.max_memory_allocation_size.min(v13.max_buffer_size),
+            memory_bytes: heap.size,
+            queues: family.queue_count.min(MOST_QUEUES),
+            multiprocessors: has_extension(nv::shader_sm_builtins::NAME)
+                .then_some((multiprocessors.shader_sm_count, multiprocessors.shader_warps_per_sm)),
+        };
+        Ok(Self {
+            name: text(core.device_name_as_c_str()),
+            driver: format!("{} {}", text(v12.driver_name_as_c_str()), text(v12.driver_info_as_c_str())),
+            kind,
+            uuid: v11.device_uuid,
+            pci: has_extension(ext::pci_bus_info::NAME).then_some(PciAddress {
+                domain: pci.pci_domain,
+                bus: pci.pci_bus,
+                device: pci.pci_device,
+                function: pci.pci_function,
+            }),
+            abilities,
+            limits,
+            floats: properties.float_controls(abilities),
+            tick_nanoseconds: core.limits.timestamp_period.into(),
+            timestamp_bits: family.timestamp_valid_bits,
+            instance,
+            physical,
+            features: features.request(abilities),
+            memory,
+            queue_family,
+            pins_subgroup_size,
+            host_alignment: (properties.import.min_imported_host_pointer_alignment)
+                .max(properties.placed.min_placed_memory_map_alignment)
+                .max(crate::util::os::page_size()),
+            device_heap,
+        })
+    }
+
+    pub fn has(&self, ability: Ability) -> bool {
+        self.abilities.has(ability)
+    }
+
+    /// How many more bytes of device memory this process can expect to get, where the driver tells.
+    pub fn spare_memory(&self) -> Option<u64> {
+        // A CPU driver's figure moves with every other process and not with our untouched allocations.
+        if !self.has(Ability::MemoryBudget) || self.kind == AdapterKind::Cpu {
+            return None;
+        }
+        let mut budget = vk::PhysicalDeviceMemoryBudgetPropertiesEXT::default();
+        let mut chain = vk::PhysicalDeviceMemoryProperties2::default().push_next(&mut budget);
+        // SAFETY: the device has the extension of the one chained structure.
+        unsafe { self.instance.raw.get_physical_device_memory_properties2(self.physical, &mut chain) };
+        Some(budget.heap_budget[self.device_heap].saturating_sub(budget.heap_usage[self.device_heap]))
+    }
+}

@@ -1,0 +1,129 @@
+//! The Vulkan features and extensions behind each ability: what is asked of a driver, and what is turned on.
+
+use std::ffi::CStr;
+
+use ash::{ext, khr, vk};
+
+use super::{Abilities, Ability};
+
+/// The extensions that each ability needs.
+const EXTENSIONS: &[(Ability, &[&CStr])] = &[
+    (Ability::ExplicitSharedLayout, &[khr::workgroup_memory_explicit_layout::NAME]),
+    (Ability::MaximalReconvergence, &[khr::shader_maximal_reconvergence::NAME]),
+    (Ability::UniformControlFlow, &[khr::shader_subgroup_uniform_control_flow::NAME]),
+    (Ability::Float32AtomicAdd, &[ext::shader_atomic_float::NAME]),
+    (Ability::Clock, &[khr::shader_clock::NAME]),
+    (Ability::HostImport, &[ext::external_memory_host::NAME]),
+    (Ability::PlacedMapping, &[khr::map_memory2::NAME, ext::map_memory_placed::NAME]),
+    (Ability::MemoryBudget, &[ext::memory_budget::NAME]),
+];
+
+/// The abilities whose extensions a driver has.
+pub fn offered(has_extension: impl Fn(&CStr) -> bool) -> Abilities {
+    let mut set = Abilities::default();
+    EXTENSIONS.iter().for_each(|(ability, names)| set.set(*ability, names.iter().all(|name| has_extension(name))));
+    set
+}
+
+pub fn extensions(abilities: Abilities) -> impl Iterator<Item = &'static CStr> {
+    EXTENSIONS.iter().filter(move |(ability, _)| abilities.has(*ability)).flat_map(|(_, names)| names.iter().copied())
+}
+
+/// Feature structures. A set is linked at most once: [`FeatureSet::request`] makes a fresh one.
+#[derive(Clone, Copy, Default)]
+pub struct FeatureSet {
+    core: vk::PhysicalDeviceFeatures,
+    v11: vk::PhysicalDeviceVulkan11Features<'static>,
+    v12: vk::PhysicalDeviceVulkan12Features<'static>,
+    v13: vk::PhysicalDeviceVulkan13Features<'static>,
+    layout: vk::PhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR<'static>,
+    reconvergence: vk::PhysicalDeviceShaderMaximalReconvergenceFeaturesKHR<'static>,
+    uniform_flow: vk::PhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR<'static>,
+    atomic_float: vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT<'static>,
+    clock: vk::PhysicalDeviceShaderClockFeaturesKHR<'static>,
+    placed: vk::PhysicalDeviceMapMemoryPlacedFeaturesEXT<'static>,
+}
+
+/// Lists each feature once, and derives from the list both the test of a driver and the request to it.
+macro_rules! features {
+    (
+        required: $($part:ident.$field:ident),*;
+        if_present: $($extra_part:ident.$extra_field:ident),*;
+        $($ability:ident: $($own_part:ident.$own_field:ident),*;)*
+    ) => {
+        impl FeatureSet {
+            /// The required features that this set lacks.
+            pub fn missing(&self) -> Vec<&'static str> {
+                let required = [$((self.$part.$field, stringify!($field))),*];
+                required.into_iter().filter(|(value, _)| *value == vk::FALSE).map(|(_, name)| name).collect()
+            }
+
+            /// Adds to `abilities` those that this set has the features for, and removes those that it has not.
+            pub fn decide(&self, abilities: &mut Abilities) {
+                $(abilities.set(Ability::$ability, $(self.$own_part.$own_field == vk::TRUE)&&*);)*
+            }
+
+            /// The part of this set to turn on.
+            pub fn request(&self, abilities: Abilities) -> Self {
+                let mut set = Self::default();
+                $(set.$part.$field = vk::TRUE;)*
+                $(set.$extra_part.$extra_field = self.$extra_part.$extra_field;)*
+                $(if abilities.has(Ability::$ability) {
+                    $(set.$own_part.$own_field = vk::TRUE;)*
+                })*
+                set
+            }
+        }
+    };
+}
+
+features! {
+    required: core.shader_int16, core.shader_int64, v11.storage_buffer16_bit_access, v12.storage_buffer8_bit_access,
+        v12.shader_int8, v12.buffer_device_address, v12.timeline_semaphore, v12.vulkan_memory_model,
+        v12.vulkan_memory_model_device_scope, v12.shader_subgroup_extended_types, v13.subgroup_size_control,
+        v13.compute_full_subgroups, v13.maintenance4;
+    if_present: v12.scalar_block_layout, v12.subgroup_broadcast_dynamic_id,
+        v12.vulkan_memory_model_availability_visibility_chains, v13.shader_zero_initialize_workgroup_memory,
+        layout.workgroup_memory_explicit_layout_scalar_block_layout;
+    ExplicitSharedLayout: layout.workgroup_memory_explicit_layout, layout.workgroup_memory_explicit_layout8_bit_access,
+        layout.workgroup_memory_explicit_layout16_bit_access;
+    MaximalReconvergence: reconvergence.shader_maximal_reconvergence;
+    UniformControlFlow: uniform_flow.shader_subgroup_uniform_control_flow;
+    Float16: v12.shader_float16;
+    Float64: core.shader_float64;
+    BufferInt64Atomics: v12.shader_buffer_int64_atomics;
+    SharedInt64Atomics: v12.shader_shared_int64_atomics;
+    Float32AtomicAdd: atomic_float.shader_buffer_float32_atomic_add, atomic_float.shader_shared_float32_atomic_add;
+    Clock: clock.shader_subgroup_clock, clock.shader_device_clock;
+    PlacedMapping: placed.memory_map_placed;
+}
+
+impl FeatureSet {
+    /// What a Vulkan 1.3 device has, given the abilities whose extensions it offers.
+    pub fn query(instance: &ash::Instance, physical: vk::PhysicalDevice, offered: Abilities) -> Self {
+        let mut set = Self::default();
+        let mut chain = set.chain(offered);
+        // SAFETY: the chain holds only structures of Vulkan 1.3 and of extensions that the device has.
+        unsafe { instance.get_physical_device_features2(physical, &mut chain) };
+        set.core = chain.features;
+        set
+    }
+
+    /// Links the core structures and those of the extensions behind `abilities`.
+    pub fn chain(&mut self, abilities: Abilities) -> vk::PhysicalDeviceFeatures2<'_> {
+        let mut chain = vk::PhysicalDeviceFeatures2::default().features(self.core);
+        chain = chain.push_next(&mut self.v11).push_next(&mut self.v12).push_next(&mut self.v13);
+        let optional: [(Ability, &mut dyn vk::ExtendsPhysicalDeviceFeatures2); 6] = [
+            (Ability::ExplicitSharedLayout, &mut self.layout),
+            (Ability::MaximalReconvergence, &mut self.reconvergence),
+            (Ability::UniformControlFlow, &mut self.uniform_flow),
+            (Ability::Float32AtomicAdd, &mut self.atomic_float),
+            (Ability::Clock, &mut self.clock),
+            (Ability::PlacedMapping, &mut self.placed),
+        ];
+        for (_, structure) in optional.into_iter().filter(|(ability, _)| abilities.has(*ability)) {
+            chain = chain.push_next(structure);
+        }
+        chain
+    }
+}

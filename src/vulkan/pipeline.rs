@@ -1,0 +1,52 @@
+//! Compute pipelines.
+
+use std::sync::Arc;
+
+use ash::vk;
+
+use super::{Device, Result};
+
+pub struct Pipeline {
+    device: Arc<Device>,
+    pub(super) raw: vk::Pipeline,
+}
+
+impl Pipeline {
+    /// Builds the entry point `main`, with full subgroups of the adapter's size.
+    ///
+    /// Without [`super::Ability::ConcurrentCompilation`] this waits for the shader that is running.
+    ///
+    /// # Safety
+    /// `spirv` is a valid compute shader for this device, with no descriptors and a workgroup of whole subgroups.
+    pub unsafe fn new(device: &Arc<Device>, spirv: &[u32]) -> Result<Self> {
+        // SAFETY: the caller vouches for the code.
+        let module =
+            unsafe { device.raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(spirv), None) }?;
+        let mut size = vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo::default()
+            .required_subgroup_size(device.adapter.limits.subgroup_size);
+        let mut stage = vk::PipelineShaderStageCreateInfo::default()
+            .flags(vk::PipelineShaderStageCreateFlags::REQUIRE_FULL_SUBGROUPS)
+            .stage(vk::ShaderStageFlags::COMPUTE)
+            .module(module)
+            .name(c"main");
+        if device.adapter.pins_subgroup_size {
+            stage = stage.push_next(&mut size);
+        }
+        let info = [vk::ComputePipelineCreateInfo::default().stage(stage).layout(device.layout)];
+        // SAFETY: the module and the layout are live, and a pipeline does not need its module once it is made.
+        let made = unsafe {
+            let made = device.raw.create_compute_pipelines(vk::PipelineCache::null(), &info, None);
+            device.raw.destroy_shader_module(module, None);
+            made
+        };
+        Ok(Self { device: device.clone(), raw: made.map_err(|(_, error)| error)?[0] })
+    }
+}
+
+impl Drop for Pipeline {
+    fn drop(&mut self) {
+        let Some(device) = self.device.destroyer() else { return };
+        // SAFETY: whoever submits a pipeline keeps it until the submission has ended.
+        unsafe { device.destroy_pipeline(self.raw, None) };
+    }
+}

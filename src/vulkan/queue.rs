@@ -1,0 +1,126 @@
+//! A queue and its timeline. Submissions are numbered from 1, and end in that order.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use ash::vk;
+use parking_lot::Mutex;
+use smallvec::SmallVec;
+
+use super::{Device, Recording, Result};
+
+/// How many ended recordings are kept for reuse.
+const SPARE_RECORDINGS: usize = 32;
+
+pub struct Queue {
+    device: Arc<Device>,
+    /// The queue and the number of its last submission.
+    submitted: Mutex<(vk::Queue, u64)>,
+    timeline: vk::Semaphore,
+    /// The last submission that was seen to have ended.
+    ended: AtomicU64,
+    spare: Mutex<Vec<Recording>>,
+}
+
+impl Queue {
+    pub(super) fn new(device: &Arc<Device>, index: u32) -> Result<Self> {
+        let mut kind = vk::SemaphoreTypeCreateInfo::default().semaphore_type(vk::SemaphoreType::TIMELINE);
+        let info = vk::SemaphoreCreateInfo::default().push_next(&mut kind);
+        // SAFETY: the device was made with this queue and with timeline semaphores.
+        let (raw, timeline) = unsafe {
+            (device.raw.get_device_queue(device.adapter.queue_family, index), device.raw.create_semaphore(&info, None)?)
+        };
+        Ok(Self {
+            device: device.clone(),
+            submitted: Mutex::new((raw, 0)),
+            timeline,
+            ended: AtomicU64::new(0),
+            spare: Mutex::default(),
+        })
+    }
+
+    /// Starts a recording, which will run after all that was submitted to this queue before it.
+    pub fn record(&self) -> Result<Recording> {
+        let spare = self.spare.lock().pop();
+        let mut recording = spare.map_or_else(|| Recording::new(&self.device), Ok)?;
+        recording.begin()?;
+        Ok(recording)
+    }
+
+    /// Takes back a recording whose submission has ended.
+    pub fn recycle(&self, recording: Recording) {
+        let mut spare = self.spare.lock();
+        if spare.len() < SPARE_RECORDINGS {
+            spare.push(recording);
+        }
+    }
+
+    /// Submits a recording to run after the given submissions of other queues, and returns its number.
+    ///
+    /// # Safety
+    /// The recording and all that it uses live until the submission has ended or the device is lost. The other queues
+    /// are this device's.
+    pub unsafe fn submit<'a>(
+        &self,
+        recording: &mut Recording,
+        after: impl Iterator<Item = (&'a Queue, u64)>,
+    ) -> Result<u64> {
+        let commands = [recording.end()?];
+        let (waits, values): (SmallVec<[_; 4]>, SmallVec<[_; 4]>) =
+            after.map(|(queue, number)| (queue.timeline, number)).unzip();
+        let stages = SmallVec::<[_; 4]>::from_elem(vk::PipelineStageFlags::ALL_COMMANDS, waits.len());
+        let mut submitted = self.submitted.lock();
+        let (signal, number) = ([self.timeline], [submitted.1 + 1]);
+        let mut timeline =
+            vk::TimelineSemaphoreSubmitInfo::default().wait_semaphore_values(&values).signal_semaphore_values(&number);
+        let info = vk::SubmitInfo::default()
+            .wait_semaphores(&waits)
+            .wait_dst_stage_mask(&stages)
+            .command_buffers(&commands)
+            .signal_semaphores(&signal)
+            .push_next(&mut timeline);
+        // SAFETY: the lock makes this the queue's only user, and the caller keeps the resources.
+        unsafe { self.device.raw.queue_submit(submitted.0, &[info], vk::Fence::null()) }?;
+        submitted.1 += 1;
+        Ok(submitted.1)
+    }
+
+    /// The last submission that a [`Queue::poll`] or a [`Queue::wait`] saw ended.
+    pub fn ended(&self) -> u64 {
+        self.ended.load(Ordering::Acquire)
+    }
+
+    /// Asks the driver for the last submission that has ended.
+    pub fn poll(&self) -> Result<u64> {
+        // SAFETY: the semaphore is a live timeline.
+        let number = unsafe { self.device.raw.get_semaphore_counter_value(self.timeline) }?;
+        // Some drivers wake the waiters of a lost device by signalling the largest value.
+        if number == u64::MAX {
+            return Err(super::Error::Lost);
+        }
+        Ok(self.ended.fetch_max(number, Ordering::AcqRel).max(number))
+    }
+
+    /// Sleeps until a submission has ended or the time is up, and says whether it has ended.
+    pub fn wait(&self, number: u64, limit: Duration) -> Result<bool> {
+        let (timeline, value) = ([self.timeline], [number]);
+        let info = vk::SemaphoreWaitInfo::default().semaphores(&timeline).values(&value);
+        // SAFETY: the semaphore is a live timeline.
+        match unsafe { self.device.raw.wait_semaphores(&info, limit.as_nanos().try_into().unwrap_or(u64::MAX)) } {
+            Ok(()) | Err(vk::Result::TIMEOUT) => Ok(self.poll()? >= number),
+            Err(error) => Err(error.into()),
+        }
+    }
+}
+
+impl Drop for Queue {
+    fn drop(&mut self) {
+        let Some(device) = self.device.destroyer() else { return };
+        // SAFETY: nothing else has the queue, and once it is idle or lost nothing signals the semaphore.
+        unsafe {
+            _ = device.queue_wait_idle(self.submitted.get_mut().0);
+            device.destroy_semaphore(self.timeline, None);
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! A command buffer in which each operation sees the results of all those before it.
+
+use std::sync::Arc;
+
+use ash::vk;
+use vk::{AccessFlags as Access, PipelineStageFlags as Stage};
+
+use super::{Buffer, Device, Pipeline, Result};
+
+const ANY_WORK: Stage = Stage::from_raw(Stage::COMPUTE_SHADER.as_raw() | Stage::TRANSFER.as_raw());
+
+pub struct Recording {
+    device: Arc<Device>,
+    pool: vk::CommandPool,
+    commands: vk::CommandBuffer,
+    /// One timestamp query, made when first needed.
+    query: vk::QueryPool,
+    bound: vk::Pipeline,
+    /// The stages that the next operation must wait for.
+    last: Stage,
+}
+
+/// What the stages write, and all that they access.
+fn accesses(stages: Stage) -> (Access, Access) {
+    let table = [
+        (Stage::COMPUTE_SHADER, Access::SHADER_WRITE, Access::SHADER_READ),
+        (Stage::TRANSFER, Access::TRANSFER_WRITE, Access::TRANSFER_READ),
+        (Stage::HOST, Access::HOST_WRITE, Access::HOST_READ),
+    ];
+    (table.into_iter().filter(|(stage, ..)| stages.contains(*stage)))
+        .fold(Default::default(), |(writes, all), (_, write, read)| (writes | write, all | write | read))
+}
+
+impl Recording {
+    pub(super) fn new(device: &Arc<Device>) -> Result<Self> {
+        let info = vk::CommandPoolCreateInfo::default()
+            .flags(vk::CommandPoolCreateFlags::TRANSIENT)
+            .queue_family_index(device.adapter.queue_family);
+        let mut recording = Self {
+            device: device.clone(),
+            // SAFETY: the device has queues of this family.
+            pool: unsafe { device.raw.create_command_pool(&info, None) }?,
+            commands: vk::CommandBuffer::null(),
+            query: vk::QueryPool::null(),
+            bound: vk::Pipeline::null(),
+            last: ANY_WORK,
+        };
+        let info = vk::CommandBufferAllocateInfo::default().command_pool(recording.pool).command_buffer_count(1);
+        // SAFETY: the pool is ours alone.
+        recording.commands = unsafe { device.raw.allocate_command_buffers(&info) }?[0];
+        Ok(recording)
+    }
+
+    pub(super) fn begin(&mut self) -> Result<()> {
+        (self.bound, self.last) = (vk::Pipeline::null(), ANY_WORK);
+        let info = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
+        // SAFETY: the pool is ours alone, and a recording is reused only after its submission has ended.
+        unsafe {
+            self.device.raw.reset_command_pool(self.pool, vk::CommandPoolResetFlags::empty())?;
+            Ok(self.device.raw.begin_command_buffer(self.commands, &info)?)
+        }
+    }
+
+    pub(super) fn end(&mut self) -> Result<vk::CommandBuffer> {
+        self.order(Stage::HOST);
+        // SAFETY: the buffer is recording.
+        unsafe { self.device.raw.end_command_buffer(self.commands) }?;
+        Ok(self.commands)
+    }
+
+    /// Names only the two stages at hand, because wider barriers cost three times as much. Barriers form a chain, so
+    /// older operations are covered too.
+    fn order(&mut self, next: Stage) {
+        let barrier =
+            [vk::MemoryBarrier::default().src_access_mask(accesses(self.last).0).dst_access_mask(accesses(next).1)];
+        let flags = vk::DependencyFlags::empty();
+        // SAFETY: the buffer is recording, and each access belongs to its stage.
+        unsafe { self.device.raw.cmd_pipeline_barrier(self.commands, self.last, next, flags, &barrier, &[], &[]) };
+        self.last = next;
+    }
+
+    /// # Safety
+    /// The pipeline is this device's, `push` and `groups` are within its limits, and the shader touches only live memory.
+    pub unsafe fn dispatch(&mut self, pipeline: &Pipeline, push: &[u32], groups: [u32; 3]) {
+        self.order(Stage::COMPUTE_SHADER);
+        let (device, commands) = (&self.device.raw, self.commands);
+        // SAFETY: the buffer is recording, any words can be read as bytes, and the caller vouches for the rest.
+        unsafe {
+            if std::mem::replace(&mut self.bound, pipeline.raw) != pipeline.raw {
+                device.cmd_bind_pipeline(commands, vk::PipelineBindPoint::COMPUTE, pipeline.raw);
+            }
+            if !push.is_empty() {
+                let bytes = std::slice::from_raw_parts(push.as_ptr().cast(), size_of_val(push));
+                device.cmd_push_constants(commands, self.device.layout, vk::ShaderStageFlags::COMPUTE, 0, bytes);
+            }
+            device.cmd_dispatch(commands, groups[0], groups[1], groups[2]);
+        }
+    }
+
+    /// Copies between two device addresses, each given with its buffer.
+    ///
+    /// # Safety
+    /// The buffers are this device's. The ranges lie inside them, are not empty and do not overlap.
+    pub unsafe fn copy(&mut self, to: (&Buffer, u64), from: (&Buffer, u64), size: u64) {
+        self.order(Stage::TRANSFER);
+        let region = vk::BufferCopy { src_offset: from.1 - from.0.address(), dst_offset: to.1 - to.0.address(), size };
+        // SAFETY: the buffer is recording, and the caller vouches for the rest.
+        unsafe { self.device.raw.cmd_copy_buffer(self.commands, from.0.raw, to.0.raw, &[region]) };
+    }
+
+    /// # Safety
+    /// The buffer is this device's. The range lies inside it, is not empty and is made of aligned words.
+    pub unsafe fn fill(&mut self, to: (&Buffer, u64), word: u32, size: u64) {
+        self.order(Stage::TRANSFER);
+        // SAFETY: the buffer is recording, and the caller vouches for the rest.
+        unsafe { self.device.raw.cmd_fill_buffer(self.commands, to.0.raw, to.1 - to.0.address(), size, word) };
+    }
+
+    /// Stores the time at which all earlier work ended, in ticks. It goes through memory because lavapipe's
+    /// `vkGetQueryPoolResults` waits for the whole device.
+    ///
+    /// # Safety
+    /// The device has timestamps, and the buffer is its own. The address is that of 8 aligned bytes inside it.
+    pub unsafe fn timestamp(&mut self, to: (&Buffer, u64)) -> Result<()> {
+        if self.query == vk::QueryPool::null() {
+            let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(1);
+            // SAFETY: `info` is complete.
+            self.query = unsafe { self.device.raw.create_query_pool(&info, None) }?;
+        }
+        // SAFETY: the buffer is recording, and the query is reset before it is written.
+        unsafe {
+            self.device.raw.cmd_reset_query_pool(self.commands, self.query, 0, 1);
+            self.device.raw.cmd_write_timestamp(self.commands, Stage::BOTTOM_OF_PIPE, self.query, 0);
+        }
+        self.order(Stage::TRANSFER);
+        let (offset, flags) = (to.1 - to.0.address(), vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT);
+        // SAFETY: the query was just written, and the caller vouches for the destination.
+        unsafe {
+            self.device.raw.cmd_copy_query_pool_results(self.commands, self.query, 0, 1, to.0.raw, offset, 8, flags)
+        };
+        Ok(())
+    }
+}
+
+impl Drop for Recording {
+    fn drop(&mut self) {
+        let Some(device) = self.device.destroyer() else { return };
+        // SAFETY: whoever submits a recording keeps it until the submission has ended.
+        unsafe {
+            device.destroy_query_pool(self.query, None);
+            device.destroy_command_pool(self.pool, None);
+        }
+    }
+}
