@@ -10,8 +10,23 @@
 #[macro_use]
 mod boundary;
 
+mod allocation;
 mod caller;
+mod convert;
+mod copy;
+mod device;
 mod error;
 mod error_text;
+mod event;
 mod exports;
+mod fill;
+mod function;
 mod half;
+mod launch;
+mod managed;
+mod module;
+mod pointer;
+mod properties;
+mod register;
+mod stream;
+mod symbol;

@@ -1,5 +1,34 @@
-//! HIP's rules.
+//! HIP's rules: devices, memory, streams, events, modules and launches.
 
+pub mod code;
+mod context;
+pub mod device;
+mod discovery;
 mod error;
+pub mod event;
+mod handles;
+pub mod memory;
+mod process;
+pub mod properties;
+mod schedule;
+pub mod stream;
 
+pub use context::Context;
 pub use error::{Error, Result};
+
+use crate::abi::{hipErrorLaunchFailure, hipErrorNotSupported, hipErrorOutOfMemory, hipErrorUnknown};
+use crate::vulkan;
+
+impl From<vulkan::Error> for Error {
+    fn from(error: vulkan::Error) -> Self {
+        match error {
+            vulkan::Error::OutOfMemory => Self::new(hipErrorOutOfMemory),
+            vulkan::Error::Lost => Self::with_cause(
+                hipErrorLaunchFailure,
+                "the Vulkan device was lost, perhaps to a bad address in a kernel; hipDeviceReset opens it again",
+            ),
+            vulkan::Error::Unsupported(_) => Self::with_cause(hipErrorNotSupported, error),
+            vulkan::Error::Driver(_) => Self::with_cause(hipErrorUnknown, error),
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! From C arguments to the runtime's types, and back.
+
+use std::borrow::Cow;
+use std::ffi::{CStr, c_char};
+
+use super::boundary::{per_thread_default_stream, store};
+use crate::abi::*;
+use crate::runtime::stream::Stream;
+use crate::runtime::{Result, device};
+
+/// `hipErrorInvalidValue` unless the condition holds.
+pub fn require(condition: bool) -> Result<()> {
+    if condition { Ok(()) } else { Err(hipErrorInvalidValue.into()) }
+}
+
+/// Whether the handle stands for a stream that the program did not make.
+pub fn is_default_stream(handle: hipStream_t) -> bool {
+    handle.is_null() || handle == hipStreamLegacy || handle == hipStreamPerThread
+}
+
+pub fn stream_of(handle: hipStream_t) -> Result<Stream> {
+    if !is_default_stream(handle) {
+        return Stream::find(handle as u64);
+    }
+    let own = handle == hipStreamPerThread || handle.is_null() && per_thread_default_stream();
+    device::context().map(if own { Stream::per_thread } else { Stream::null })
+}
+
+/// The stream of a call that names none.
+pub fn default_stream() -> Result<Stream> {
+    stream_of(std::ptr::null_mut())
+}
+
+/// # Safety
+/// `pointer` is null or a C string that lasts for `'a`.
+pub unsafe fn text<'a>(pointer: *const c_char) -> Result<Cow<'a, str>> {
+    require(!pointer.is_null())?;
+    // SAFETY: as this function requires.
+    Ok(unsafe { CStr::from_ptr(pointer) }.to_string_lossy())
+}
+
+/// # Safety
+/// `pointer` is null or valid for a read.
+pub unsafe fn load<T>(pointer: *const T) -> Result<T> {
+    require(!pointer.is_null())?;
+    // SAFETY: as this function requires.
+    Ok(unsafe { pointer.read_unaligned() })
+}
+
+/// Stores a result that the caller may decline with a null pointer.
+///
+/// # Safety
+/// `pointer` is null or valid for a write.
+pub unsafe fn offer<T>(pointer: *mut T, value: T) {
+    // SAFETY: as this function requires.
+    _ = unsafe { store(pointer, value) };
+}
+
+/// Stores a C string, cut to fit `room` bytes.
+///
+/// # Safety
+/// `pointer` is null or valid for a write of `room` bytes.
+pub unsafe fn store_text(pointer: *mut c_char, room: i32, text: &str) -> Result<()> {
+    require(!pointer.is_null() && room > 0)?;
+    let length = text.len().min(room as usize - 1);
+    // SAFETY: the text and its terminator fit the room.
+    unsafe {
+        pointer.copy_from(text.as_ptr().cast(), length);
+        pointer.add(length).write(0);
+    }
+    Ok(())
+}

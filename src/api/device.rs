@@ -1,0 +1,270 @@
+//! Finding, choosing and setting up devices.
+
+use std::ffi::{c_char, c_int, c_uint};
+use std::sync::atomic::Ordering;
+
+use super::boundary::store;
+use super::caller;
+use super::convert::{offer, require, store_text, text};
+use crate::abi::*;
+use crate::runtime::code::target;
+use crate::runtime::{Error, Result, device, stream};
+
+/// The release of the caller's major version that hipvk follows, as `HIP_VERSION` would give it.
+fn release() -> c_int {
+    match caller::major() {
+        5 => 50_700_000,
+        6 => 60_300_000,
+        _ => 70_100_000,
+    }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn hipInit(flags: c_uint) -> hipError_t {
+    entry!(hipInit(flags), {
+        require(flags == 0)?;
+        device::all().map(drop)
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipRuntimeGetVersion(version: *mut c_int) -> hipError_t {
+    entry!(hipRuntimeGetVersion(version), {
+        // SAFETY: `version` is null or a place for the result.
+        unsafe { store(version, release()) }
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipDriverGetVersion(version: *mut c_int) -> hipError_t {
+    entry!(hipDriverGetVersion(version), {
+        // SAFETY: `version` is null or a place for the result.
+        unsafe { store(version, release()) }
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipGetDeviceCount(count: *mut c_int) -> hipError_t {
+    entry!(hipGetDeviceCount(count), {
+        // SAFETY: `count` is null or a place for the result.
+        unsafe { store(count, device::all().map_or(0, |devices| devices.len() as c_int)) }?;
+        device::all().map(drop)
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipGetDevice(ordinal: *mut c_int) -> hipError_t {
+    entry!(hipGetDevice(ordinal), {
+        // SAFETY: `ordinal` is null or a place for the result.
+        unsafe { store(ordinal, device::current()?.ordinal()) }
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn hipSetDevice(ordinal: c_int) -> hipError_t {
+    entry!(hipSetDevice(ordinal), device::set_current(ordinal))
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipDeviceGet(handle: *mut hipDevice_t, ordinal: c_int) -> hipError_t {
+    entry!(hipDeviceGet(handle, ordinal), {
+        // SAFETY: `handle` is null or a place for the result.
+        unsafe { store(handle, device::get(ordinal)?.ordinal()) }
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn hipDeviceSynchronize() -> hipError_t {
+    entry!(hipDeviceSynchronize(), device::context()?.synchronize())
+}
+
+/// Waits for the device, destroys its memory, streams and events, and clears its error.
+#[unsafe(no_mangle)]
+pub extern "C" fn hipDeviceReset() -> hipError_t {
+    entry!(hipDeviceReset(), device::current().map(device::Device::reset))
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipDeviceGetName(name: *mut c_char, length: c_int, ordinal: hipDevice_t) -> hipError_t {
+    entry!(hipDeviceGetName(name, length, ordinal), {
+        // SAFETY: `name` is null or has room for `length` bytes.
+        unsafe { store_text(name, length, device::get(ordinal)?.name()) }
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipDeviceGetUuid(uuid: *mut hipUUID, ordinal: hipDevice_t) -> hipError_t {
+    entry!(hipDeviceGetUuid(uuid, ordinal), {
+        // SAFETY: `uuid` is null or a place for the result.
+        unsafe { store(uuid, device::get(ordinal)?.uuid()) }
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipDeviceTotalMem(bytes: *mut usize, ordinal: hipDevice_t) -> hipError_t {
+    entry!(hipDeviceTotalMem(bytes, ordinal), {
+        // SAFETY: `bytes` is null or a place for the result.
+        unsafe { store(bytes, device::get(ordinal)?.memory_bytes()) }
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipDeviceComputeCapability(
+    major: *mut c_int,
+    minor: *mut c_int,
+    ordinal: hipDevice_t,
+) -> hipError_t {
+    entry!(hipDeviceComputeCapability(major, minor, ordinal), {
+        device::get(ordinal)?;
+        require(!major.is_null() && !minor.is_null())?;
+        // SAFETY: both are places for results.
+        unsafe { store(major, target::version().0).and(store(minor, target::version().1)) }
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipDeviceGetPCIBusId(id: *mut c_char, length: c_int, ordinal: c_int) -> hipError_t {
+    entry!(hipDeviceGetPCIBusId(id, length, ordinal), {
+        let [domain, bus, slot, function] = device::get(ordinal)?.pci_address();
+        let address = format!("{domain:04x}:{bus:02x}:{slot:02x}.{function:x}");
+        // SAFETY: `id` is null or has room for `length` bytes.
+        unsafe { store_text(id, length, &address) }?;
+        require(address.len() < length as usize)
+    })
+}
+
+/// Takes `domain:bus:device.function`, in which the domain or the function may be left out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipDeviceGetByPCIBusId(ordinal: *mut c_int, id: *const c_char) -> hipError_t {
+    entry!(hipDeviceGetByPCIBusId(ordinal, id), {
+        // SAFETY: `id` is null or a C string.
+        let address = parse_pci_address(&unsafe { text(id) }?).ok_or(hipErrorInvalidValue)?;
+        let found = device::all()?.iter().find(|device| device.pci_address() == address).ok_or(hipErrorInvalidValue)?;
+        // SAFETY: `ordinal` is null or a place for the result.
+        unsafe { store(ordinal, found.ordinal()) }
+    })
+}
+
+fn parse_pci_address(id: &str) -> Option<[u32; 4]> {
+    let (place, function) = id.split_once('.').unwrap_or((id, "0"));
+    let parts: Option<Vec<_>> =
+        place.split(':').chain([function]).map(|part| u32::from_str_radix(part, 16).ok()).collect();
+    match parts?[..] {
+        [bus, slot, function] => Some([0, bus, slot, function]),
+        [domain, bus, slot, function] => Some([domain, bus, slot, function]),
+        _ => None,
+    }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn hipSetDeviceFlags(flags: c_uint) -> hipError_t {
+    entry!(hipSetDeviceFlags(flags), {
+        let known = hipDeviceScheduleMask | hipDeviceMapHost | hipDeviceLmemResizeToMax;
+        require(flags & !known == 0 && (flags & hipDeviceScheduleMask).count_ones() <= 1)?;
+        device::current().map(|device| device.settings().flags.store(flags & hipDeviceScheduleMask, Ordering::Relaxed))
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipGetDeviceFlags(flags: *mut c_uint) -> hipError_t {
+    entry!(hipGetDeviceFlags(flags), {
+        // SAFETY: `flags` is null or a place for the result.
+        unsafe { store(flags, device::current()?.settings().flags.load(Ordering::Relaxed)) }
+    })
+}
+
+/// Fails for every limit but the stack size.
+fn require_stack_limit(limit: hipLimit_t) -> Result<()> {
+    match limit {
+        hipLimitStackSize => Ok(()),
+        hipLimitPrintfFifoSize | hipLimitMallocHeapSize => {
+            Err(Error::with_cause(hipErrorUnsupportedLimit, "kernels have no printf buffer and no heap"))
+        }
+        _ => Err(hipErrorInvalidValue.into()),
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipDeviceGetLimit(value: *mut usize, limit: hipLimit_t) -> hipError_t {
+    entry!(hipDeviceGetLimit(value, limit), {
+        require_stack_limit(limit)?;
+        // SAFETY: `value` is null or a place for the result.
+        unsafe { store(value, device::current()?.settings().stack_bytes.load(Ordering::Relaxed) as usize) }
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn hipDeviceSetLimit(limit: hipLimit_t, value: usize) -> hipError_t {
+    entry!(hipDeviceSetLimit(limit, value), {
+        require_stack_limit(limit)?;
+        require(value <= device::MOST_STACK_BYTES as usize)?;
+        device::current().map(|device| device.settings().stack_bytes.store(value as u32, Ordering::Relaxed))
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipDeviceGetStreamPriorityRange(least: *mut c_int, greatest: *mut c_int) -> hipError_t {
+    entry!(hipDeviceGetStreamPriorityRange(least, greatest), {
+        device::current()?;
+        // SAFETY: each is null or a place for a result.
+        unsafe {
+            offer(least, stream::LEAST_PRIORITY);
+            offer(greatest, stream::GREATEST_PRIORITY);
+        }
+        Ok(())
+    })
+}
+
+/// No device can reach another's memory.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipDeviceCanAccessPeer(can: *mut c_int, ordinal: c_int, peer: c_int) -> hipError_t {
+    entry!(hipDeviceCanAccessPeer(can, ordinal, peer), {
+        device::get(ordinal).and(device::get(peer))?;
+        // SAFETY: `can` is null or a place for the result.
+        unsafe { store(can, 0) }
+    })
+}
+
+/// As on AMD's devices, the split between cache and LDS is fixed, so the preference has no effect.
+#[unsafe(no_mangle)]
+pub extern "C" fn hipDeviceSetCacheConfig(preference: hipFuncCache_t) -> hipError_t {
+    entry!(hipDeviceSetCacheConfig(preference), device::current().and(require(preference <= hipFuncCachePreferEqual)))
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipDeviceGetCacheConfig(preference: *mut hipFuncCache_t) -> hipError_t {
+    entry!(hipDeviceGetCacheConfig(preference), {
+        device::current()?;
+        // SAFETY: `preference` is null or a place for the result.
+        unsafe { store(preference, hipFuncCachePreferNone) }
+    })
+}
+
+/// As on AMD's devices, the width of an LDS bank is fixed, so the preference has no effect.
+#[unsafe(no_mangle)]
+pub extern "C" fn hipDeviceSetSharedMemConfig(preference: hipSharedMemConfig) -> hipError_t {
+    entry!(
+        hipDeviceSetSharedMemConfig(preference),
+        device::current().and(require(preference <= hipSharedMemBankSizeEightByte))
+    )
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipDeviceGetSharedMemConfig(width: *mut hipSharedMemConfig) -> hipError_t {
+    entry!(hipDeviceGetSharedMemConfig(width), {
+        device::current()?;
+        // SAFETY: `width` is null or a place for the result.
+        unsafe { store(width, hipSharedMemBankSizeFourByte) }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pci_address_may_lack_its_domain_or_function() {
+        let parsed = ["0001:3b:00.2", "3B:00.2", "1:3b:0", "3b", "0:g:0.0"].map(parse_pci_address);
+        assert_eq!(parsed, [Some([1, 0x3b, 0, 2]), Some([0, 0x3b, 0, 2]), Some([1, 0x3b, 0, 0]), None, None]);
+    }
+}

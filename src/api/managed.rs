@@ -1,0 +1,149 @@
+//! Hints about managed memory. They are checked and kept; the memory stays where every side can reach it.
+
+use std::ffi::{c_int, c_uint, c_void};
+
+use super::boundary::store;
+use super::convert::{load, require, stream_of};
+use crate::abi::*;
+use crate::runtime::memory::advice::{Hints, Pages};
+use crate::runtime::{Result, device};
+
+/// The bit of [`Hints::accessed_by`] for the CPU or a device.
+fn location_bit(location: c_int) -> Result<u64> {
+    if location != hipCpuDeviceId {
+        device::get(location)?;
+    }
+    Ok(1u64.checked_shl((location + 1) as u32).ok_or(hipErrorInvalidDevice)?)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn hipMemPrefetchAsync(
+    pointer: *const c_void,
+    size: usize,
+    location: c_int,
+    stream: hipStream_t,
+) -> hipError_t {
+    entry!(hipMemPrefetchAsync(pointer, size, location, stream), {
+        let pages = Pages::new(pointer as u64, size as u64)?;
+        location_bit(location).and(stream_of(stream))?;
+        pages.change(|hints| hints.prefetch_location = location);
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn hipMemAdvise(
+    pointer: *const c_void,
+    size: usize,
+    advice: hipMemoryAdvise,
+    location: c_int,
+) -> hipError_t {
+    entry!(hipMemAdvise(pointer, size, advice, location), {
+        let pages = Pages::new(pointer as u64, size as u64)?;
+        match advice {
+            hipMemAdviseSetReadMostly | hipMemAdviseUnsetReadMostly => {
+                pages.change(|hints| hints.read_mostly = advice == hipMemAdviseSetReadMostly);
+            }
+            hipMemAdviseSetCoarseGrain | hipMemAdviseUnsetCoarseGrain => {
+                pages.change(|hints| hints.coarse_grained = advice == hipMemAdviseSetCoarseGrain);
+            }
+            hipMemAdviseSetPreferredLocation => {
+                location_bit(location).map(|_| pages.change(|hints| hints.preferred_location = location))?;
+            }
+            hipMemAdviseUnsetPreferredLocation => pages.change(|hints| hints.preferred_location = hipInvalidDeviceId),
+            hipMemAdviseSetAccessedBy => {
+                location_bit(location).map(|bit| pages.change(|hints| hints.accessed_by |= bit))?
+            }
+            hipMemAdviseUnsetAccessedBy => {
+                location_bit(location).map(|bit| pages.change(|hints| hints.accessed_by &= !bit))?
+            }
+            _ => return Err(hipErrorInvalidValue.into()),
+        }
+        Ok(())
+    })
+}
+
+/// The words of an attribute that holds for all the pages. Only the list of accessors can have more than one.
+fn range_attribute(pages: &Pages, attribute: hipMemRangeAttribute, words: usize) -> Result<Vec<c_int>> {
+    require(pages.are_managed() && (words == 1 || words > 1 && attribute == hipMemRangeAttributeAccessedBy))?;
+    let common =
+        |value: fn(&Hints) -> c_int, mixed: c_int| vec![pages.join(value, |a, b| if a == b { a } else { mixed })];
+    Ok(match attribute {
+        hipMemRangeAttributeReadMostly => common(|hints| hints.read_mostly.into(), 0),
+        hipMemRangeAttributePreferredLocation => common(|hints| hints.preferred_location, hipInvalidDeviceId),
+        hipMemRangeAttributeLastPrefetchLocation => common(|hints| hints.prefetch_location, hipInvalidDeviceId),
+        hipMemRangeAttributeCoherencyMode => {
+            common(|hints| hints.coarse_grained.into(), hipMemRangeCoherencyModeIndeterminate as c_int)
+        }
+        hipMemRangeAttributeAccessedBy => {
+            let bits = pages.join(|hints| hints.accessed_by, |a, b| a & b);
+            let locations = (0..64).filter(|bit| bits >> bit & 1 != 0).map(|bit| bit - 1);
+            locations.chain(std::iter::repeat(hipInvalidDeviceId)).take(words).collect()
+        }
+        _ => return Err(hipErrorInvalidValue.into()),
+    })
+}
+
+/// # Safety
+/// `data` is null or valid for a write of `size` bytes.
+unsafe fn store_range_attribute(
+    data: *mut c_void,
+    size: usize,
+    attribute: hipMemRangeAttribute,
+    pages: &Pages,
+) -> Result<()> {
+    require(!data.is_null() && size.is_multiple_of(4))?;
+    let words = range_attribute(pages, attribute, size / 4)?;
+    // SAFETY: there are `size / 4` words.
+    words.into_iter().enumerate().try_for_each(|(at, word)| unsafe { store(data.cast::<c_int>().add(at), word) })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipMemRangeGetAttribute(
+    data: *mut c_void,
+    dataSize: usize,
+    attribute: hipMemRangeAttribute,
+    pointer: *const c_void,
+    size: usize,
+) -> hipError_t {
+    entry!(hipMemRangeGetAttribute(data, dataSize, attribute, pointer, size), {
+        // SAFETY: `data` is null or has room for `dataSize` bytes.
+        unsafe { store_range_attribute(data, dataSize, attribute, &Pages::new(pointer as u64, size as u64)?) }
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipMemRangeGetAttributes(
+    data: *mut *mut c_void,
+    dataSizes: *mut usize,
+    attributes: *mut hipMemRangeAttribute,
+    count: usize,
+    pointer: *const c_void,
+    size: usize,
+) -> hipError_t {
+    entry!(hipMemRangeGetAttributes(data, dataSizes, attributes, count, pointer, size), {
+        require(count > 0 && !data.is_null() && !dataSizes.is_null() && !attributes.is_null())?;
+        let pages = Pages::new(pointer as u64, size as u64)?;
+        // SAFETY: the arrays have `count` elements, and each of `data` has the room that `dataSizes` gives.
+        (0..count).try_for_each(|at| unsafe {
+            store_range_attribute(load(data.add(at))?, load(dataSizes.add(at))?, load(attributes.add(at))?, &pages)
+        })
+    })
+}
+
+/// Every stream can reach managed memory at all times, so attaching changes nothing. A size of zero means all of it.
+#[unsafe(no_mangle)]
+pub extern "C" fn hipStreamAttachMemAsync(
+    stream: hipStream_t,
+    pointer: *mut c_void,
+    size: usize,
+    flags: c_uint,
+) -> hipError_t {
+    entry!(hipStreamAttachMemAsync(stream, pointer, size, flags), {
+        stream_of(stream)?;
+        require(
+            matches!(flags, hipMemAttachGlobal | hipMemAttachHost) || flags == hipMemAttachSingle && !stream.is_null(),
+        )?;
+        require(Pages::new(pointer as u64, size.max(1) as u64)?.are_managed())
+    })
+}

@@ -1,0 +1,151 @@
+//! What the runtime knows about a pointer.
+
+use std::ffi::{c_uint, c_void};
+use std::sync::Arc;
+
+use super::boundary::store;
+use super::caller;
+use super::convert::{load, offer, require};
+use crate::abi::*;
+use crate::runtime::memory::{self, Allocation};
+use crate::runtime::{Error, Result};
+
+fn find(pointer: *const c_void) -> Result<(Arc<Allocation>, u64)> {
+    Ok(memory::find(pointer as u64).ok_or(hipErrorInvalidValue)?)
+}
+
+/// HIP 5 numbers the types differently, and counts managed memory as the host's.
+fn memory_type(allocation: &Allocation) -> hipMemoryType {
+    match (caller::major(), allocation.kind.is_host(), allocation.kind.is_managed()) {
+        (5, false, false) => HIP5_MEMORY_TYPE_DEVICE,
+        (5, ..) => HIP5_MEMORY_TYPE_HOST,
+        (_, true, _) => hipMemoryTypeHost,
+        (_, _, true) => hipMemoryTypeManaged,
+        _ => hipMemoryTypeDevice,
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipPointerGetAttributes(
+    attributes: *mut hipPointerAttribute_t,
+    pointer: *const c_void,
+) -> hipError_t {
+    entry!(hipPointerGetAttributes(attributes, pointer), {
+        let found = match find(pointer) {
+            Ok((allocation, offset)) => hipPointerAttribute_t {
+                r#type: memory_type(&allocation),
+                device: allocation.context.ordinal(),
+                devicePointer: (allocation.address() + offset) as *mut c_void,
+                hostPointer: allocation.host.map_or(0, |host| host + offset) as *mut c_void,
+                isManaged: allocation.kind.is_managed().into(),
+                allocationFlags: allocation.flags,
+            },
+            Err(error) if pointer.is_null() || caller::major() == 5 => return Err(error),
+            Err(_) => hipPointerAttribute_t { device: hipInvalidDeviceId, ..Default::default() },
+        };
+        // SAFETY: `attributes` is null or a place for the result.
+        unsafe { store(attributes, found) }
+    })
+}
+
+/// # Safety
+/// `data` is null or a place for a value of the attribute's type.
+unsafe fn store_attribute(data: *mut c_void, attribute: hipPointer_attribute, pointer: hipDeviceptr_t) -> Result<()> {
+    let (allocation, offset) = find(pointer)?;
+    // SAFETY: as this function requires.
+    let (narrow, wide) =
+        (|value: u32| unsafe { store(data.cast(), value) }, |value: u64| unsafe { store(data.cast(), value) });
+    match attribute {
+        HIP_POINTER_ATTRIBUTE_MEMORY_TYPE => narrow(memory_type(&allocation)),
+        HIP_POINTER_ATTRIBUTE_DEVICE_POINTER => wide(allocation.address() + offset),
+        HIP_POINTER_ATTRIBUTE_HOST_POINTER => wide(allocation.host.ok_or(hipErrorInvalidValue)? + offset),
+        // AMD's runtime stores 32 bits here, and its callers pass no more room.
+        HIP_POINTER_ATTRIBUTE_BUFFER_ID => narrow((allocation.id >> 4) as u32),
+        HIP_POINTER_ATTRIBUTE_IS_MANAGED => narrow(allocation.kind.is_managed().into()),
+        HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL => narrow(allocation.context.ordinal() as u32),
+        HIP_POINTER_ATTRIBUTE_RANGE_START_ADDR => wide(pointer as u64 - offset),
+        HIP_POINTER_ATTRIBUTE_RANGE_SIZE => wide(allocation.size),
+        HIP_POINTER_ATTRIBUTE_MAPPED => narrow(1),
+        HIP_POINTER_ATTRIBUTE_ACCESS_FLAGS => narrow(allocation.flags),
+        HIP_POINTER_ATTRIBUTE_CONTEXT..=HIP_POINTER_ATTRIBUTE_MEMPOOL_HANDLE => {
+            Err(Error::with_cause(hipErrorNotSupported, format!("pointer attribute {attribute} is not supported")))
+        }
+        _ => Err(hipErrorInvalidValue.into()),
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipPointerGetAttribute(
+    data: *mut c_void,
+    attribute: hipPointer_attribute,
+    pointer: hipDeviceptr_t,
+) -> hipError_t {
+    entry!(hipPointerGetAttribute(data, attribute, pointer), {
+        // SAFETY: `data` is null or a place for the result.
+        unsafe { store_attribute(data, attribute, pointer) }
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipDrvPointerGetAttributes(
+    count: c_uint,
+    attributes: *mut hipPointer_attribute,
+    data: *mut *mut c_void,
+    pointer: hipDeviceptr_t,
+) -> hipError_t {
+    entry!(hipDrvPointerGetAttributes(count, attributes, data, pointer), {
+        require(count > 0 && !attributes.is_null() && !data.is_null())?;
+        // SAFETY: both arrays have `count` elements, and each of `data` suits its attribute.
+        (0..count as usize)
+            .try_for_each(|at| unsafe { store_attribute(load(data.add(at))?, load(attributes.add(at))?, pointer) })
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipMemGetAddressRange(
+    base: *mut hipDeviceptr_t,
+    size: *mut usize,
+    pointer: hipDeviceptr_t,
+) -> hipError_t {
+    entry!(hipMemGetAddressRange(base, size, pointer), {
+        let (allocation, offset) = memory::find(pointer as u64).ok_or(hipErrorNotFound)?;
+        // SAFETY: each is null or a place for a result.
+        unsafe {
+            offer(base, pointer.wrapping_byte_sub(offset as usize));
+            offer(size, allocation.size as usize);
+        }
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipMemPtrGetInfo(pointer: *mut c_void, size: *mut usize) -> hipError_t {
+    entry!(hipMemPtrGetInfo(pointer, size), {
+        // SAFETY: `size` is null or a place for the result.
+        unsafe { store(size, find(pointer)?.0.size as usize) }
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipHostGetDevicePointer(
+    result: *mut *mut c_void,
+    host: *mut c_void,
+    flags: c_uint,
+) -> hipError_t {
+    entry!(hipHostGetDevicePointer(result, host, flags), {
+        let (allocation, offset) = find(host)?;
+        require(flags == 0 && allocation.host.is_some())?;
+        // SAFETY: `result` is null or a place for the result.
+        unsafe { store(result, (allocation.address() + offset) as *mut c_void) }
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipHostGetFlags(flags: *mut c_uint, host: *mut c_void) -> hipError_t {
+    entry!(hipHostGetFlags(flags, host), {
+        let (allocation, _) = find(host)?;
+        require(allocation.kind.is_host())?;
+        // SAFETY: `flags` is null or a place for the result.
+        unsafe { store(flags, allocation.flags) }
+    })
+}

@@ -1,0 +1,92 @@
+//! Builds the launch block: the dispatch packet, the program's arguments and the hidden ones.
+
+use std::ffi::c_void;
+
+use smallvec::SmallVec;
+
+use super::Configuration;
+use crate::abi::{hipErrorInvalidValue, hipErrorNotSupported};
+use crate::code_object::{Kernel, ValueKind};
+use crate::runtime::{Error, Result};
+use crate::translate::launch::*;
+
+/// A kernel dispatch, behind a barrier, with system-scope acquire and release.
+const PACKET_HEADER: u32 = 2 | 1 << 8 | 2 << 9 | 2 << 11;
+const DIMENSIONS: u32 = 3;
+
+pub type Block = SmallVec<[u32; 256]>;
+
+/// A kernel's explicit arguments, as the program passes them.
+pub enum Arguments<'a> {
+    /// A pointer to each one's value. It may be null if there are none.
+    Pointers(*const *const c_void),
+    /// All of them, at the offsets that the kernel expects.
+    Packed(&'a [u8]),
+}
+
+pub fn set_address(block: &mut [u32], at: usize, address: u64) {
+    block[at..at + 2].copy_from_slice(&[address as u32, (address >> 32) as u32]);
+}
+
+/// The block of a valid launch, with no address in it yet.
+///
+/// # Safety
+/// Pointers that are not null lead to as many values as the kernel has explicit arguments.
+pub unsafe fn block(kernel: &Kernel, launch: &Configuration, stack_bytes: u32, arguments: &Arguments) -> Result<Block> {
+    let mut block = Block::from_elem(0, ARGUMENTS + kernel.kernarg_size.div_ceil(4) as usize + PADDING);
+    let [x, y, z] = launch.block;
+    block[PACKET] = PACKET_HEADER | DIMENSIONS << 16;
+    block[PACKET_BLOCK..][..2].copy_from_slice(&[x | y << 16, z]);
+    (0..3).for_each(|axis| block[PACKET_GRID + axis] = launch.blocks[axis] * launch.block[axis]);
+    block[PACKET_SCRATCH_BYTES] =
+        kernel.scratch_size.saturating_add(if kernel.uses_dynamic_stack { stack_bytes } else { 0 });
+    block[PACKET_LDS_BYTES] = kernel.lds_size + launch.dynamic_lds;
+
+    let words = &mut block[ARGUMENTS..];
+    // SAFETY: any words can be written as bytes, and `words` is not used again.
+    let segment = unsafe { std::slice::from_raw_parts_mut(words.as_mut_ptr().cast::<u8>(), size_of_val(words)) };
+    let mut explicit = 0;
+    for argument in &kernel.arguments {
+        let range = argument.offset as usize..(argument.offset + argument.size) as usize;
+        let slot = &mut segment[range.clone()];
+        match (argument.kind, arguments) {
+            (kind, _) if kind.is_hidden() => {
+                slot.iter_mut().zip(hidden(kind, launch).to_le_bytes()).for_each(|(byte, value)| *byte = value);
+                continue;
+            }
+            (ValueKind::ByValue | ValueKind::GlobalBuffer, Arguments::Pointers(pointers)) => {
+                // SAFETY: the caller gives one pointer for each explicit argument.
+                let value = (!pointers.is_null()).then(|| unsafe { pointers.add(explicit).read() });
+                let value = value.filter(|value| !value.is_null()).ok_or(hipErrorInvalidValue)?;
+                // SAFETY: it points to a value of the argument's size.
+                unsafe { value.cast::<u8>().copy_to_nonoverlapping(slot.as_mut_ptr(), slot.len()) };
+            }
+            (ValueKind::ByValue | ValueKind::GlobalBuffer, Arguments::Packed(bytes)) => {
+                slot.copy_from_slice(bytes.get(range).ok_or(hipErrorInvalidValue)?);
+            }
+            (kind, _) => {
+                let cause = format!("the kernel {} has an OpenCL argument of kind {kind:?}", kernel.name);
+                return Err(Error::with_cause(hipErrorNotSupported, cause));
+            }
+        }
+        explicit += 1;
+    }
+    Ok(block)
+}
+
+/// Offsets and remainders are zero, and so are the addresses of services that the runtime does not give.
+fn hidden(kind: ValueKind, launch: &Configuration) -> u64 {
+    u64::from(match kind {
+        ValueKind::HiddenBlockCountX => launch.blocks[0],
+        ValueKind::HiddenBlockCountY => launch.blocks[1],
+        ValueKind::HiddenBlockCountZ => launch.blocks[2],
+        ValueKind::HiddenGroupSizeX => launch.block[0],
+        ValueKind::HiddenGroupSizeY => launch.block[1],
+        ValueKind::HiddenGroupSizeZ => launch.block[2],
+        ValueKind::HiddenGridDims => DIMENSIONS,
+        ValueKind::HiddenDynamicLdsSize => launch.dynamic_lds,
+        ValueKind::HiddenPrivateBase => PRIVATE_APERTURE,
+        ValueKind::HiddenSharedBase => SHARED_APERTURE,
+        _ => 0,
+    })
+}

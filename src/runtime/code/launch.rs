@@ -1,0 +1,119 @@
+//! Checks a launch and turns it into dispatches.
+
+use std::sync::atomic::Ordering;
+
+use smallvec::SmallVec;
+
+use super::arguments::{self, set_address};
+use super::loaded::LoadedKernel;
+use super::{Arguments, Function};
+use crate::abi::{hipErrorInvalidConfiguration, hipErrorInvalidValue, hipErrorLaunchFailure};
+use crate::code_object::Kernel;
+use crate::runtime::Result;
+use crate::runtime::properties::{MOST_LDS_BYTES, MOST_THREADS};
+use crate::runtime::schedule::{Command, Dispatch, Input};
+use crate::runtime::stream::Stream;
+use crate::translate::launch::{FAULT_ADDRESS, GROUP_BASE, IMAGE_BASE};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Configuration {
+    /// The grid's size in blocks.
+    pub blocks: [u32; 3],
+    pub block: [u32; 3],
+    pub dynamic_lds: u32,
+}
+
+impl Configuration {
+    fn check(&self, kernel: &Kernel) -> Result<()> {
+        let threads = self.block.iter().fold(1u32, |all, size| all.saturating_mul(*size));
+        // The dispatch packet counts work-items in 32 bits.
+        let countable = |axis: usize| self.blocks[axis].checked_mul(self.block[axis]).is_some_and(|items| items > 0);
+        if threads > MOST_THREADS || !(0..3).all(countable) {
+            return Err(hipErrorInvalidConfiguration.into());
+        }
+        if kernel.lds_size.saturating_add(self.dynamic_lds) > MOST_LDS_BYTES {
+            return Err(hipErrorInvalidValue.into());
+        }
+        // AMD's runtime gives this code for a block past the kernel's launch bounds.
+        if threads > kernel.max_flat_workgroup_size
+            || kernel.required_workgroup_size.is_some_and(|size| size != self.block)
+        {
+            return Err(hipErrorLaunchFailure.into());
+        }
+        Ok(())
+    }
+}
+
+/// Enqueues a kernel. Its first launch with each variant translates it.
+///
+/// # Safety
+/// The arguments are the kernel's, and it touches only memory that it may.
+pub unsafe fn launch(
+    stream: &Stream,
+    function: &Function,
+    launch: &Configuration,
+    arguments: &Arguments,
+) -> Result<()> {
+    let kernel = function.kernel()?;
+    launch.check(kernel)?;
+    let loaded = LoadedKernel::get(&stream.context, function)?;
+    // SAFETY: as this function requires.
+    unsafe { enqueue(stream, kernel, &loaded, launch, arguments) }
+}
+
+/// # Safety
+/// As for [`launch`], and the configuration is valid.
+pub(super) unsafe fn enqueue(
+    stream: &Stream,
+    kernel: &Kernel,
+    loaded: &LoadedKernel,
+    launch: &Configuration,
+    arguments: &Arguments,
+) -> Result<()> {
+    let context = &stream.context;
+    let stack_bytes = context.engine.settings.stack_bytes.load(Ordering::Relaxed);
+    // SAFETY: as this function requires.
+    let mut block = unsafe { arguments::block(kernel, launch, stack_bytes, arguments) }?;
+    set_address(&mut block, IMAGE_BASE, loaded.image.address());
+    let program = loaded.program(context, &block)?;
+    let parts = &program.kernel;
+    set_address(&mut block, FAULT_ADDRESS, parts.fault.as_ref().map_or(0, |word| word.address()));
+
+    let mut commands = SmallVec::<[Command; 1]>::new();
+    for (base, groups) in split(launch.blocks, context.adapter().limits.workgroup_count) {
+        block[GROUP_BASE..][..3].copy_from_slice(&base);
+        let input = match parts.reads_block {
+            true => Input::Block(block[..].into()),
+            false => Input::Push(parts.push_words.iter().map(|&at| block[at as usize]).collect()),
+        };
+        let _uses = [Some(loaded.image.start.span.clone()), None];
+        commands.push(Command::Dispatch(Dispatch { program: program.clone(), groups, input, _uses }));
+    }
+    stream.enqueue(commands);
+    Ok(())
+}
+
+/// Cuts a grid into pieces within the driver's limits, each as its first block and its size. Blocks keep their order
+/// as far as the cuts allow, because kernels that look back wait for blocks with lower numbers.
+fn split(blocks: [u32; 3], mut limits: [u32; 3]) -> impl Iterator<Item = ([u32; 3], [u32; 3])> {
+    if let Some(cut) = (0..3).find(|&axis| blocks[axis] > limits[axis]) {
+        limits[cut + 1..].fill(1);
+    }
+    let starts = move |axis: usize| (0..blocks[axis]).step_by(limits[axis] as usize);
+    let bases = starts(2).flat_map(move |z| starts(1).flat_map(move |y| starts(0).map(move |x| [x, y, z])));
+    bases.map(move |base| (base, std::array::from_fn(|axis| limits[axis].min(blocks[axis] - base[axis]))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_grid_is_split_in_block_order() {
+        let pieces = |blocks| split(blocks, [4; 3]).collect::<Vec<_>>();
+        assert_eq!(pieces([4, 3, 2]), [([0; 3], [4, 3, 2])]);
+        assert_eq!(pieces([2, 1, 5]), [([0; 3], [2, 1, 4]), ([0, 0, 4], [2, 1, 1])]);
+        let rows = [([0; 3], [4, 1, 1]), ([4, 0, 0], [1; 3]), ([0, 1, 0], [4, 1, 1]), ([4, 1, 0], [1; 3])];
+        assert_eq!(pieces([5, 2, 1]), rows);
+    }
+}

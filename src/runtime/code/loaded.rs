@@ -1,0 +1,182 @@
+//! What a device holds of each module: its relocated image, and a program for each variant of each kernel.
+
+use std::sync::Arc;
+
+use parking_lot::{Mutex, RwLock};
+use rustc_hash::FxHashMap;
+
+use super::module::ManagedVariable;
+use super::{Arguments, Configuration, Function, Module, launch};
+use crate::abi::{hipErrorInvalidContext, hipErrorNotSupported};
+use crate::code_object::KernelKind;
+use crate::runtime::memory::{self, Allocation, Completion, Kind, Rows, Shape};
+use crate::runtime::schedule::{KernelParts, Program};
+use crate::runtime::stream::Stream;
+use crate::runtime::{Context, Error, Result};
+use crate::translate::launch::IMAGE_ALIGNMENT;
+use crate::translate::{self, Features, Variant};
+use crate::vulkan::{Ability, Adapter, Placement};
+
+/// Compilers widen the last load from a table past its end.
+const IMAGE_PADDING: u64 = 256;
+
+/// A failure is kept too, so that it costs its time once.
+type Translation = Result<Arc<LoadedKernel>>;
+
+#[derive(Default)]
+pub struct LoadedCode {
+    /// By module. The lock is held while an image loads, because its variables must exist once.
+    images: Mutex<FxHashMap<u64, Arc<Allocation>>>,
+    /// By function, each with its module.
+    kernels: RwLock<FxHashMap<u64, (u64, Translation)>>,
+}
+
+pub struct LoadedKernel {
+    name: Arc<str>,
+    pub image: Arc<Allocation>,
+    translated: translate::Kernel,
+    programs: RwLock<FxHashMap<Variant, Result<Arc<Program>>>>,
+}
+
+impl LoadedCode {
+    pub(super) fn remove(&self, module: u64) {
+        let Some(image) = self.images.lock().remove(&module) else { return };
+        memory::forget(&image);
+        let kernels: Vec<_> = self.kernels.write().extract_if(|_, (owner, _)| *owner == module).collect();
+        drop(kernels);
+    }
+
+    /// Each module is loaded afresh at its next use.
+    pub fn clear(&self) {
+        let kernels = std::mem::take(&mut *self.kernels.write());
+        drop(kernels);
+        self.images.lock().drain().for_each(|(_, image)| _ = memory::forget(&image));
+    }
+}
+
+/// The address and size of a module's variable on a device, if it has one of that name.
+pub fn variable(context: &Arc<Context>, module: &Arc<Module>, name: &str) -> Result<Option<(u64, u64)>> {
+    let Some(symbol) = module.object()?.variable(name) else { return Ok(None) };
+    Ok(Some((image(context, module)?.address() + symbol.address, symbol.size)))
+}
+
+fn image(context: &Arc<Context>, module: &Arc<Module>) -> Result<Arc<Allocation>> {
+    let object = module.object()?;
+    let mut images = context.code.images.lock();
+    if let Some(image) = images.get(&module.id) {
+        return Ok(image.clone());
+    }
+    let size = object.image_size();
+    let span =
+        context.engine.heaps.allocate(Placement::Device, size.saturating_add(IMAGE_ALIGNMENT + IMAGE_PADDING))?;
+    let start = Arc::new(span).start();
+    let image =
+        memory::adopt(context, Kind::Image, 0, start.offset(start.address.wrapping_neg() % IMAGE_ALIGNMENT), size);
+    initialise(context, module, &image).inspect_err(|_| _ = memory::forget(&image))?;
+    images.insert(module.id, image.clone());
+    Ok(image)
+}
+
+/// Fills an image, points it at its managed variables, and runs its constructors.
+fn initialise(context: &Arc<Context>, module: &Arc<Module>, image: &Arc<Allocation>) -> Result<()> {
+    let (object, stream) = (module.object()?, Stream::internal(context.clone()));
+    let mut bytes = object.image(image.address())?;
+    for ManagedVariable { name, address, allocation } in module.managed.lock().iter() {
+        let Some(pointer) = object.variable(name).filter(|pointer| pointer.size == 8) else { continue };
+        if !Arc::ptr_eq(&allocation.context, context) {
+            let cause = format!("the __managed__ variable {name} can be used only on device 0, until that is lost");
+            return Err(Error::with_cause(hipErrorInvalidContext, cause));
+        }
+        bytes[pointer.address as usize..][..8].copy_from_slice(&address.to_le_bytes());
+    }
+    let span = &image.start.span;
+    if span.host().is_some() {
+        // A CPU driver has one queue, and a copy would wait for the kernel that is running there.
+        span.write(image.address() - span.address(), &bytes);
+    } else {
+        let [to, from] = [image.address(), bytes.as_ptr() as u64].map(|address| Rows::linear(address, image.size));
+        // SAFETY: `bytes` is as long as the image.
+        unsafe { memory::copy(&stream, to, from, Shape::linear(image.size), Completion::Blocking) }?;
+    }
+    for name in object.kernel_names_of_kind(KernelKind::Init) {
+        let function = Function::new(module, name);
+        let kernel = LoadedKernel::new(context, &function, image.clone())?;
+        let once = Configuration { blocks: [1; 3], block: [1; 3], dynamic_lds: 0 };
+        // SAFETY: no argument is read.
+        unsafe { launch::enqueue(&stream, function.kernel()?, &kernel, &once, &Arguments::Packed(&[])) }?;
+        stream.synchronize()?;
+    }
+    Ok(())
+}
+
+impl LoadedKernel {
+    /// Loads the module and translates the kernel, unless that was done before.
+    pub fn get(context: &Arc<Context>, function: &Function) -> Result<Arc<Self>> {
+        if let Some((_, kernel)) = context.code.kernels.read().get(&function.id) {
+            return kernel.clone();
+        }
+        let kernel = Self::new(context, function, image(context, &function.module)?).map(Arc::new);
+        context.code.kernels.write().entry(function.id).or_insert((function.module.id, kernel)).1.clone()
+    }
+
+    fn new(context: &Context, function: &Function, image: Arc<Allocation>) -> Result<Self> {
+        let name = function.name.clone();
+        let _span = tracing::info_span!("translate", kernel = &*name).entered();
+        let translated =
+            translate::Kernel::new(function.module.object()?, function.kernel()?, &features(context.adapter()))
+                .map_err(|error| untranslatable(&name, &error))?;
+        Ok(Self { name, image, translated, programs: RwLock::default() })
+    }
+
+    /// The program that serves a launch block.
+    pub fn program(&self, context: &Context, block: &[u32]) -> Result<Arc<Program>> {
+        let variant = self.translated.variant(block);
+        if let Some(program) = self.programs.read().get(&variant) {
+            return program.clone();
+        }
+        let _span = tracing::info_span!("compile", kernel = &*self.name, ?variant).entered();
+        let program = match self.translated.compile(&variant) {
+            // Only the translator's refusal is sure to come again.
+            Err(error) => Err(untranslatable(&self.name, &error)),
+            Ok(shader) => {
+                let fault =
+                    shader.can_trap.then(|| context.engine.heaps.allocate(Placement::Staging, 4)).transpose()?;
+                fault.as_ref().inspect(|word| word.write(0, &[0u32]));
+                let parts = KernelParts { push_words: shader.push_words, reads_block: shader.reads_block, fault };
+                // SAFETY: the translator writes valid shaders for the features that it was given.
+                Ok(unsafe { Program::new(&context.engine, self.name.clone(), shader.spirv, parts) }?)
+            }
+        };
+        self.programs.write().entry(variant).or_insert(program).clone()
+    }
+}
+
+fn untranslatable(name: &str, error: &translate::Error) -> Error {
+    Error::with_cause(hipErrorNotSupported, format!("the kernel {name} cannot be translated: {error}"))
+}
+
+fn features(adapter: &Adapter) -> Features {
+    Features {
+        subgroup_size: adapter.limits.subgroup_size,
+        max_push_constant_bytes: adapter.limits.push_constant_bytes,
+        max_shared_bytes: adapter.limits.shared_bytes,
+        max_workgroup_invocations: adapter.limits.workgroup_invocations,
+        explicit_shared_layout: adapter.has(Ability::ExplicitSharedLayout),
+        maximal_reconvergence: adapter.has(Ability::MaximalReconvergence),
+        uniform_control_flow: adapter.has(Ability::UniformControlFlow),
+        float16: adapter.has(Ability::Float16),
+        float64: adapter.has(Ability::Float64),
+        buffer_int64_atomics: adapter.has(Ability::BufferInt64Atomics),
+        shared_int64_atomics: adapter.has(Ability::SharedInt64Atomics),
+        float32_atomic_add: adapter.has(Ability::Float32AtomicAdd),
+        clock: adapter.has(Ability::Clock),
+        denorm_preserve: adapter.floats.denorm_preserve,
+        denorm_flush_f32: adapter.has(Ability::DenormFlushF32),
+        special_values_preserve: adapter.floats.special_values_preserve,
+        round_to_nearest: adapter.floats.round_to_nearest,
+        exact_division: adapter.has(Ability::ExactDivision),
+        accurate_exp2: adapter.has(Ability::AccurateExp2),
+        ordered_zeros: adapter.has(Ability::OrderedZeros),
+        subgroups_progress: adapter.has(Ability::SubgroupsProgress),
+    }
+}

@@ -1,0 +1,15 @@
+//! Device code: modules and their functions, their loading onto a device, and launches.
+
+mod arguments;
+mod launch;
+mod loaded;
+mod module;
+pub mod occupancy;
+pub mod registry;
+pub mod target;
+
+pub use arguments::Arguments;
+pub use launch::{Configuration, launch};
+pub(super) use loaded::LoadedCode;
+pub use loaded::variable;
+pub use module::{Function, Module};

@@ -1,0 +1,187 @@
+//! Modules and their functions, as they are on every device.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+
+use super::target;
+use crate::abi::*;
+use crate::code_object::{self, CodeObject, FatBinary, Kernel, Target};
+use crate::runtime::handles::{Handles, unique_id};
+use crate::runtime::memory::{self, Allocation};
+use crate::runtime::{Error, Result, device};
+use crate::util::os;
+
+static MODULES: Handles<Arc<Module>> = Handles::new();
+static FUNCTIONS: Handles<Arc<Function>> = Handles::new();
+
+pub struct Module {
+    pub(super) id: u64,
+    /// The address of a registered fat binary, which is read when it is first needed.
+    registered: Option<u64>,
+    object: OnceLock<Result<CodeObject>>,
+    /// The handles of the functions that the program has asked for, by name.
+    functions: Mutex<FxHashMap<Arc<str>, u64>>,
+    pub(super) managed: Mutex<Vec<ManagedVariable>>,
+}
+
+pub(super) struct ManagedVariable {
+    /// The name of the device's pointer to it.
+    pub name: Arc<str>,
+    pub address: u64,
+    pub allocation: Arc<Allocation>,
+}
+
+pub struct Function {
+    pub(super) id: u64,
+    pub(super) module: Arc<Module>,
+    pub(super) name: Arc<str>,
+    /// Boxed, because a library registers thousands of kernels and runs few.
+    kernel: OnceLock<Result<Box<Kernel>>>,
+    /// What the program has set, or `u32::MAX`.
+    most_dynamic_lds: AtomicU32,
+}
+
+impl From<code_object::Error> for Error {
+    fn from(error: code_object::Error) -> Self {
+        match error {
+            code_object::Error::NoSuchKernel(_) => Self::new(hipErrorNotFound),
+            code_object::Error::OutOfMemory(_) => Self::with_cause(hipErrorOutOfMemory, error),
+            code_object::Error::UndefinedSymbol(_) => Self::with_cause(hipErrorSharedObjectSymbolNotFound, error),
+            _ => Self::with_cause(hipErrorInvalidImage, error),
+        }
+    }
+}
+
+/// The bundle or code object at an address, or in the fat binary wrapper there.
+///
+/// # Safety
+/// What is mapped at the address is readable, and stays unchanged for `'a`.
+unsafe fn image_at<'a>(address: u64) -> Result<&'a [u8]> {
+    let reader = |base: u64| {
+        move |offset: u64, bytes: &mut [u8]| {
+            let start = base.checked_add(offset).filter(|&start| os::is_mapped(start, bytes.len() as u64));
+            // SAFETY: the range is mapped, so the caller vouches for it.
+            start.inspect(|&start| unsafe { (start as *const u8).copy_to(bytes.as_mut_ptr(), bytes.len()) }).is_some()
+        }
+    };
+    let address = code_object::wrapped_image(reader(address))?.unwrap_or(address);
+    let length = code_object::image_length(reader(address))?;
+    if !os::is_mapped(address, length) {
+        return Err(code_object::Error::Truncated.into());
+    }
+    // SAFETY: the range is mapped, so the caller vouches for it.
+    Ok(unsafe { std::slice::from_raw_parts(address as *const u8, length as usize) })
+}
+
+fn parse(image: &[u8]) -> Result<CodeObject> {
+    let binary = FatBinary::parse(image)?;
+    Ok(binary.code_object(target::choose(binary.entries())?)?)
+}
+
+impl Module {
+    fn add(registered: Option<u64>, object: OnceLock<Result<CodeObject>>) -> u64 {
+        let (functions, managed) = Default::default();
+        MODULES.insert(Arc::new(Self { id: unique_id(), registered, object, functions, managed }))
+    }
+
+    /// Notes a fat binary without reading it, and returns its handle.
+    ///
+    /// # Safety
+    /// The wrapper and its image stay readable and unchanged until the module is unloaded.
+    pub unsafe fn register(wrapper: u64) -> u64 {
+        Self::add(Some(wrapper), OnceLock::new())
+    }
+
+    /// Copies the code object out of a bundle or an ELF file, and returns its handle.
+    pub fn load(image: &[u8]) -> Result<u64> {
+        device::all()?;
+        Ok(Self::add(None, Ok(parse(image)?).into()))
+    }
+
+    /// # Safety
+    /// The image at the address is readable.
+    pub unsafe fn load_from(address: u64) -> Result<u64> {
+        // SAFETY: the image is not used after this call.
+        Self::load(unsafe { image_at(address) }?)
+    }
+
+    pub fn find(handle: u64) -> Option<Arc<Self>> {
+        MODULES.get(handle)
+    }
+
+    pub(super) fn all() -> Vec<Arc<Self>> {
+        MODULES.values()
+    }
+
+    /// Launches that are in flight keep what they need.
+    pub fn unload(handle: u64) -> Option<Arc<Self>> {
+        let module = MODULES.remove(handle)?;
+        module.functions.lock().drain().for_each(|(_, function)| drop(FUNCTIONS.remove(function)));
+        device::open_contexts().iter().for_each(|context| context.code.remove(module.id));
+        Some(module)
+    }
+
+    /// Makes the module's managed variables unknown, so that they go with the module.
+    pub(super) fn forget_managed(&self) {
+        self.managed.lock().iter().for_each(|variable| _ = memory::forget(&variable.allocation));
+    }
+
+    /// The targets of a registered binary. One that cannot be read holds none.
+    pub(super) fn targets(&self) -> Vec<Target> {
+        // SAFETY: `register` requires the image to last.
+        let image = self.registered.and_then(|address| unsafe { image_at(address) }.ok());
+        image.and_then(|image| code_object::list_targets(image).ok()).unwrap_or_default()
+    }
+
+    pub(super) fn object(&self) -> Result<&CodeObject> {
+        // SAFETY: `register` requires the image to last.
+        let read = || parse(unsafe { image_at(self.registered.expect("a loaded module has its object")) }?);
+        self.object.get_or_init(read).as_ref().map_err(Clone::clone)
+    }
+
+    /// The handle of a kernel, which is the same each time.
+    pub fn function_handle(self: &Arc<Self>, name: &str) -> Result<u64> {
+        let mut functions = self.functions.lock();
+        if let Some(&handle) = functions.get(name) {
+            return Ok(handle);
+        }
+        let function = Function::new(self, name);
+        function.kernel()?;
+        Ok(*functions.entry(function.name.clone()).or_insert(FUNCTIONS.insert(function)))
+    }
+}
+
+impl Function {
+    pub(super) fn new(module: &Arc<Module>, name: &str) -> Arc<Self> {
+        let (kernel, most_dynamic_lds) = (OnceLock::new(), u32::MAX.into());
+        Arc::new(Self { id: unique_id(), module: module.clone(), name: name.into(), kernel, most_dynamic_lds })
+    }
+
+    pub fn find(handle: u64) -> Option<Arc<Self>> {
+        FUNCTIONS.get(handle)
+    }
+
+    /// What the code object says about the kernel.
+    pub fn kernel(&self) -> Result<&Kernel> {
+        let read = || match self.module.object()?.kernel(&self.name) {
+            Err(error @ code_object::Error::NoSuchKernel(_)) if self.module.registered.is_some() => {
+                Err(Error::with_cause(hipErrorInvalidDeviceFunction, error))
+            }
+            kernel => Ok(Box::new(kernel?)),
+        };
+        self.kernel.get_or_init(read).as_deref().map_err(Clone::clone)
+    }
+
+    /// The dynamic LDS that the kernel may ask for on a device with `device_bytes` of it.
+    pub fn most_dynamic_lds(&self, device_bytes: u32) -> Result<u32> {
+        Ok(device_bytes.saturating_sub(self.kernel()?.lds_size).min(self.most_dynamic_lds.load(Ordering::Relaxed)))
+    }
+
+    /// As on AMD's runtime, this changes what is reported, and not what a launch may ask for.
+    pub fn set_most_dynamic_lds(&self, bytes: u32) {
+        self.most_dynamic_lds.store(bytes, Ordering::Relaxed);
+    }
+}

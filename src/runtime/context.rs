@@ -1,0 +1,58 @@
+//! An open device, with all that streams share on it.
+
+use std::sync::Arc;
+
+use super::code::LoadedCode;
+use super::device::{self, Settings};
+use super::memory::TransferPrograms;
+use super::schedule::{Engine, Role, Sequence};
+use super::{Error, Result, process};
+use crate::abi::hipErrorNoDevice;
+use crate::vulkan::{self, Adapter};
+
+pub struct Context {
+    pub(super) engine: Arc<Engine>,
+    /// The commands of the null stream.
+    pub(super) null: Arc<Sequence>,
+    /// The runtime's own commands, which wait for none of the program's.
+    pub(super) internal: Arc<Sequence>,
+    pub(super) code: LoadedCode,
+    pub(super) transfers: TransferPrograms,
+}
+
+impl Context {
+    pub(super) fn open(adapter: &Arc<Adapter>, settings: Arc<Settings>) -> Result<Arc<Self>> {
+        let _span = tracing::info_span!("open", device = adapter.name).entered();
+        let (device, queues) = vulkan::Device::open(adapter)?;
+        vulkan::probe(&device, &queues[0]).map_err(|error| match error {
+            vulkan::Error::Unsupported(faults) => Error::with_cause(hipErrorNoDevice, faults),
+            other => other.into(),
+        })?;
+        process::watch();
+        let engine = Arc::new(Engine::new(device, queues, settings));
+        Ok(Arc::new(Self {
+            null: Sequence::new(&engine, Role::Null),
+            internal: Sequence::new(&engine, Role::Internal),
+            code: LoadedCode::default(),
+            transfers: TransferPrograms::default(),
+            engine,
+        }))
+    }
+
+    pub fn ordinal(&self) -> i32 {
+        device::ordinal_of(&self.engine.settings)
+    }
+
+    pub(super) fn adapter(&self) -> &Adapter {
+        &self.engine.device.adapter
+    }
+
+    /// Waits for all the work that was enqueued before the call.
+    pub fn synchronize(&self) -> Result<()> {
+        let points = self.engine.unfinished(|_| true);
+        // Every stream is waited for even after an error, because the caller may be about to free memory.
+        points.iter().for_each(|point| point.flush());
+        points.iter().for_each(|point| _ = point.wait());
+        self.engine.check()
+    }
+}

@@ -1,0 +1,119 @@
+//! The HIP devices, and the one that each thread has chosen.
+
+use std::cell::Cell;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::RwLock;
+
+use super::{Context, Result, discovery, event, memory, process, stream};
+use crate::abi::*;
+use crate::vulkan::Adapter;
+
+/// The most scratch memory that a lane may have, as on AMD's devices.
+pub const MOST_STACK_BYTES: u32 = 128 * 1024 - 16;
+const DEFAULT_STACK_BYTES: u32 = 1024;
+
+static DEVICES: OnceLock<Result<Vec<Device>>> = OnceLock::new();
+
+thread_local! {
+    static CURRENT: Cell<usize> = const { Cell::new(0) };
+}
+
+/// A logical device. Nothing assumes that its adapter is its alone.
+pub struct Device {
+    pub(super) adapter: Arc<Adapter>,
+    /// Opened at first use, and again after the Vulkan device was lost.
+    context: RwLock<Option<Arc<Context>>>,
+    settings: Arc<Settings>,
+}
+
+/// What a program can set on a device without opening it.
+pub struct Settings {
+    pub flags: AtomicU32,
+    /// The stack of each lane, for kernels whose use of it is not known in advance.
+    pub stack_bytes: AtomicU32,
+}
+
+pub fn all() -> Result<&'static [Device]> {
+    process::check()?;
+    DEVICES.get_or_init(discovery::devices).as_deref().map_err(Clone::clone)
+}
+
+pub fn get(ordinal: i32) -> Result<&'static Device> {
+    let devices = all()?;
+    Ok(usize::try_from(ordinal).ok().and_then(|index| devices.get(index)).ok_or(hipErrorInvalidDevice)?)
+}
+
+pub fn current() -> Result<&'static Device> {
+    Ok(&all()?[CURRENT.get()])
+}
+
+pub fn set_current(ordinal: i32) -> Result<()> {
+    get(ordinal).map(|_| CURRENT.set(ordinal as usize))
+}
+
+/// The context of the thread's device.
+pub fn context() -> Result<Arc<Context>> {
+    current()?.context()
+}
+
+/// The contexts that are open. This opens none, and does not start Vulkan.
+pub(super) fn open_contexts() -> Vec<Arc<Context>> {
+    let devices = DEVICES.get().and_then(|devices| devices.as_deref().ok()).filter(|_| process::check().is_ok());
+    devices.unwrap_or_default().iter().filter_map(|device| device.context.read().clone()).collect()
+}
+
+/// The ordinal of the device that has these settings.
+pub(super) fn ordinal_of(settings: &Arc<Settings>) -> i32 {
+    let position = all().unwrap_or_default().iter().position(|device| Arc::ptr_eq(&device.settings, settings));
+    position.expect("a context is used only after discovery") as i32
+}
+
+impl Device {
+    pub(super) fn new(adapter: Arc<Adapter>) -> Self {
+        let settings = Settings { flags: hipDeviceScheduleAuto.into(), stack_bytes: DEFAULT_STACK_BYTES.into() };
+        Self { adapter, context: RwLock::new(None), settings: Arc::new(settings) }
+    }
+
+    pub fn ordinal(&self) -> i32 {
+        ordinal_of(&self.settings)
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The context, or the error that has made it unusable.
+    pub fn context(&self) -> Result<Arc<Context>> {
+        let context = self.open()?;
+        context.engine.check()?;
+        Ok(context)
+    }
+
+    pub(super) fn open(&self) -> Result<Arc<Context>> {
+        if let Some(context) = &*self.context.read() {
+            return Ok(context.clone());
+        }
+        match &mut *self.context.write() {
+            Some(context) => Ok(context.clone()),
+            closed => Ok(closed.insert(Context::open(&self.adapter, self.settings.clone())?).clone()),
+        }
+    }
+
+    /// Ends the device's work, destroys what the program made on it, and clears its error.
+    pub fn reset(&self) {
+        self.settings.flags.store(hipDeviceScheduleAuto, Ordering::Relaxed);
+        self.settings.stack_bytes.store(DEFAULT_STACK_BYTES, Ordering::Relaxed);
+        let Some(context) = self.context.read().clone() else { return };
+        // The error is about to be cleared.
+        _ = context.synchronize();
+        stream::destroy_all(&context);
+        event::destroy_all(&context);
+        context.code.clear();
+        memory::free_all(&context);
+        if !context.engine.recover() {
+            *self.context.write() = None;
+        }
+    }
+}

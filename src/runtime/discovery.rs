@@ -1,0 +1,92 @@
+//! Which Vulkan devices become HIP devices, and in what order.
+
+use std::sync::Arc;
+
+use super::device::Device;
+use super::{Error, Result};
+use crate::abi::hipErrorNoDevice;
+use crate::util::log;
+use crate::vulkan::{self, Abilities, Adapter, AdapterKind};
+
+pub fn devices() -> Result<Vec<Device>> {
+    let no_device = |cause: String| Error::with_cause(hipErrorNoDevice, format!("no usable device: {cause}"));
+    let (mut adapters, mut refusals) = (Vec::<Arc<Adapter>>::new(), Vec::new());
+    for found in vulkan::survey(hidden_abilities()).map_err(|error| no_device(error.to_string()))? {
+        match found {
+            // Two drivers can serve one GPU.
+            Ok(adapter) if adapter.pci.is_some() && adapters.iter().any(|known| known.uuid == adapter.uuid) => {}
+            Ok(adapter) => adapters.push(adapter),
+            Err(refusal) => refusals.push(refusal),
+        }
+    }
+    adapters.sort_by_key(|adapter| adapter.kind);
+    let (cpus, gpus): (Vec<_>, Vec<_>) = adapters.into_iter().partition(|adapter| adapter.kind == AdapterKind::Cpu);
+
+    // Opening a GPU is slow, so it is probed at first use. A CPU driver is probed now, and the first sound one taken.
+    let mut usable: Vec<_> = gpus.into_iter().map(Device::new).collect();
+    if usable.is_empty() {
+        let mut probe = |device: &Device| {
+            let refusal = device.open().err();
+            refusals
+                .extend(refusal.iter().map(|error| error.cause().unwrap_or("a CPU driver did not open").to_owned()));
+            refusal.is_none()
+        };
+        usable.extend(cpus.into_iter().map(Device::new).find(|device| probe(device)));
+    }
+    if usable.is_empty() {
+        let none = "Vulkan lists no device; install your GPU's Vulkan driver, or Mesa's lavapipe to run on the CPU";
+        return Err(no_device(if refusals.is_empty() { none.into() } else { refusals.join("; ") }));
+    }
+
+    let variables = ["HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"];
+    if let Some((name, list)) = variables.into_iter().find_map(|name| Some((name, std::env::var(name).ok()?))) {
+        let order = visible(&list, usable.len());
+        let mut all: Vec<_> = usable.into_iter().map(Some).collect();
+        usable = order.into_iter().filter_map(|index| all[index].take()).collect();
+        if usable.is_empty() {
+            return Err(no_device(format!("{name}={list:?} selects none of the {} found", all.len())));
+        }
+    }
+
+    for (ordinal, Device { adapter, .. }) in usable.iter().enumerate() {
+        tracing::info!("device {ordinal}: {} ({}) with {:?}", adapter.name, adapter.driver, adapter.abilities);
+        if adapter.kind == AdapterKind::Cpu {
+            let why: String = refusals.iter().map(|refusal| format!("; {refusal}")).collect();
+            log::notice(&format!("no usable GPU, so kernels run on the CPU through {}{why}", adapter.name));
+        }
+    }
+    Ok(usable)
+}
+
+fn hidden_abilities() -> Abilities {
+    let list = std::env::var("HIPVK_DISABLE").unwrap_or_default();
+    let (hidden, unknown) = Abilities::parse(&list);
+    if !unknown.is_empty() {
+        log::notice(&format!("HIPVK_DISABLE ignores {}; docs/runtime.md lists the names", unknown.join(", ")));
+    }
+    hidden
+}
+
+/// The devices that a list names. It ends at the first entry that is no device, and a repeat counts once.
+fn visible(list: &str, count: usize) -> Vec<usize> {
+    let mut order = Vec::new();
+    for index in list.split(',').map_while(|entry| entry.trim().parse().ok().filter(|index| *index < count)) {
+        if !order.contains(&index) {
+            order.push(index);
+        }
+    }
+    order
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_visible_list_ends_at_its_first_bad_entry() {
+        assert_eq!(visible("2, 0 ,2,1", 3), [2, 0, 1]);
+        assert_eq!(visible("1,7,0", 3), [1]);
+        assert_eq!(visible("0,x,1", 3), [0]);
+        assert!(visible("-1,0", 3).is_empty() && visible("", 3).is_empty());
+    }
+}

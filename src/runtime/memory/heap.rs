@@ -1,0 +1,175 @@
+//! Sub-allocates large buffers, because making a Vulkan buffer is slow. It knows nothing of what memory is for.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use super::Span;
+use super::free_list::FreeList;
+use crate::abi::hipErrorOutOfMemory;
+use crate::runtime::{Error, Result};
+use crate::vulkan::{self, AdapterKind, Buffer, Device, Placement};
+
+const MIB: u64 = 1 << 20;
+/// The first chunk's size. Each later one is as large as all before it together, up to the heap's most.
+const LEAST_CHUNK: u64 = 2 * MIB;
+
+/// One heap for each placement.
+pub struct Heaps([Arc<Heap>; 5]);
+
+pub struct Heap {
+    device: Arc<Device>,
+    pub placement: Placement,
+    /// Every span's address and size are multiples of this.
+    granule: u64,
+    most_chunk: u64,
+    /// How many bytes of empty chunks are kept for reuse.
+    most_idle: u64,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    /// Each chunk's usable range and its buffer, by the start of that range.
+    chunks: BTreeMap<u64, (Range<u64>, Arc<Buffer>)>,
+    /// The starts of the empty chunks.
+    idle: BTreeSet<u64>,
+    free: FreeList,
+    held_bytes: u64,
+    used_bytes: u64,
+}
+
+impl Heaps {
+    pub fn new(device: &Arc<Device>) -> Self {
+        let memory = device.adapter.limits.memory_bytes;
+        let heap = |placement, granule, most_chunk, most_idle| {
+            Arc::new(Heap {
+                device: device.clone(),
+                placement,
+                granule,
+                most_chunk,
+                most_idle,
+                state: Mutex::default(),
+            })
+        };
+        // Mapped device memory can be as scarce as 256 MiB.
+        Self([
+            heap(Placement::Device, 256, 256 * MIB, memory / 16),
+            heap(Placement::Pinned, 4096, 64 * MIB, 256 * MIB),
+            heap(Placement::Coherent, 4096, 8 * MIB, 8 * MIB),
+            heap(Placement::Staging, 256, 16 * MIB, 64 * MIB),
+            heap(Placement::Upload, 256, 8 * MIB, 8 * MIB),
+        ])
+    }
+
+    pub fn get(&self, placement: Placement) -> &Arc<Heap> {
+        self.0.iter().find(|heap| heap.placement == placement).expect("each placement has a heap")
+    }
+
+    /// At least `size` bytes, which is not zero. Their contents are undefined.
+    pub fn allocate(&self, placement: Placement, size: u64) -> Result<Span> {
+        let heap = self.get(placement);
+        let limits = &heap.device.adapter.limits;
+        if size > limits.buffer_bytes {
+            let cause =
+                format!("the Vulkan driver gives at most {} bytes in one allocation; split it", limits.buffer_bytes);
+            let would_fit = size <= limits.memory_bytes;
+            return Err(if would_fit {
+                Error::with_cause(hipErrorOutOfMemory, cause)
+            } else {
+                hipErrorOutOfMemory.into()
+            });
+        }
+        let size = size.next_multiple_of(heap.granule);
+        let span = heap.allocate(size, heap.most_chunk).or_else(|error| match error {
+            vulkan::Error::OutOfMemory => {
+                self.0.iter().for_each(|heap| drop(heap.state.lock().trim(0)));
+                heap.allocate(size, 0)
+            }
+            other => Err(other),
+        });
+        Ok(span?)
+    }
+}
+
+impl Heap {
+    fn allocate(self: &Arc<Self>, size: u64, most_chunk: u64) -> vulkan::Result<Span> {
+        let mut state = self.state.lock();
+        loop {
+            if let Some(address) = state.free.take(size) {
+                let (range, buffer) = state.chunk_at(address).expect("a free range lies in a chunk").clone();
+                state.idle.remove(&range.start);
+                state.used_bytes += size;
+                return Ok(Span::new(buffer, address, size, Some(self.clone())));
+            }
+            let limits = &self.device.adapter.limits;
+            // A CPU driver's buffers need not start on a granule.
+            let slack = if self.device.adapter.kind == AdapterKind::Cpu { self.granule } else { 0 };
+            let wanted = (size + slack).max(state.held_bytes.max(LEAST_CHUNK).min(most_chunk));
+            // Drivers overcommit, and then fail where no error can be returned.
+            if self.placement == Placement::Device && state.held_bytes + wanted > limits.memory_bytes {
+                return Err(vulkan::Error::OutOfMemory);
+            }
+            let buffer =
+                parking_lot::MutexGuard::unlocked(&mut state, || Buffer::new(&self.device, self.placement, wanted))?;
+            let end = buffer.address() + buffer.size();
+            let range = buffer.address().next_multiple_of(self.granule)..end - end % self.granule;
+            if range.end - range.start < size {
+                return Err(vulkan::Error::Unsupported("the Vulkan driver's buffers are not aligned".into()));
+            }
+            tracing::info!("{:?} heap grows by {:#x?}", self.placement, range.start..range.end);
+            state.held_bytes += range.end - range.start;
+            state.free.give(range.clone(), &range);
+            state.idle.insert(range.start);
+            state.chunks.insert(range.start, (range, Arc::new(buffer)));
+        }
+    }
+
+    pub(super) fn release(&self, address: u64, size: u64) {
+        let mut state = self.state.lock();
+        let chunk = state.chunk_at(address).expect("a span lies in a chunk").0.clone();
+        state.used_bytes -= size;
+        if state.free.give(address..address + size, &chunk) == chunk {
+            state.idle.insert(chunk.start);
+            let buffers = state.trim(self.most_idle);
+            drop(state);
+            drop(buffers);
+        }
+    }
+
+    /// The bytes that are in use, and those that are held but free.
+    pub fn usage(&self) -> (u64, u64) {
+        let state = self.state.lock();
+        (state.used_bytes, state.held_bytes - state.used_bytes)
+    }
+
+    /// Whether the address lies in one of the heap's chunks, in use or not.
+    pub fn covers(&self, address: u64) -> bool {
+        self.state.lock().chunk_at(address).is_some()
+    }
+}
+
+impl State {
+    fn chunk_at(&self, address: u64) -> Option<&(Range<u64>, Arc<Buffer>)> {
+        self.chunks.range(..=address).next_back().map(|(_, chunk)| chunk).filter(|(range, _)| range.contains(&address))
+    }
+
+    /// Removes empty chunks, the largest first, until at most `keep` bytes of them are left.
+    fn trim(&mut self, keep: u64) -> Vec<Arc<Buffer>> {
+        let mut idle: Vec<_> = self.idle.iter().map(|start| self.chunks[start].0.clone()).collect();
+        idle.sort_by_key(|range| range.end - range.start);
+        let (mut total, mut removed) = (0, Vec::new());
+        for range in idle {
+            total += range.end - range.start;
+            if total > keep {
+                self.held_bytes -= range.end - range.start;
+                self.idle.remove(&range.start);
+                removed.extend(self.chunks.remove(&range.start).map(|(_, buffer)| buffer));
+                self.free.remove(range);
+            }
+        }
+        removed
+    }
+}

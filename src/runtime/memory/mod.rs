@@ -1,0 +1,16 @@
+//! Memory: the heaps, the program's allocations, and copies and fills.
+
+pub mod advice;
+mod allocation;
+mod copy;
+mod free_list;
+mod heap;
+mod span;
+mod transfer;
+
+pub use allocation::{Allocation, Kind, allocate, find, free, register, unregister, usage};
+pub(super) use allocation::{adopt, forget, free_all};
+pub use copy::{Completion, Rows, Shape, copy, fill};
+pub(super) use heap::Heaps;
+pub(super) use span::{Place, Span};
+pub(super) use transfer::TransferPrograms;

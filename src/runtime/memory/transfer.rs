@@ -1,0 +1,138 @@
+//! Plans copies and fills within one device as commands: transfer commands, or runs of the built-in shaders.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+
+use super::{Place, Shape};
+use crate::runtime::schedule::{Command, Dispatch, Input, KernelParts, Program};
+use crate::runtime::{Context, Result};
+use crate::vulkan::shaders::{self, TRANSFER_GROUP, Transfer};
+use crate::vulkan::{Ability, Placement};
+
+/// Keeps a row's offset below 2^32 bytes in the shaders.
+const MOST_GROUPS: u32 = 1 << 20;
+
+/// Rows that start `pitch` bytes apart.
+#[derive(Clone)]
+pub struct Area {
+    pub start: Place,
+    pub pitch: u64,
+}
+
+enum Source<'a> {
+    Area(&'a Area),
+    /// Repeated from the start of each row.
+    Word(u32),
+}
+
+/// A context's built-in shaders, by what they do and by their unit. Each is built when first needed.
+#[derive(Default)]
+pub struct TransferPrograms(Mutex<FxHashMap<(Transfer, u64), Arc<Program>>>);
+
+impl Area {
+    pub fn offset(&self, x: u64, y: u64) -> Self {
+        Self { start: self.start.offset(y * self.pitch + x), pitch: self.pitch }
+    }
+}
+
+/// Both areas hold `shape`, which is not empty. They may overlap.
+pub fn copy(context: &Context, to: &Area, from: &Area, shape: Shape) -> Result<Vec<Command>> {
+    let [target, source] = [to, from].map(|area| area.start.address..area.start.address + shape.extent(area.pitch));
+    if target.start < source.end && source.start < target.end {
+        let between = Arc::new(context.engine.heaps.allocate(Placement::Device, shape.bytes())?);
+        let between = Area { start: between.start(), pitch: shape.width };
+        return Ok([copy(context, &between, from, shape)?, copy(context, to, &between, shape)?].concat());
+    }
+    // Within a GPU a shader is three times as fast, if it can move 16 bytes at a time.
+    let shader_wins = !context.adapter().has(Ability::FastTransfers)
+        && to.start.span.is_on_device()
+        && from.start.span.is_on_device()
+        && (target.start ^ source.start) % 16 == 0;
+    if shape.rows == 1 && !shader_wins {
+        return Ok(vec![Command::Copy { to: to.start.clone(), from: from.start.clone(), size: shape.width }]);
+    }
+    dispatches(context, to, &Source::Area(from), shape)
+}
+
+/// The area holds `shape`, which is not empty.
+pub fn fill(context: &Context, to: &Area, word: u32, shape: Shape) -> Result<Vec<Command>> {
+    if context.adapter().has(Ability::FastTransfers)
+        && shape.rows == 1
+        && (to.start.address | shape.width).is_multiple_of(4)
+    {
+        return Ok(vec![Command::Fill { to: to.start.clone(), word, size: shape.width }]);
+    }
+    dispatches(context, to, &Source::Word(word), shape)
+}
+
+/// Cuts a row at `address` into a head, a body of the widest aligned units and a tail, each with its unit. A unit
+/// must divide `strides`, in which are or-ed the pitches and the distance to the source.
+fn columns(address: u64, strides: u64, width: u64) -> impl Iterator<Item = (Range<u64>, u64)> {
+    let head = |unit: u64| address.wrapping_neg() % unit;
+    let unit =
+        [16, 4].into_iter().find(|&unit| strides.is_multiple_of(unit) && head(unit) + unit <= width).unwrap_or(1);
+    let (start, end) = (head(unit), width - (width - head(unit)) % unit);
+    [(0..start, 1), (start..end, unit), (end..width, 1)].into_iter().filter(|(range, _)| !range.is_empty())
+}
+
+fn dispatches(context: &Context, to: &Area, source: &Source, shape: Shape) -> Result<Vec<Command>> {
+    let (transfer, distance, pitches) = match source {
+        Source::Area(from) => {
+            (Transfer::Copy, to.start.address.wrapping_sub(from.start.address), to.pitch | from.pitch)
+        }
+        Source::Word(_) => (Transfer::Fill, 0, to.pitch),
+    };
+    let strides = distance | if shape.rows > 1 { pitches } else { 0 };
+    let most_units = u64::from(context.adapter().limits.workgroup_count[0].min(MOST_GROUPS) * TRANSFER_GROUP);
+    let mut commands = Vec::new();
+    for (range, unit) in columns(to.start.address, strides, shape.width) {
+        let program = program(context, transfer, unit)?;
+        for (x, y, tile) in (Shape { width: (range.end - range.start) / unit, rows: shape.rows }).tiles(most_units) {
+            let x = range.start + x * unit;
+            let to = to.offset(x, y);
+            let (from, from_pitch, from_span) = match source {
+                Source::Area(from) => {
+                    let from = from.offset(x, y);
+                    (from.start.address, from.pitch, Some(from.start.span))
+                }
+                Source::Word(word) => (word.rotate_right(x as u32 % 4 * 8).into(), 0, None),
+            };
+            let push = shaders::push_words([to.start.address, to.pitch, from, from_pitch, tile.width, tile.bytes()]);
+            commands.push(Command::Dispatch(Dispatch {
+                program: program.clone(),
+                groups: [(tile.bytes() as u32).div_ceil(TRANSFER_GROUP), 1, 1],
+                input: Input::Push(push[..].into()),
+                _uses: [Some(to.start.span), from_span],
+            }));
+        }
+    }
+    Ok(commands)
+}
+
+fn program(context: &Context, transfer: Transfer, unit: u64) -> Result<Arc<Program>> {
+    if let Some(program) = context.transfers.0.lock().get(&(transfer, unit)) {
+        return Ok(program.clone());
+    }
+    let (name, spirv) = (format!("{transfer:?}{unit}"), shaders::transfer(transfer, unit as u32));
+    // SAFETY: the built-in shaders are valid on every adapter.
+    let program = unsafe { Program::new(&context.engine, name.into(), spirv, KernelParts::default()) }?;
+    Ok(context.transfers.0.lock().entry((transfer, unit)).or_insert(program).clone())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_row_gets_the_widest_unit_that_its_strides_allow() {
+        let cut = |address, strides, width| columns(address, strides, width).collect::<Vec<_>>();
+        assert_eq!(cut(0x100, 0, 64), [(0..64, 16)]);
+        assert_eq!(cut(0x103, 32, 50), [(0..13, 1), (13..45, 16), (45..50, 1)]);
+        assert_eq!(cut(0x103, 20, 50), [(0..1, 1), (1..49, 4), (49..50, 1)]);
+        assert_eq!(cut(0x103, 0, 9), [(0..1, 1), (1..9, 4)]);
+        assert_eq!(cut(0x100, 6, 50), [(0..50, 1)]);
+    }
+}

@@ -1,0 +1,54 @@
+//! What exit and fork do to a runtime that has started.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use super::{Error, Result, device};
+use crate::abi::{hipErrorDeinitialized, hipErrorNotInitialized};
+use crate::util::os;
+use crate::vulkan;
+
+/// How long an exiting process waits for work that it left unfinished.
+const EXIT_PATIENCE: Duration = Duration::from_secs(3);
+
+static FORKED: AtomicBool = AtomicBool::new(false);
+
+/// Call this once the driver has run a shader. Exit handlers run last in, first out, so ours then runs while the
+/// driver and its compiler are still whole.
+pub fn watch() {
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    ONCE.call_once(|| {
+        os::at_exit(exiting);
+        os::in_forked_child(forked);
+    });
+}
+
+/// Fails in a child that was forked after the runtime started: it has neither our threads nor the driver's.
+pub fn check() -> Result<()> {
+    if FORKED.load(Ordering::Relaxed) {
+        let cause = "this process was forked after its parent's first HIP call; fork before that call, or exec";
+        return Err(Error::with_cause(hipErrorNotInitialized, cause));
+    }
+    Ok(())
+}
+
+extern "C" fn forked() {
+    FORKED.store(true, Ordering::Relaxed);
+    vulkan::stop_destroying();
+}
+
+extern "C" fn exiting() {
+    vulkan::stop_destroying();
+    if check().is_err() {
+        return;
+    }
+    let deadline = Instant::now() + EXIT_PATIENCE;
+    for context in device::open_contexts() {
+        while !context.engine.is_idle() && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        if !context.engine.is_idle() {
+            context.engine.fail(hipErrorDeinitialized.into());
+        }
+    }
+}

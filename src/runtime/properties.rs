@@ -1,0 +1,146 @@
+//! What a device says about itself: the limits that hipvk honours, in AMD's terms.
+
+use std::ffi::c_char;
+
+use super::code::target;
+use super::device::Device;
+use crate::abi::*;
+use crate::vulkan::{Ability, AdapterKind};
+
+pub const MOST_THREADS: u32 = 1024;
+/// What AMD's devices have. A device whose driver has less reports less.
+pub const MOST_LDS_BYTES: u32 = 64 * 1024;
+pub const REGISTERS: u32 = 64 * 1024;
+/// The alignment of every device allocation, and of the rows of a pitched one.
+pub const PITCH_ALIGNMENT: usize = 256;
+/// Vulkan tells no clock rate. This is the rate of a clock that counts nanoseconds.
+pub const CLOCK_KILOHERTZ: i32 = 1_000_000;
+
+/// The device's multiprocessors, and what each holds at once.
+pub struct Processors {
+    pub count: u32,
+    pub threads: u32,
+    pub blocks: u32,
+    pub lds_bytes: u32,
+}
+
+/// A C string in a fixed array, cut to fit.
+fn text<const N: usize>(text: &str) -> [c_char; N] {
+    std::array::from_fn(|at| text.as_bytes().get(at).filter(|_| at + 1 < N).map_or(0, |&byte| byte as c_char))
+}
+
+impl Device {
+    pub fn name(&self) -> &str {
+        &self.adapter.name
+    }
+
+    pub fn uuid(&self) -> hipUUID {
+        hipUUID { bytes: self.adapter.uuid.map(|byte| byte as c_char) }
+    }
+
+    /// The PCI domain, bus, device and function. A device that is on no bus has its ordinal as its bus.
+    pub fn pci_address(&self) -> [u32; 4] {
+        self.adapter.pci.map_or([0, self.ordinal() as u32, 0, 0], |pci| [pci.domain, pci.bus, pci.device, pci.function])
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        self.adapter.limits.memory_bytes as usize
+    }
+
+    pub fn has_coherent_memory(&self) -> bool {
+        let placed = self.adapter.has(Ability::PlacedMapping) && self.adapter.kind != AdapterKind::Cpu;
+        placed || self.adapter.has(Ability::CoherentSystemMemory)
+    }
+
+    pub fn processors(&self) -> Processors {
+        let limits = &self.adapter.limits;
+        let (count, threads, blocks) = match (self.adapter.kind, limits.multiprocessors) {
+            (_, Some((count, subgroups))) => (count, subgroups * limits.subgroup_size, 16),
+            // Each of lavapipe's threads runs one block to its end.
+            (AdapterKind::Cpu, _) => {
+                let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() as u32);
+                let asked = std::env::var("LP_NUM_THREADS").ok().and_then(|threads| threads.parse().ok());
+                (asked.unwrap_or(cores).clamp(1, 32), MOST_THREADS, 1)
+            }
+            // The driver does not tell, so this is a small GPU's figure.
+            _ => (8, MOST_THREADS, 8),
+        };
+        Processors { count, threads, blocks, lds_bytes: limits.shared_bytes.min(MOST_LDS_BYTES) }
+    }
+
+    fn architecture(&self) -> hipDeviceArch_t {
+        let always = HIP_ARCH_HAS_GLOBAL_INT32_ATOMICS
+            | HIP_ARCH_HAS_GLOBAL_FLOAT_ATOMIC_EXCH
+            | HIP_ARCH_HAS_SHARED_INT32_ATOMICS
+            | HIP_ARCH_HAS_SHARED_FLOAT_ATOMIC_EXCH
+            | HIP_ARCH_HAS_FLOAT_ATOMIC_ADD
+            | HIP_ARCH_HAS_WARP_VOTE
+            | HIP_ARCH_HAS_WARP_BALLOT
+            | HIP_ARCH_HAS_WARP_SHUFFLE
+            | HIP_ARCH_HAS_THREAD_FENCE_SYSTEM
+            | HIP_ARCH_HAS_3D_GRID;
+        let optional = [
+            (Ability::BufferInt64Atomics, HIP_ARCH_HAS_GLOBAL_INT64_ATOMICS),
+            (Ability::SharedInt64Atomics, HIP_ARCH_HAS_SHARED_INT64_ATOMICS),
+            (Ability::Float64, HIP_ARCH_HAS_DOUBLES),
+        ];
+        optional.into_iter().filter(|(ability, _)| self.adapter.has(*ability)).fold(always, |all, (_, bit)| all | bit)
+    }
+
+    /// Zero stands for a feature that hipvk lacks, and for a figure that Vulkan does not tell. Asking fixes the target.
+    pub fn properties(&self) -> hipDeviceProp_tR0600 {
+        let (adapter, processors, (major, minor)) = (&self.adapter, self.processors(), target::version());
+        let [domain, bus, device, _] = self.pci_address().map(|part| part as i32);
+        let (lds, queues) = (processors.lds_bytes as usize, i32::from(adapter.limits.queues > 1));
+        hipDeviceProp_tR0600 {
+            name: text(self.name()),
+            uuid: self.uuid(),
+            gcnArchName: text(target::processor()),
+            major,
+            minor,
+            arch: self.architecture(),
+            warpSize: target::wave_size() as i32,
+            integrated: (adapter.kind != AdapterKind::Discrete).into(),
+            pciDomainID: domain,
+            pciBusID: bus,
+            pciDeviceID: device,
+            clockRate: CLOCK_KILOHERTZ,
+            clockInstructionRate: CLOCK_KILOHERTZ,
+
+            maxThreadsPerBlock: MOST_THREADS as i32,
+            maxThreadsDim: [MOST_THREADS as i32; 3],
+            maxGridSize: [i32::MAX, 65536, 65536],
+            multiProcessorCount: processors.count as i32,
+            maxThreadsPerMultiProcessor: processors.threads as i32,
+            maxBlocksPerMultiProcessor: processors.blocks as i32,
+            regsPerBlock: REGISTERS as i32,
+            regsPerMultiprocessor: REGISTERS as i32,
+            sharedMemPerBlock: lds,
+            sharedMemPerBlockOptin: lds,
+            sharedMemPerMultiprocessor: lds,
+            maxSharedMemoryPerMultiProcessor: lds,
+
+            totalGlobalMem: self.memory_bytes(),
+            totalConstMem: adapter.limits.buffer_bytes.min(i32::MAX as u64) as usize,
+            memPitch: i32::MAX as usize,
+            textureAlignment: PITCH_ALIGNMENT,
+            texturePitchAlignment: PITCH_ALIGNMENT,
+            surfaceAlignment: PITCH_ALIGNMENT,
+            unifiedAddressing: 1,
+            canMapHostMemory: 1,
+            managedMemory: 1,
+            directManagedMemAccessFromHost: 1,
+            concurrentManagedAccess: adapter.has(Ability::CoherentSystemMemory).into(),
+            hostRegisterSupported: adapter.has(Ability::HostImport).into(),
+            canUseHostPointerForRegisteredMem: (adapter.kind == AdapterKind::Cpu).into(),
+            globalL1CacheSupported: 1,
+            localL1CacheSupported: 1,
+
+            streamPrioritiesSupported: 1,
+            concurrentKernels: queues,
+            deviceOverlap: queues,
+            asyncEngineCount: queues,
+            ..Default::default()
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! A run of commands that is submitted as one.
+
+use std::sync::LazyLock;
+use std::time::Instant;
+
+use smallvec::SmallVec;
+
+use super::{Command, Engine, Input};
+use crate::runtime::Result;
+use crate::runtime::memory::Span;
+use crate::translate::launch;
+use crate::vulkan::{Ability, Placement, Queue, Recording};
+
+/// The alignment of launch blocks. The first slot of a batch's upload holds its timestamp.
+const SLOT_BYTES: u64 = 64;
+/// The word of the dispatch packet that holds the address of the arguments.
+const PACKET_ARGUMENTS: usize = launch::PACKET + 10;
+
+pub struct Batch {
+    /// Only the last can be a marker.
+    commands: Vec<Command>,
+    pub recording: Recording,
+    upload: Option<Span>,
+}
+
+fn upload_bytes(command: &Command) -> u64 {
+    match command {
+        Command::Dispatch(dispatch) => match &dispatch.input {
+            Input::Block(block) => (size_of_val(&**block) as u64).next_multiple_of(SLOT_BYTES),
+            Input::Push(_) => 0,
+        },
+        Command::Marker(Some(_)) => SLOT_BYTES,
+        _ => 0,
+    }
+}
+
+impl Batch {
+    /// Records the commands that run on the device. Their programs are built.
+    pub fn record(engine: &Engine, queue: &Queue, commands: Vec<Command>) -> Result<Self> {
+        let bytes: u64 = commands.iter().map(upload_bytes).sum();
+        let upload = (bytes > 0).then(|| engine.heaps.allocate(Placement::Upload, SLOT_BYTES + bytes)).transpose()?;
+        let uploads = || upload.as_ref().expect("the command has bytes to upload");
+        let (mut recording, mut offset) = (queue.record()?, SLOT_BYTES);
+        for command in &commands {
+            match command {
+                Command::Dispatch(dispatch) => {
+                    let pushed: SmallVec<[u32; 64]>;
+                    let push = match &dispatch.input {
+                        Input::Push(words) => &words[..],
+                        Input::Block(block) => {
+                            let block = place_block(block, uploads(), offset);
+                            offset += upload_bytes(command);
+                            pushed = dispatch.program.kernel.push_words.iter().map(|&at| block[at as usize]).collect();
+                            &pushed[..]
+                        }
+                    };
+                    // SAFETY: a dispatch is within the limits. What a kernel touches is the program's responsibility.
+                    unsafe { recording.dispatch(dispatch.program.build(engine)?, push, dispatch.groups) };
+                }
+                // SAFETY: a copy is inside its spans, not empty and free of overlap.
+                Command::Copy { to, from, size } => unsafe { recording.copy(to.in_buffer(), from.in_buffer(), *size) },
+                // SAFETY: a fill is inside its span, not empty and aligned.
+                Command::Fill { to, word, size } => unsafe { recording.fill(to.in_buffer(), *word, *size) },
+                Command::Marker(Some(_)) if engine.device.adapter.has(Ability::Timestamps) => {
+                    // SAFETY: the first slot of the upload is aligned and has no other use.
+                    unsafe { recording.timestamp((uploads().buffer(), uploads().address())) }?;
+                }
+                Command::Marker(_) | Command::Wait(_) | Command::Host(_) => {}
+            }
+        }
+        Ok(Self { commands, recording, upload })
+    }
+
+    /// Collects what an ended batch has to tell: its timestamp, and whether a kernel trapped.
+    pub fn collect(&self, engine: &Engine) -> Result<()> {
+        static EPOCH: LazyLock<Instant> = LazyLock::new(Instant::now);
+        if let (Some(Command::Marker(Some(time))), Some(upload)) = (self.commands.last(), &self.upload) {
+            let on_device = engine.device.adapter.has(Ability::Timestamps);
+            time.get_or_init(|| if on_device { upload.read(0) } else { EPOCH.elapsed().as_nanos() as u64 });
+        }
+        self.commands.iter().try_for_each(|command| match command {
+            Command::Dispatch(dispatch) => dispatch.program.check(),
+            _ => Ok(()),
+        })
+    }
+}
+
+/// Writes a launch block into the upload, and returns it with its addresses filled in.
+fn place_block(block: &[u32], upload: &Span, offset: u64) -> SmallVec<[u32; 256]> {
+    let mut block = SmallVec::from_slice(block);
+    let address = upload.address() + offset;
+    for (at, value) in [(launch::SELF_ADDRESS, address), (PACKET_ARGUMENTS, address + 4 * launch::ARGUMENTS as u64)] {
+        block[at..at + 2].copy_from_slice(&[value as u32, (value >> 32) as u32]);
+    }
+    upload.write(offset, &block);
+    block
+}

@@ -1,0 +1,184 @@
+//! What the sequences of one Vulkan device share: its queues, its heaps and its error.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+
+use super::batch::Batch;
+use super::{Point, Role, Sequence, worker};
+use crate::abi::{hipDeviceScheduleBlockingSync, hipDeviceScheduleMask, hipDeviceScheduleYield};
+use crate::runtime::device::Settings;
+use crate::runtime::memory::Heaps;
+use crate::runtime::{Error, Result};
+use crate::util::log;
+use crate::vulkan::{self, AdapterKind, Queue};
+
+/// How long a waiting thread polls before it sleeps. Waking takes some tens of microseconds.
+const SPIN: Duration = Duration::from_millis(2);
+/// How often a sleeping thread looks whether another has found the device lost.
+const NAP: Duration = Duration::from_secs(1);
+
+pub struct Engine {
+    pub device: Arc<vulkan::Device>,
+    pub heaps: Heaps,
+    pub settings: Arc<Settings>,
+    queues: Vec<(Queue, Mutex<Watch>)>,
+    /// The number of streams that were given a queue.
+    streams: AtomicUsize,
+    /// The sequences that have unfinished commands, by their id.
+    pub(super) busy: Mutex<FxHashMap<u64, Arc<Sequence>>>,
+    /// The first error of any command. No later command runs on the device.
+    fault: Mutex<Option<Error>>,
+    failed: AtomicBool,
+    lost: AtomicBool,
+}
+
+/// A queue's submissions in order, each with the sequence to move on when it ends.
+#[derive(Default)]
+struct Watch {
+    submissions: VecDeque<(u64, Arc<Sequence>)>,
+    has_worker: bool,
+}
+
+impl Engine {
+    pub fn new(device: Arc<vulkan::Device>, queues: Vec<Queue>, settings: Arc<Settings>) -> Self {
+        Self {
+            heaps: Heaps::new(&device),
+            device,
+            settings,
+            queues: queues.into_iter().map(|queue| (queue, Mutex::default())).collect(),
+            streams: AtomicUsize::new(0),
+            busy: Mutex::default(),
+            fault: Mutex::default(),
+            failed: AtomicBool::new(false),
+            lost: AtomicBool::new(false),
+        }
+    }
+
+    /// The null stream and the runtime have a queue each, if there are enough. Other streams take turns at the rest.
+    pub(super) fn choose_queue(&self, role: Role) -> usize {
+        let count = self.queues.len();
+        let reserved = 2.min(count - 1);
+        match role {
+            Role::Null => 0,
+            Role::Internal => 1.min(count - 1),
+            _ => reserved + self.streams.fetch_add(1, Ordering::Relaxed) % (count - reserved),
+        }
+    }
+
+    pub(super) fn queue(&self, index: usize) -> &Queue {
+        &self.queues[index].0
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.busy.lock().is_empty()
+    }
+
+    /// The end of each busy sequence whose role is wanted.
+    pub fn unfinished(&self, wanted: impl Fn(Role) -> bool) -> Vec<Point> {
+        self.busy.lock().values().filter(|sequence| wanted(sequence.role)).map(Sequence::end).collect()
+    }
+
+    /// Fails if a command has failed.
+    pub fn check(&self) -> Result<()> {
+        if !self.failed.load(Ordering::Acquire) {
+            return Ok(());
+        }
+        self.fault.lock().clone().map_or(Ok(()), Err)
+    }
+
+    /// Makes the error that of every later call. Its cause is printed now, once.
+    pub fn fail(&self, error: Error) {
+        self.fault.lock().get_or_insert_with(|| {
+            error.cause().inspect(|cause| log::notice(cause));
+            error.code().into()
+        });
+        self.failed.store(true, Ordering::Release);
+    }
+
+    /// Clears the error of an idle engine, unless its device is lost.
+    pub fn recover(&self) -> bool {
+        let usable = !self.lost.load(Ordering::Acquire);
+        if usable {
+            self.failed.store(false, Ordering::Release);
+            *self.fault.lock() = None;
+        }
+        usable
+    }
+
+    /// After this every submission counts as ended, which releases all who wait.
+    fn lose(&self, error: vulkan::Error) {
+        self.fail(error.into());
+        self.lost.store(true, Ordering::Release);
+    }
+
+    /// The last submission of a queue that is known to have ended.
+    pub(super) fn ended(&self, queue: usize) -> u64 {
+        if self.lost.load(Ordering::Acquire) { u64::MAX } else { self.queue(queue).ended() }
+    }
+
+    /// Brings [`Engine::ended`] up to date.
+    pub(super) fn poll(&self, queue: usize) {
+        _ = self.queue(queue).poll().map_err(|error| self.lose(error));
+    }
+
+    /// Waits for a submission as the device's flags ask. Polling would only take a core from a CPU driver.
+    pub(super) fn wait(&self, queue: usize, number: u64) {
+        let schedule = self.settings.flags.load(Ordering::Relaxed) & hipDeviceScheduleMask;
+        if schedule != hipDeviceScheduleBlockingSync && self.device.adapter.kind != AdapterKind::Cpu {
+            let start = Instant::now();
+            while self.ended(queue) < number && start.elapsed() < SPIN {
+                if schedule == hipDeviceScheduleYield {
+                    std::thread::yield_now();
+                }
+                self.poll(queue);
+            }
+        }
+        self.sleep(queue, number);
+    }
+
+    fn sleep(&self, queue: usize, number: u64) {
+        while self.ended(queue) < number {
+            _ = self.queue(queue).wait(number, NAP).map_err(|error| self.lose(error));
+        }
+    }
+
+    /// Submits a batch after the given submissions of other queues, and sees to it that the sequence is moved on when
+    /// the batch ends. The caller keeps the batch until then.
+    pub(super) fn submit(&self, sequence: &Arc<Sequence>, batch: &mut Batch, after: &[(usize, u64)]) -> Result<u64> {
+        let index = sequence.queue;
+        let (queue, watch) = &self.queues[index];
+        let mut watch = watch.lock();
+        let after = after.iter().map(|&(other, number)| (self.queue(other), number));
+        // SAFETY: the batch holds all that its recording uses, and the caller keeps the batch.
+        let number = unsafe { queue.submit(&mut batch.recording, after) }.inspect_err(|error| {
+            if let vulkan::Error::Lost = error {
+                self.lose(vulkan::Error::Lost);
+            }
+        })?;
+        watch.submissions.push_back((number, sequence.clone()));
+        if !std::mem::replace(&mut watch.has_worker, true) {
+            let engine = sequence.engine.clone();
+            worker::run(move || engine.watch(index));
+        }
+        Ok(number)
+    }
+
+    /// Keeps a queue's sequences moving with no call from the program, until the queue is idle.
+    fn watch(&self, queue: usize) {
+        loop {
+            let mut watch = self.queues[queue].1.lock();
+            let Some((number, sequence)) = watch.submissions.pop_front() else {
+                watch.has_worker = false;
+                return;
+            };
+            drop(watch);
+            self.sleep(queue, number);
+            sequence.advance(false);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! A shader, and the pipeline that is built from it now or on a worker.
+
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::Mutex;
+
+use super::Engine;
+use crate::abi::hipErrorLaunchFailure;
+use crate::runtime::memory::Span;
+use crate::runtime::{Error, Result};
+use crate::vulkan::{self, Ability, Pipeline};
+
+/// The trap that `abort` and a failed `assert` end in.
+const ABORT_TRAP: u32 = 2;
+
+pub struct Program {
+    name: Arc<str>,
+    /// Emptied when the pipeline is built.
+    spirv: Mutex<Vec<u32>>,
+    pipeline: OnceLock<Result<Pipeline>>,
+    pub kernel: KernelParts,
+}
+
+/// What a translated kernel has and a built-in shader has not.
+#[derive(Default)]
+pub struct KernelParts {
+    /// The words of the launch block that are passed as push constants.
+    pub push_words: Vec<u32>,
+    pub reads_block: bool,
+    /// The zeroed, mapped word in which the kernel reports a trap, if it can trap.
+    pub fault: Option<Span>,
+}
+
+impl Program {
+    /// Builds the pipeline at once unless that would wait for a running kernel.
+    ///
+    /// # Safety
+    /// `spirv` is as [`Pipeline::new`] requires.
+    pub unsafe fn new(engine: &Engine, name: Arc<str>, spirv: Vec<u32>, kernel: KernelParts) -> Result<Arc<Self>> {
+        let program = Self { name, spirv: Mutex::new(spirv), pipeline: OnceLock::new(), kernel };
+        if engine.device.adapter.has(Ability::ConcurrentCompilation) || engine.is_idle() {
+            program.build(engine)?;
+        }
+        Ok(Arc::new(program))
+    }
+
+    pub(super) fn is_built(&self) -> bool {
+        self.pipeline.get().is_some()
+    }
+
+    pub(super) fn build(&self, engine: &Engine) -> Result<&Pipeline> {
+        let build = || {
+            let _span = tracing::info_span!("pipeline", shader = &*self.name).entered();
+            // SAFETY: the maker of the program vouched for the code.
+            unsafe { Pipeline::new(&engine.device, &std::mem::take(&mut *self.spirv.lock())) }.map_err(|error| {
+                let cause = format!("the Vulkan driver cannot compile {}: {error}; try a newer driver", self.name);
+                let code = if let vulkan::Error::Driver(_) = error {
+                    hipErrorLaunchFailure
+                } else {
+                    Error::from(error).code()
+                };
+                Error::with_cause(code, cause)
+            })
+        };
+        self.pipeline.get_or_init(build).as_ref().map_err(Clone::clone)
+    }
+
+    /// Fails if a run of the kernel has trapped.
+    pub(super) fn check(&self) -> Result<()> {
+        let Some(word) = &self.kernel.fault else { return Ok(()) };
+        let cause = match word.read::<u32>(0).checked_sub(1) {
+            None => return Ok(()),
+            Some(ABORT_TRAP) => "aborted or failed an assertion".into(),
+            Some(trap) => format!("ran into trap {trap}"),
+        };
+        let cause = format!("the kernel {} {cause}; hipDeviceReset makes the device usable again", self.name);
+        Err(Error::with_cause(hipErrorLaunchFailure, cause))
+    }
+}

@@ -1,0 +1,371 @@
+//! One stream's commands, from enqueued through submitted to done. Commands are counted from 1.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use parking_lot::{Condvar, Mutex};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::batch::Batch;
+use super::{Command, Engine, worker};
+use crate::runtime::Result;
+use crate::runtime::handles::unique_id;
+
+/// Commands are submitted at once while fewer batches than this are in flight: one runs, and the next is ready.
+const EAGER_BATCHES: usize = 2;
+/// Beyond that they gather until there are this many, because a submission costs as much as several launches.
+const WORTHWHILE_COMMANDS: usize = 64;
+const MOST_COMMANDS: usize = 256;
+const MOST_BATCHES: usize = 8;
+
+/// How a sequence is ordered against the others of its device.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// Each command waits for the earlier commands of all blocking sequences.
+    Null,
+    /// Each command waits for the earlier commands of the null sequence.
+    Blocking,
+    NonBlocking,
+    /// Not blocking, and the runtime's own.
+    Internal,
+}
+
+pub struct Sequence {
+    id: u64,
+    pub(super) engine: Arc<Engine>,
+    pub(super) queue: usize,
+    pub role: Role,
+    enqueued: AtomicU64,
+    done: AtomicU64,
+    /// How many of these commands the null sequence waits for. Guarded by that sequence's state.
+    awaited_by_null: AtomicU64,
+    state: Mutex<State>,
+    progress: Mutex<Progress>,
+    progressed: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    pending: VecDeque<Command>,
+    /// How many commands have left `pending`.
+    started: u64,
+    /// In flight, each with its submission number.
+    batches: VecDeque<(u64, Batch)>,
+    /// A worker is running a job that must end before the next command starts.
+    held: bool,
+    /// How many commands of the null sequence this one waits for.
+    null_awaited: u64,
+}
+
+/// What other threads and sequences may know, without the lock that submitting holds.
+#[derive(Default)]
+struct Progress {
+    /// For each batch in flight: how many commands are done when it ends, and its submission number.
+    submitted: VecDeque<(u64, u64)>,
+    /// The sequences that are held until this one moves.
+    followers: FxHashMap<u64, Arc<Sequence>>,
+}
+
+/// The moment at which a sequence has done its first `count` commands.
+#[derive(Clone)]
+pub struct Point {
+    sequence: Arc<Sequence>,
+    count: u64,
+}
+
+enum Standing {
+    Reached,
+    /// Reached when this submission of the point's queue ends.
+    Submitted(u64),
+    Held,
+}
+
+/// The commands at the front of `pending` that can be submitted together.
+#[derive(Default)]
+struct Run {
+    length: usize,
+    needs_device: bool,
+    /// The submissions of other queues to wait for.
+    after: SmallVec<[(usize, u64); 4]>,
+}
+
+/// What is left to do once the state is unlocked.
+#[derive(Default)]
+struct Aftermath {
+    ended: SmallVec<[Batch; 2]>,
+    followers: Vec<Arc<Sequence>>,
+}
+
+impl Point {
+    pub fn is_reached(&self) -> bool {
+        self.sequence.done.load(Ordering::Acquire) >= self.count
+    }
+
+    /// Submits what can be submitted, without waiting for a batch to fill.
+    pub fn flush(&self) {
+        if !self.is_reached() {
+            self.sequence.advance(true);
+        }
+    }
+
+    /// Whether the point is reached, by the driver's latest word.
+    pub fn query(&self) -> Result<bool> {
+        if !self.is_reached() {
+            self.sequence.engine.poll(self.sequence.queue);
+            self.flush();
+        }
+        let reached = self.is_reached();
+        self.sequence.engine.check().map(|()| reached)
+    }
+
+    pub fn wait(&self) -> Result<()> {
+        let sequence = &self.sequence;
+        loop {
+            self.flush();
+            let mut progress = sequence.progress.lock();
+            if self.is_reached() {
+                return sequence.engine.check();
+            }
+            match progress.covering(self.count).or(progress.submitted.front().map(|&(_, number)| number)) {
+                Some(number) => {
+                    drop(progress);
+                    sequence.engine.wait(sequence.queue, number);
+                }
+                None => sequence.progressed.wait(&mut progress),
+            }
+        }
+    }
+
+    /// If the point is held, `follower` is moved on when that may have changed.
+    fn standing(&self, follower: &Arc<Sequence>) -> Standing {
+        let mut progress = self.sequence.progress.lock();
+        if self.is_reached() {
+            return Standing::Reached;
+        }
+        match progress.covering(self.count) {
+            Some(number) if Arc::ptr_eq(&self.sequence.engine, &follower.engine) => Standing::Submitted(number),
+            _ => {
+                progress.followers.insert(follower.id, follower.clone());
+                Standing::Held
+            }
+        }
+    }
+}
+
+impl Progress {
+    /// The submission by whose end `count` commands are done.
+    fn covering(&self, count: u64) -> Option<u64> {
+        self.submitted.iter().find(|(end, _)| *end >= count).map(|&(_, number)| number)
+    }
+}
+
+impl Sequence {
+    pub fn new(engine: &Arc<Engine>, role: Role) -> Arc<Self> {
+        Arc::new(Self {
+            id: unique_id(),
+            engine: engine.clone(),
+            queue: engine.choose_queue(role),
+            role,
+            enqueued: AtomicU64::new(0),
+            done: AtomicU64::new(0),
+            awaited_by_null: AtomicU64::new(0),
+            state: Mutex::default(),
+            progress: Mutex::default(),
+            progressed: Condvar::new(),
+        })
+    }
+
+    /// The point after the last command.
+    pub fn end(self: &Arc<Self>) -> Point {
+        Point { sequence: self.clone(), count: self.enqueued.load(Ordering::Acquire) }
+    }
+
+    /// Appends commands, ordered against the device's `null` sequence as the role says. Returns the point after them.
+    pub fn enqueue(self: &Arc<Self>, null: &Arc<Self>, commands: impl IntoIterator<Item = Command>) -> Point {
+        let mut aftermath = Aftermath::default();
+        let mut state = self.state.lock();
+        self.order_against(null, &mut state);
+        state.pending.extend(commands);
+        let count = state.started + state.pending.len() as u64;
+        let (before, done) = (self.enqueued.swap(count, Ordering::AcqRel), self.done.load(Ordering::Acquire));
+        if before == done && count > done {
+            self.engine.busy.lock().insert(self.id, self.clone());
+        }
+        self.step(&mut state, false, &mut aftermath);
+        drop(state);
+        self.settle(aftermath);
+        Point { sequence: self.clone(), count }
+    }
+
+    fn order_against(&self, null: &Arc<Self>, state: &mut State) {
+        match self.role {
+            Role::Null => {
+                for point in self.engine.unfinished(|role| role == Role::Blocking) {
+                    if point.sequence.awaited_by_null.fetch_max(point.count, Ordering::Relaxed) < point.count {
+                        state.pending.push_back(Command::Wait(point));
+                    }
+                }
+            }
+            Role::Blocking if null.enqueued.load(Ordering::Acquire) > state.null_awaited => {
+                let point = null.end();
+                state.null_awaited = point.count;
+                state.pending.extend((!point.is_reached()).then_some(Command::Wait(point)));
+            }
+            _ => {}
+        }
+    }
+
+    /// Makes all the progress that takes no waiting. With `flush`, small batches are submitted too.
+    pub(super) fn advance(self: &Arc<Self>, flush: bool) {
+        let mut aftermath = Aftermath::default();
+        self.step(&mut self.state.lock(), flush, &mut aftermath);
+        self.settle(aftermath);
+    }
+
+    /// Releases ended batches and moves the followers on, in a loop because their chain can be long.
+    fn settle(&self, mut aftermath: Aftermath) {
+        self.recycle(&mut aftermath);
+        while let Some(follower) = aftermath.followers.pop() {
+            follower.step(&mut follower.state.lock(), false, &mut aftermath);
+            follower.recycle(&mut aftermath);
+        }
+    }
+
+    fn recycle(&self, aftermath: &mut Aftermath) {
+        aftermath.ended.drain(..).for_each(|batch| self.engine.queue(self.queue).recycle(batch.recording));
+    }
+
+    fn step(self: &Arc<Self>, state: &mut State, flush: bool, aftermath: &mut Aftermath) {
+        self.retire(state, aftermath);
+        while !state.held && !state.pending.is_empty() {
+            let hurry = flush || state.pending.len() >= WORTHWHILE_COMMANDS;
+            if state.batches.len() >= if hurry { MOST_BATCHES } else { EAGER_BATCHES } {
+                return;
+            }
+            let run = self.next_run(state);
+            if run.length == 0 {
+                return self.start_job(state);
+            }
+            self.start_run(state, &run, aftermath);
+        }
+    }
+
+    fn retire(&self, state: &mut State, aftermath: &mut Aftermath) {
+        let ended = self.engine.ended(self.queue);
+        while state.batches.front().is_some_and(|(number, _)| *number <= ended) {
+            let Some((_, batch)) = state.batches.pop_front() else { break };
+            batch.collect(&self.engine).unwrap_or_else(|error| self.engine.fail(error));
+            aftermath.ended.push(batch);
+            self.publish(aftermath, |progress| progress.submitted.pop_front().map(|(end, _)| end));
+        }
+    }
+
+    /// Changes the progress and tells all who wait. `change` gives the number of commands done, if that has grown.
+    /// The state is locked.
+    fn publish(&self, aftermath: &mut Aftermath, change: impl FnOnce(&mut Progress) -> Option<u64>) {
+        let mut progress = self.progress.lock();
+        if let Some(done) = change(&mut progress) {
+            self.done.store(done, Ordering::Release);
+        }
+        aftermath.followers.extend(std::mem::take(&mut progress.followers).into_values());
+        drop(progress);
+        if self.done.load(Ordering::Acquire) == self.enqueued.load(Ordering::Acquire) {
+            self.engine.busy.lock().remove(&self.id);
+        }
+        self.progressed.notify_all();
+    }
+
+    fn next_run(self: &Arc<Self>, state: &State) -> Run {
+        let mut run = Run::default();
+        for command in state.pending.iter().take(MOST_COMMANDS) {
+            match command {
+                Command::Host(_) => break,
+                Command::Dispatch(dispatch) if !dispatch.program.is_built() => break,
+                Command::Dispatch(_) | Command::Copy { .. } | Command::Fill { .. } => run.needs_device = true,
+                Command::Marker(time) => {
+                    return Run { length: run.length + 1, needs_device: run.needs_device || time.is_some(), ..run };
+                }
+                Command::Wait(point) => match point.standing(self) {
+                    Standing::Reached => {}
+                    Standing::Submitted(_) if point.sequence.queue == self.queue => run.needs_device = true,
+                    // A batch waits as a whole, and earlier work must not wait with it.
+                    Standing::Submitted(number) if run.after.len() == run.length || !run.needs_device => {
+                        run.after.push((point.sequence.queue, number));
+                        run.needs_device = true;
+                    }
+                    Standing::Submitted(_) | Standing::Held => break,
+                },
+            }
+            run.length += 1;
+        }
+        run
+    }
+
+    fn start_run(self: &Arc<Self>, state: &mut State, run: &Run, aftermath: &mut Aftermath) {
+        let commands: Vec<_> = state.pending.drain(..run.length).collect();
+        state.started += run.length as u64;
+        let end = state.started;
+        if run.needs_device && self.engine.check().is_ok() {
+            let submitted = Batch::record(&self.engine, self.engine.queue(self.queue), commands)
+                .and_then(|mut batch| Ok((self.engine.submit(self, &mut batch, &run.after)?, batch)));
+            match submitted {
+                Ok((number, batch)) => {
+                    state.batches.push_back((number, batch));
+                    return self.publish(aftermath, |progress| {
+                        progress.submitted.push_back((end, number));
+                        None
+                    });
+                }
+                Err(error) => self.engine.fail(error),
+            }
+        }
+        // The commands do nothing on the device, so they end with those before them.
+        self.publish(aftermath, |progress| match progress.submitted.back_mut() {
+            Some(last) => {
+                last.0 = end;
+                None
+            }
+            None => Some(end),
+        });
+    }
+
+    /// Hands to a worker what the first pending command needs from the host, if the time for it has come.
+    fn start_job(self: &Arc<Self>, state: &mut State) {
+        let sequence = self.clone();
+        match state.pending.front() {
+            Some(Command::Dispatch(dispatch)) => {
+                let program = dispatch.program.clone();
+                worker::run(move || {
+                    // An error comes again when the dispatch is recorded.
+                    _ = program.build(&sequence.engine);
+                    sequence.release(None);
+                });
+            }
+            Some(Command::Host(function)) if state.batches.is_empty() => {
+                let (function, end) = (function.clone(), state.started + 1);
+                state.pending.pop_front();
+                state.started = end;
+                worker::run(move || {
+                    function.call(sequence.engine.check());
+                    drop(function);
+                    sequence.release(Some(end));
+                });
+            }
+            _ => return,
+        }
+        state.held = true;
+    }
+
+    /// Goes on after a job, by which `done` commands may be done.
+    fn release(self: &Arc<Self>, done: Option<u64>) {
+        let mut aftermath = Aftermath::default();
+        let mut state = self.state.lock();
+        state.held = false;
+        self.publish(&mut aftermath, |_| done);
+        self.step(&mut state, false, &mut aftermath);
+        drop(state);
+        self.settle(aftermath);
+    }
+}

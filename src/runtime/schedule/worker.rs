@@ -1,0 +1,49 @@
+//! Threads for jobs that may block. No job waits for a free thread, and an idle thread ends.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use parking_lot::{Condvar, Mutex, MutexGuard};
+
+use crate::util::log;
+
+const IDLE_LIFE: Duration = Duration::from_secs(5);
+/// The usual stack of a C thread. Host functions and the driver's compiler expect it.
+const STACK_BYTES: usize = 8 << 20;
+
+struct Pool {
+    jobs: VecDeque<Box<dyn FnOnce() + Send>>,
+    /// The threads that are not running a job.
+    idle: usize,
+}
+
+static POOL: Mutex<Pool> = Mutex::new(Pool { jobs: VecDeque::new(), idle: 0 });
+static JOB_ADDED: Condvar = Condvar::new();
+
+pub fn run(job: impl FnOnce() + Send + 'static) {
+    let mut pool = POOL.lock();
+    pool.jobs.push_back(Box::new(job));
+    if pool.jobs.len() <= pool.idle {
+        drop(pool);
+        JOB_ADDED.notify_one();
+        return;
+    }
+    match std::thread::Builder::new().name("hipvk".into()).stack_size(STACK_BYTES).spawn(work) {
+        Ok(_) => pool.idle += 1,
+        Err(error) => log::notice(&format!("no new thread ({error}), so work waits for a running one")),
+    }
+}
+
+fn work() {
+    let mut pool = POOL.lock();
+    loop {
+        if let Some(job) = pool.jobs.pop_front() {
+            pool.idle -= 1;
+            MutexGuard::unlocked(&mut pool, job);
+            pool.idle += 1;
+        } else if JOB_ADDED.wait_for(&mut pool, IDLE_LIFE).timed_out() && pool.jobs.is_empty() {
+            pool.idle -= 1;
+            return;
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Streams: the null stream, each thread's own, and those that the program makes.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use super::handles::Handles;
+use super::schedule::{Command, HostFunction, Point, Role, Sequence};
+use super::{Context, Result, device, process};
+use crate::abi::{hipErrorContextIsDestroyed, hipStreamDefault, hipStreamNonBlocking};
+
+pub const LEAST_PRIORITY: i32 = 1;
+pub const GREATEST_PRIORITY: i32 = -1;
+
+static STREAMS: Handles<Stream> = Handles::new();
+
+thread_local! {
+    /// The thread's own stream on each device that it has used one on.
+    static PER_THREAD: RefCell<Vec<Stream>> = const { RefCell::new(Vec::new()) };
+}
+
+#[derive(Clone)]
+pub struct Stream {
+    pub context: Arc<Context>,
+    sequence: Arc<Sequence>,
+    pub priority: i32,
+}
+
+/// Makes a stream on the thread's device, and returns its handle.
+pub fn create(non_blocking: bool, priority: i32) -> Result<u64> {
+    let role = if non_blocking { Role::NonBlocking } else { Role::Blocking };
+    Ok(STREAMS.insert(Stream::new(device::context()?, role, priority.clamp(GREATEST_PRIORITY, LEAST_PRIORITY))))
+}
+
+/// The stream's work goes on to its end.
+pub fn destroy(handle: u64) -> Result<()> {
+    process::check()?;
+    Ok(STREAMS.remove(handle).map(drop).ok_or(hipErrorContextIsDestroyed)?)
+}
+
+pub(super) fn destroy_all(context: &Arc<Context>) {
+    STREAMS.remove_where(|stream| Arc::ptr_eq(&stream.context, context));
+}
+
+impl Stream {
+    fn new(context: Arc<Context>, role: Role, priority: i32) -> Self {
+        Self { sequence: Sequence::new(&context.engine, role), context, priority }
+    }
+
+    pub fn find(handle: u64) -> Result<Self> {
+        process::check()?;
+        let stream = STREAMS.get(handle).ok_or(hipErrorContextIsDestroyed)?;
+        stream.context.engine.check()?;
+        Ok(stream)
+    }
+
+    pub fn null(context: Arc<Context>) -> Self {
+        Self { sequence: context.null.clone(), context, priority: 0 }
+    }
+
+    pub(super) fn internal(context: Arc<Context>) -> Self {
+        Self { sequence: context.internal.clone(), context, priority: 0 }
+    }
+
+    /// The calling thread's own stream. A thread that is ending gets the null stream, which waits for it.
+    pub fn per_thread(context: Arc<Context>) -> Self {
+        let own = |streams: &RefCell<Vec<Self>>| {
+            let mut streams = streams.borrow_mut();
+            if let Some(stream) = streams.iter().find(|stream| Arc::ptr_eq(&stream.context, &context)) {
+                return stream.clone();
+            }
+            streams.retain(|stream| stream.context.ordinal() != context.ordinal());
+            let stream = Self::new(context.clone(), Role::Blocking, 0);
+            streams.push(stream.clone());
+            stream
+        };
+        PER_THREAD.try_with(own).unwrap_or_else(|_| Self::null(context))
+    }
+
+    pub fn flags(&self) -> u32 {
+        if self.sequence.role == Role::NonBlocking { hipStreamNonBlocking } else { hipStreamDefault }
+    }
+
+    /// Every command of every stream goes through here.
+    pub(super) fn enqueue(&self, commands: impl IntoIterator<Item = Command>) -> Point {
+        self.sequence.enqueue(&self.context.null, commands)
+    }
+
+    /// Runs a function on another thread when the stream gets there. It is told whether the device has failed.
+    pub fn call(&self, function: impl Fn(Result<()>) + Send + Sync + 'static) {
+        self.enqueue([Command::Host(HostFunction::new(function))]);
+    }
+
+    /// The points that make the stream finished. The null stream is so only when the blocking ones are too.
+    fn ends(&self) -> Vec<Point> {
+        match self.sequence.role {
+            Role::Null => self.context.engine.unfinished(|role| matches!(role, Role::Null | Role::Blocking)),
+            _ => vec![self.sequence.end()],
+        }
+    }
+
+    pub fn is_finished(&self) -> Result<bool> {
+        let finished = self.ends().iter().try_fold(true, |all, point| point.query().map(|reached| all && reached))?;
+        self.context.engine.check().map(|()| finished)
+    }
+
+    pub fn synchronize(&self) -> Result<()> {
+        self.ends().iter().try_for_each(Point::wait)?;
+        self.context.engine.check()
+    }
+
+    /// Waits for all that the stream's next command would wait for.
+    pub(super) fn catch_up(&self) -> Result<()> {
+        self.enqueue([]).wait()
+    }
+}
