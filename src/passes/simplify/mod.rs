@@ -30,7 +30,14 @@ pub fn simplify(function: &mut Function) {
 fn round(function: &mut Function) -> bool {
     let cfg = Cfg::new(function);
     let homes = function.homes();
-    let mut folder = Folder { function, cfg: &cfg, block: Block::ENTRY, guard: None, known: FxHashMap::default() };
+    let mut folder = Folder {
+        function,
+        cfg: &cfg,
+        block: Block::ENTRY,
+        guard: None,
+        known: FxHashMap::default(),
+        low_halves: FxHashMap::default(),
+    };
     let mut forwarding = Forwarding::default();
     let mut phis = Vec::new();
     for &block in &cfg.order {
@@ -61,6 +68,7 @@ struct Folder<'a> {
     block: Block,
     guard: Option<Value>,
     known: FxHashMap<Inst, (Value, Block)>,
+    low_halves: FxHashMap<Value, (Value, Block)>,
 }
 
 impl Emit for Folder<'_> {

@@ -1,10 +1,10 @@
 //! Rebuilds 64-bit values from their halves and carries, and reads the launch block at known offsets as words.
+//!
+//! The low half of 64-bit arithmetic is always written as 32-bit arithmetic. So it is the very value that the machine code
+//! computed, and a pair of halves is recognised by comparing the two.
 
 use super::Folder;
 use crate::ir::{Access, Emit, Function, Input, Inst, Op, Space, Type, Value, launch};
-
-/// How far along a chain of additions a low half is followed.
-const MAX_CHAIN: u32 = 64;
 
 pub fn simplify(folder: &mut Folder, inst: &Inst) -> Option<Value> {
     match (inst.op, inst.args.as_slice()) {
@@ -21,28 +21,50 @@ pub fn simplify(folder: &mut Folder, inst: &Inst) -> Option<Value> {
 }
 
 fn part(folder: &mut Folder, whole: Value, index: u8) -> Option<Value> {
-    let function = &*folder.function;
-    match (function[whole].op, function[whole].args.as_slice()) {
-        (Op::Undef, _) => Some(folder.b32(0)),
-        (Op::Concat, words) => Some(words[usize::from(index)]),
-        (Op::Zext | Op::Sext, &[low]) if index == 0 && function[low].ty == Type::B32 => Some(low),
-        (Op::Zext, _) if index == 1 => Some(folder.b32(0)),
+    let Inst { op, args, guard, .. } = folder.function[whole].clone();
+    match (op, args.as_slice(), index) {
+        (Op::Undef, ..) | (Op::Zext, _, 1) => Some(folder.b32(0)),
+        (Op::Concat, words, _) => Some(words[usize::from(index)]),
+        (Op::Zext | Op::Sext, &[low], 0) if folder.ty(low) == Type::B32 => Some(low),
+        (Op::Add | Op::Sub | Op::Mul, &[a, b], 0) if guard.is_none() => {
+            let lows = [a, b].map(|whole| folder.low_half(whole));
+            Some(folder.op(op, &lows))
+        }
+        (Op::Shl, &[a, count], 0)
+            if guard.is_none() && folder.function.as_const(count).is_some_and(|count| count < 32) =>
+        {
+            let low = folder.low_half(a);
+            Some(folder.shl(low, count))
+        }
         _ => None,
     }
 }
 
+impl Folder<'_> {
+    /// Remembered, because each link of a chain of additions asks for the low half of all before it.
+    fn low_half(&mut self, whole: Value) -> Value {
+        if let Some(&(low, home)) = self.low_halves.get(&whole)
+            && self.cfg.dominators.dominates(home, self.block)
+        {
+            return low;
+        }
+        let low = self.guarded(None, |folder| folder.part(whole, 0));
+        self.low_halves.insert(whole, (low, self.block));
+        low
+    }
+}
+
 fn concat(folder: &mut Folder, words: &[Value], ty: Type) -> Option<Value> {
-    let function = &*folder.function;
-    if let Some([whole]) = function.matches(words[1], Op::Part(1))
-        && function[whole].ty == ty
-        && is_low_half(function, words[0], whole, MAX_CHAIN)
-        && (2..).zip(&words[2..]).all(|(index, &word)| function.matches(word, Op::Part(index)) == Some([whole]))
+    if let Some([whole]) = folder.function.matches(words[1], Op::Part(1))
+        && folder.ty(whole) == ty
+        && (2..).zip(&words[2..]).all(|(index, &word)| folder.function.matches(word, Op::Part(index)) == Some([whole]))
+        && folder.low_half(whole) == words[0]
     {
         return Some(whole);
     }
     match *words {
-        [low, high] if function.as_const(high) == Some(0) => Some(folder.zext(low, ty)),
-        [low, high] if is_sign_of(function, high, low) => Some(folder.sext(low, ty)),
+        [low, high] if folder.function.as_const(high) == Some(0) => Some(folder.zext(low, ty)),
+        [low, high] if is_sign_of(folder.function, high, low) => Some(folder.sext(low, ty)),
         _ => None,
     }
 }
@@ -51,32 +73,11 @@ fn is_sign_of(function: &Function, high: Value, low: Value) -> bool {
     function.matches(high, Op::Sar).is_some_and(|[value, count]| value == low && function.as_const(count) == Some(31))
 }
 
-fn is_low_half(function: &Function, low: Value, whole: Value, depth: u32) -> bool {
-    if function.matches(low, Op::Part(0)) == Some([whole]) {
-        return true;
-    }
-    match (function[whole].op, function[whole].args.as_slice()) {
-        (Op::Const(bits), _) => function.as_const(low) == Some(bits & Type::B32.ones()),
-        (Op::Concat | Op::Zext | Op::Sext, args) => args[0] == low,
-        (Op::Add, &[a, b]) if depth > 0 => {
-            let halves = |low, whole| is_low_half(function, low, whole, depth / 2);
-            let is_zero = |whole: Value| function.as_const(whole).is_some_and(|bits| bits as u32 == 0);
-            let sum = |[x, y]: [Value; 2]| {
-                // The shallow test first: in a chain, one side of each sum is simple.
-                [(x, a, y, b), (y, b, x, a), (x, b, y, a), (y, a, x, b)].into_iter().any(|(simple, of, chain, rest)| {
-                    is_low_half(function, simple, of, 0) && is_low_half(function, chain, rest, depth - 1)
-                }) || depth == MAX_CHAIN && (halves(x, a) && halves(y, b) || halves(x, b) && halves(y, a))
-            };
-            function.matches(low, Op::Add).is_some_and(sum) || is_zero(b) && halves(low, a)
-        }
-        _ => false,
-    }
-}
-
 /// Whether two words look like the halves of one value.
-fn belong_together(function: &Function, low: Value, high: Value) -> bool {
+fn belong_together(folder: &mut Folder, low: Value, high: Value) -> bool {
+    let function = &*folder.function;
     match (function[low].op, function[high].op) {
-        (_, Op::Part(1)) => is_low_half(function, low, function[high].args[0], MAX_CHAIN),
+        (_, Op::Part(1)) => folder.low_half(function[high].args[0]) == low,
         (Op::Const(_), Op::Const(_)) => true,
         (Op::Word(first), Op::Word(second)) => second == first + 1,
         (Op::Part(2), Op::Part(3)) => function[low].args == function[high].args,
@@ -89,9 +90,8 @@ fn high_sum(folder: &mut Folder, highs: Value, carry: Value) -> Option<Value> {
     let [carry] = folder.function.matches(carry, Op::Zext)?;
     let [a, b] = folder.function.matches(carry, Op::Carry)?;
     let zero = folder.b32(0);
-    let function = &*folder.function;
-    let [p, q] = function.matches(highs, Op::Add).unwrap_or([highs, zero]);
-    let fit = |p, q| u8::from(belong_together(function, a, p)) + u8::from(belong_together(function, b, q));
+    let [p, q] = folder.function.matches(highs, Op::Add).unwrap_or([highs, zero]);
+    let mut fit = |p, q| u8::from(belong_together(folder, a, p)) + u8::from(belong_together(folder, b, q));
     let (p, q) = if fit(q, p) > fit(p, q) { (q, p) } else { (p, q) };
     let (a, b) = (folder.concat(&[a, p]), folder.concat(&[b, q]));
     let sum = folder.add(a, b);
