@@ -144,7 +144,7 @@ class Statements:
         return [*lines, "}"]
 
     def loop(self, place: Place) -> list[str]:
-        dice, counter, limit = self.dice, self.fresh("i"), self.fresh("n")
+        dice, counter, limit = self.dice, self.fresh("turn"), self.fresh("n")
         uniform = self.may_be_uniform(place, 45)
         jumps = not uniform or dice.chance(40)
         inside = self.inner(place, not jumps)
