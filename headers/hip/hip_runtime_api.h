@@ -1868,12 +1868,141 @@ typedef struct textureReference {
 extern "C" {
 #endif // __cplusplus
 
+hipError_t __hipPopCallConfiguration(struct dim3 *grid, struct dim3 *block, size_t *shared, hipStream_t *stream);
+
+hipError_t __hipPushCallConfiguration(struct dim3 grid, struct dim3 block, size_t shared, hipStream_t stream);
+
+void **__hipRegisterFatBinary(const void *wrapper);
+
+void __hipRegisterFunction(void **module,
+                           const void *hostFunction,
+                           char *_deviceFunction,
+                           const char *name,
+                           unsigned int _threadLimit,
+                           void *_thread,
+                           void *_block,
+                           struct dim3 *_blockDim,
+                           struct dim3 *_gridDim,
+                           int *_warpSize);
+
+void __hipRegisterManagedVar(void *module,
+                             void **pointer,
+                             void *initial,
+                             const char *name,
+                             size_t size,
+                             unsigned int alignment);
+
+void __hipRegisterVar(void **module,
+                      void *variable,
+                      char *_hostName,
+                      char *name,
+                      int _external,
+                      size_t _size,
+                      int _constant,
+                      int _global);
+
+void __hipUnregisterFatBinary(void **module);
+
+// No device can reach another's memory.
+hipError_t hipDeviceCanAccessPeer(int *can, int ordinal, int peer);
+
+hipError_t hipDeviceComputeCapability(int *major, int *minor, hipDevice_t ordinal);
+
+hipError_t hipDeviceGet(hipDevice_t *handle, int ordinal);
+
+hipError_t hipDeviceGetAttribute(int *value, hipDeviceAttribute_t attribute, int ordinal);
+
+// Takes `domain:bus:device.function`, in which the domain or the function may be left out.
+hipError_t hipDeviceGetByPCIBusId(int *ordinal, const char *id);
+
+hipError_t hipDeviceGetCacheConfig(hipFuncCache_t *preference);
+
+hipError_t hipDeviceGetLimit(size_t *value, hipLimit_t limit);
+
+hipError_t hipDeviceGetName(char *name, int length, hipDevice_t ordinal);
+
+hipError_t hipDeviceGetPCIBusId(char *id, int length, int ordinal);
+
+hipError_t hipDeviceGetSharedMemConfig(hipSharedMemConfig *width);
+
+hipError_t hipDeviceGetStreamPriorityRange(int *least, int *greatest);
+
+hipError_t hipDeviceGetUuid(struct hipUUID *uuid, hipDevice_t ordinal);
+
+// Waits for the device, destroys its memory, streams and events, and clears its error.
+hipError_t hipDeviceReset(void);
+
+// As on AMD's devices, the split between cache and LDS is fixed, so the preference has no effect.
+hipError_t hipDeviceSetCacheConfig(hipFuncCache_t preference);
+
+hipError_t hipDeviceSetLimit(hipLimit_t limit, size_t value);
+
+// As on AMD's devices, the width of an LDS bank is fixed, so the preference has no effect.
+hipError_t hipDeviceSetSharedMemConfig(hipSharedMemConfig preference);
+
+hipError_t hipDeviceSynchronize(void);
+
+hipError_t hipDeviceTotalMem(size_t *bytes, hipDevice_t ordinal);
+
+hipError_t hipDriverGetVersion(int *version);
+
 hipError_t hipDrvGetErrorName(hipError_t error, const char **name);
 
 hipError_t hipDrvGetErrorString(hipError_t error, const char **description);
 
+hipError_t hipDrvMemcpy2DUnaligned(const struct hip_Memcpy2D *copy);
+
+hipError_t hipDrvPointerGetAttributes(unsigned int count,
+                                      hipPointer_attribute *attributes,
+                                      void **data,
+                                      hipDeviceptr_t pointer);
+
+hipError_t hipEventCreate(hipEvent_t *event);
+
+hipError_t hipEventCreateWithFlags(hipEvent_t *event, unsigned int flags);
+
+hipError_t hipEventDestroy(hipEvent_t event);
+
+hipError_t hipEventElapsedTime(float *milliseconds, hipEvent_t start, hipEvent_t stop);
+
+hipError_t hipEventQuery(hipEvent_t event);
+
+hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream);
+
+hipError_t hipEventSynchronize(hipEvent_t event);
+
 // Returns the status of the calling thread's latest call and resets it.
 hipError_t hipExtGetLastError(void);
+
+hipError_t hipExtMallocWithFlags(void **pointer, size_t size, unsigned int flags);
+
+// Waits for the device first.
+hipError_t hipFree(void *pointer);
+
+hipError_t hipFreeHost(void *pointer);
+
+hipError_t hipFuncGetAttribute(int *value, hipFunction_attribute attribute, hipFunction_t function);
+
+hipError_t hipFuncGetAttributes(struct hipFuncAttributes *attributes, const void *function);
+
+// The carve-out is a hint, and has no effect.
+hipError_t hipFuncSetAttribute(const void *function, hipFuncAttribute attribute, int value);
+
+// As on AMD's devices, the preference has no effect.
+hipError_t hipFuncSetCacheConfig(const void *function, hipFuncCache_t preference);
+
+// As on AMD's devices, the preference has no effect.
+hipError_t hipFuncSetSharedMemConfig(const void *function, hipSharedMemConfig preference);
+
+hipError_t hipGetDevice(int *ordinal);
+
+hipError_t hipGetDeviceCount(int *count);
+
+hipError_t hipGetDeviceFlags(unsigned int *flags);
+
+hipError_t hipGetDevicePropertiesR0000(struct hipDeviceProp_tR0000 *properties, int ordinal);
+
+hipError_t hipGetDevicePropertiesR0600(struct hipDeviceProp_tR0600 *properties, int ordinal);
 
 const char *hipGetErrorName(hipError_t error);
 
@@ -1889,10 +2018,369 @@ hipError_t hipGetProcAddress(const char *symbol,
                              uint64_t flags,
                              hipDriverProcAddressQueryResult *symbolStatus);
 
+// Returns -1 for a stream that does not exist.
+int hipGetStreamDeviceId(hipStream_t stream);
+
+hipError_t hipGetSymbolAddress(void **address, const void *symbol);
+
+hipError_t hipGetSymbolSize(size_t *size, const void *symbol);
+
+hipError_t hipHostAlloc(void **pointer, size_t size, unsigned int flags);
+
+hipError_t hipHostFree(void *pointer);
+
+hipError_t hipHostGetDevicePointer(void **result, void *host, unsigned int flags);
+
+hipError_t hipHostGetFlags(unsigned int *flags, void *host);
+
+// Only with `hipHostMallocCoherent` is a running kernel sure to see the host's writes.
+hipError_t hipHostMalloc(void **pointer, size_t size, unsigned int flags);
+
+// Kernels reach the memory at the address that `hipHostGetDevicePointer` gives.
+hipError_t hipHostRegister(void *host, size_t size, unsigned int flags);
+
+hipError_t hipHostUnregister(void *host);
+
+hipError_t hipInit(unsigned int flags);
+
+// The function does not run if the device has failed.
+hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t function, void *data);
+
+hipError_t hipLaunchKernel(const void *function,
+                           struct dim3 grid,
+                           struct dim3 block,
+                           void **args,
+                           size_t shared,
+                           hipStream_t stream);
+
+hipError_t hipMalloc(void **pointer, size_t size);
+
+hipError_t hipMalloc3D(struct hipPitchedPtr *pitched, struct hipExtent extent);
+
+hipError_t hipMallocHost(void **pointer, size_t size);
+
+hipError_t hipMallocManaged(void **pointer, size_t size, unsigned int flags);
+
+hipError_t hipMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height);
+
+hipError_t hipMemAdvise(const void *pointer, size_t size, hipMemoryAdvise advice, int location);
+
+hipError_t hipMemAllocHost(void **pointer, size_t size);
+
+hipError_t hipMemAllocPitch(hipDeviceptr_t *pointer,
+                            size_t *pitch,
+                            size_t width,
+                            size_t height,
+                            unsigned int elementSize);
+
+hipError_t hipMemGetAddressRange(hipDeviceptr_t *base, size_t *size, hipDeviceptr_t pointer);
+
+hipError_t hipMemGetInfo(size_t *free, size_t *total);
+
+hipError_t hipMemPrefetchAsync(const void *pointer, size_t size, int location, hipStream_t stream);
+
+hipError_t hipMemPtrGetInfo(void *pointer, size_t *size);
+
+hipError_t hipMemRangeGetAttribute(void *data,
+                                   size_t dataSize,
+                                   hipMemRangeAttribute attribute,
+                                   const void *pointer,
+                                   size_t size);
+
+hipError_t hipMemRangeGetAttributes(void **data,
+                                    size_t *dataSizes,
+                                    hipMemRangeAttribute *attributes,
+                                    size_t count,
+                                    const void *pointer,
+                                    size_t size);
+
+// A copy within device memory may still be running when this returns, in the null stream's order.
+hipError_t hipMemcpy(void *dst, const void *src, size_t size, hipMemcpyKind kind);
+
+hipError_t hipMemcpy2D(void *dst,
+                       size_t dstPitch,
+                       const void *src,
+                       size_t srcPitch,
+                       size_t width,
+                       size_t height,
+                       hipMemcpyKind kind);
+
+hipError_t hipMemcpy2DAsync(void *dst,
+                            size_t dstPitch,
+                            const void *src,
+                            size_t srcPitch,
+                            size_t width,
+                            size_t height,
+                            hipMemcpyKind kind,
+                            hipStream_t stream);
+
+// This has finished with pageable memory when it returns.
+hipError_t hipMemcpyAsync(void *dst, const void *src, size_t size, hipMemcpyKind kind, hipStream_t stream);
+
+hipError_t hipMemcpyDtoD(hipDeviceptr_t dst, hipDeviceptr_t src, size_t size);
+
+hipError_t hipMemcpyDtoDAsync(hipDeviceptr_t dst, hipDeviceptr_t src, size_t size, hipStream_t stream);
+
+hipError_t hipMemcpyDtoH(void *dst, hipDeviceptr_t src, size_t size);
+
+hipError_t hipMemcpyDtoHAsync(void *dst, hipDeviceptr_t src, size_t size, hipStream_t stream);
+
+hipError_t hipMemcpyFromSymbol(void *dst, const void *symbol, size_t size, size_t offset, hipMemcpyKind kind);
+
+hipError_t hipMemcpyFromSymbolAsync(void *dst,
+                                    const void *symbol,
+                                    size_t size,
+                                    size_t offset,
+                                    hipMemcpyKind kind,
+                                    hipStream_t stream);
+
+hipError_t hipMemcpyHtoD(hipDeviceptr_t dst, void *src, size_t size);
+
+hipError_t hipMemcpyHtoDAsync(hipDeviceptr_t dst, void *src, size_t size, hipStream_t stream);
+
+hipError_t hipMemcpyParam2D(const struct hip_Memcpy2D *copy);
+
+hipError_t hipMemcpyParam2DAsync(const struct hip_Memcpy2D *copy, hipStream_t stream);
+
+hipError_t hipMemcpyPeer(void *dst, int dstDevice, const void *src, int srcDevice, size_t size);
+
+hipError_t hipMemcpyPeerAsync(void *dst,
+                              int dstDevice,
+                              const void *src,
+                              int srcDevice,
+                              size_t size,
+                              hipStream_t stream);
+
+hipError_t hipMemcpyToSymbol(const void *symbol, const void *src, size_t size, size_t offset, hipMemcpyKind kind);
+
+hipError_t hipMemcpyToSymbolAsync(const void *symbol,
+                                  const void *src,
+                                  size_t size,
+                                  size_t offset,
+                                  hipMemcpyKind kind,
+                                  hipStream_t stream);
+
+hipError_t hipMemcpyWithStream(void *dst, const void *src, size_t size, hipMemcpyKind kind, hipStream_t stream);
+
+// A fill of device memory may still be running when this returns, in the null stream's order.
+hipError_t hipMemset(void *dst, int value, size_t size);
+
+hipError_t hipMemset2D(void *dst, size_t pitch, int value, size_t width, size_t height);
+
+hipError_t hipMemset2DAsync(void *dst, size_t pitch, int value, size_t width, size_t height, hipStream_t stream);
+
+hipError_t hipMemsetAsync(void *dst, int value, size_t size, hipStream_t stream);
+
+hipError_t hipMemsetD16(hipDeviceptr_t dst, unsigned short value, size_t count);
+
+hipError_t hipMemsetD16Async(hipDeviceptr_t dst, unsigned short value, size_t count, hipStream_t stream);
+
+hipError_t hipMemsetD32(hipDeviceptr_t dst, int value, size_t count);
+
+hipError_t hipMemsetD32Async(hipDeviceptr_t dst, int value, size_t count, hipStream_t stream);
+
+hipError_t hipMemsetD8(hipDeviceptr_t dst, unsigned char value, size_t count);
+
+hipError_t hipMemsetD8Async(hipDeviceptr_t dst, unsigned char value, size_t count, hipStream_t stream);
+
+hipError_t hipModuleGetFunction(hipFunction_t *function, hipModule_t module, const char *name);
+
+hipError_t hipModuleGetGlobal(hipDeviceptr_t *address, size_t *size, hipModule_t module, const char *name);
+
+// The arguments come in `params` or in `extra`, not in both.
+hipError_t hipModuleLaunchKernel(hipFunction_t function,
+                                 unsigned int gridX,
+                                 unsigned int gridY,
+                                 unsigned int gridZ,
+                                 unsigned int blockX,
+                                 unsigned int blockY,
+                                 unsigned int blockZ,
+                                 unsigned int shared,
+                                 hipStream_t stream,
+                                 void **params,
+                                 void **extra);
+
+// Takes a code object or an offload bundle, plain or compressed.
+hipError_t hipModuleLoad(hipModule_t *module, const char *path);
+
+hipError_t hipModuleLoadData(hipModule_t *module, const void *image);
+
+// As on AMD's runtime, the options are ignored: they steer a compiler for PTX.
+hipError_t hipModuleLoadDataEx(hipModule_t *module,
+                               const void *image,
+                               unsigned int _count,
+                               hipJitOption *_options,
+                               void **_values);
+
+hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks,
+                                                              hipFunction_t function,
+                                                              int threads,
+                                                              size_t shared);
+
+hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks,
+                                                                       hipFunction_t function,
+                                                                       int threads,
+                                                                       size_t shared,
+                                                                       unsigned int flags);
+
+hipError_t hipModuleOccupancyMaxPotentialBlockSize(int *grid,
+                                                   int *block,
+                                                   hipFunction_t function,
+                                                   size_t shared,
+                                                   int limit);
+
+hipError_t hipModuleOccupancyMaxPotentialBlockSizeWithFlags(int *grid,
+                                                            int *block,
+                                                            hipFunction_t function,
+                                                            size_t shared,
+                                                            int limit,
+                                                            unsigned int flags);
+
+hipError_t hipModuleUnload(hipModule_t module);
+
+hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *function, int threads, size_t shared);
+
+hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks,
+                                                                 const void *function,
+                                                                 int threads,
+                                                                 size_t shared,
+                                                                 unsigned int flags);
+
+hipError_t hipOccupancyMaxPotentialBlockSize(int *grid, int *block, const void *function, size_t shared, int limit);
+
 // Returns the calling thread's last error and leaves it set.
 hipError_t hipPeekAtLastError(void);
 
+hipError_t hipPointerGetAttribute(void *data, hipPointer_attribute attribute, hipDeviceptr_t pointer);
+
+hipError_t hipPointerGetAttributes(struct hipPointerAttribute_t *attributes, const void *pointer);
+
+hipError_t hipRuntimeGetVersion(int *version);
+
+hipError_t hipSetDevice(int ordinal);
+
+hipError_t hipSetDeviceFlags(unsigned int flags);
+
+// The callback runs even after the device has failed, and is told the error.
+hipError_t hipStreamAddCallback(hipStream_t stream, hipStreamCallback_t callback, void *data, unsigned int flags);
+
+// Every stream can reach managed memory at all times, so attaching changes nothing. A size of zero means all of it.
+hipError_t hipStreamAttachMemAsync(hipStream_t stream, void *pointer, size_t size, unsigned int flags);
+
+hipError_t hipStreamCreate(hipStream_t *stream);
+
+hipError_t hipStreamCreateWithFlags(hipStream_t *stream, unsigned int flags);
+
+// The priority is a hint. It is kept, and does not change the order in which work runs.
+hipError_t hipStreamCreateWithPriority(hipStream_t *stream, unsigned int flags, int priority);
+
+// Returns at once. The stream's work goes on to its end.
+hipError_t hipStreamDestroy(hipStream_t stream);
+
+hipError_t hipStreamGetDevice(hipStream_t stream, hipDevice_t *device);
+
+hipError_t hipStreamGetFlags(hipStream_t stream, unsigned int *flags);
+
+hipError_t hipStreamGetPriority(hipStream_t stream, int *priority);
+
+hipError_t hipStreamQuery(hipStream_t stream);
+
+hipError_t hipStreamSynchronize(hipStream_t stream);
+
+hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned int flags);
+
+hipError_t hipEventRecord_spt(hipEvent_t event, hipStream_t stream);
+
+hipError_t hipLaunchKernel_spt(const void *function,
+                               struct dim3 grid,
+                               struct dim3 block,
+                               void **args,
+                               size_t shared,
+                               hipStream_t stream);
+
+hipError_t hipMemcpy2D_spt(void *dst,
+                           size_t dstPitch,
+                           const void *src,
+                           size_t srcPitch,
+                           size_t width,
+                           size_t height,
+                           hipMemcpyKind kind);
+
+hipError_t hipMemcpyAsync_spt(void *dst, const void *src, size_t size, hipMemcpyKind kind, hipStream_t stream);
+
+hipError_t hipMemcpyFromSymbol_spt(void *dst, const void *symbol, size_t size, size_t offset, hipMemcpyKind kind);
+
+hipError_t hipMemcpyToSymbol_spt(const void *symbol, const void *src, size_t size, size_t offset, hipMemcpyKind kind);
+
+hipError_t hipMemcpy_spt(void *dst, const void *src, size_t size, hipMemcpyKind kind);
+
+hipError_t hipMemset2D_spt(void *dst, size_t pitch, int value, size_t width, size_t height);
+
+hipError_t hipMemset_spt(void *dst, int value, size_t size);
+
+hipError_t hipStreamGetFlags_spt(hipStream_t stream, unsigned int *flags);
+
+hipError_t hipStreamGetPriority_spt(hipStream_t stream, int *priority);
+
+hipError_t hipStreamQuery_spt(hipStream_t stream);
+
+hipError_t hipStreamSynchronize_spt(hipStream_t stream);
+
+hipError_t hipStreamWaitEvent_spt(hipStream_t stream, hipEvent_t event, unsigned int flags);
+
+hipError_t hipLaunchHostFunc_spt(hipStream_t stream, hipHostFn_t function, void *data);
+
+hipError_t hipMemcpy2DAsync_spt(void *dst,
+                                size_t dstPitch,
+                                const void *src,
+                                size_t srcPitch,
+                                size_t width,
+                                size_t height,
+                                hipMemcpyKind kind,
+                                hipStream_t stream);
+
+hipError_t hipMemcpyFromSymbolAsync_spt(void *dst,
+                                        const void *symbol,
+                                        size_t size,
+                                        size_t offset,
+                                        hipMemcpyKind kind,
+                                        hipStream_t stream);
+
+hipError_t hipMemcpyToSymbolAsync_spt(const void *symbol,
+                                      const void *src,
+                                      size_t size,
+                                      size_t offset,
+                                      hipMemcpyKind kind,
+                                      hipStream_t stream);
+
+hipError_t hipMemset2DAsync_spt(void *dst, size_t pitch, int value, size_t width, size_t height, hipStream_t stream);
+
+hipError_t hipMemsetAsync_spt(void *dst, int value, size_t size, hipStream_t stream);
+
+hipError_t hipStreamAddCallback_spt(hipStream_t stream, hipStreamCallback_t callback, void *data, unsigned int flags);
+
 #if defined(HIP_API_PER_THREAD_DEFAULT_STREAM) || defined(__HIP_API_PER_THREAD_DEFAULT_STREAM__)
+#define hipEventRecord hipEventRecord_spt
+#define hipLaunchKernel hipLaunchKernel_spt
+#define hipMemcpy2D hipMemcpy2D_spt
+#define hipMemcpyAsync hipMemcpyAsync_spt
+#define hipMemcpyFromSymbol hipMemcpyFromSymbol_spt
+#define hipMemcpyToSymbol hipMemcpyToSymbol_spt
+#define hipMemcpy hipMemcpy_spt
+#define hipMemset2D hipMemset2D_spt
+#define hipMemset hipMemset_spt
+#define hipStreamGetFlags hipStreamGetFlags_spt
+#define hipStreamGetPriority hipStreamGetPriority_spt
+#define hipStreamQuery hipStreamQuery_spt
+#define hipStreamSynchronize hipStreamSynchronize_spt
+#define hipStreamWaitEvent hipStreamWaitEvent_spt
+#define hipLaunchHostFunc hipLaunchHostFunc_spt
+#define hipMemcpy2DAsync hipMemcpy2DAsync_spt
+#define hipMemcpyFromSymbolAsync hipMemcpyFromSymbolAsync_spt
+#define hipMemcpyToSymbolAsync hipMemcpyToSymbolAsync_spt
+#define hipMemset2DAsync hipMemset2DAsync_spt
+#define hipMemsetAsync hipMemsetAsync_spt
+#define hipStreamAddCallback hipStreamAddCallback_spt
 #endif
 
 #ifdef __cplusplus
