@@ -108,7 +108,7 @@ impl Lifter<'_> {
                 let sum = nest!(self, add(mul(extend(a, false), extend(b, false)), c));
                 ((sum, self.below(sum, c)), u64::MAX)
             }
-            v_mad_i64_i32 if !inst.clamp => {
+            v_mad_i64_i32 => {
                 let product = nest!(self, mul(extend(a, true), extend(b, true)));
                 let sum = self.add(product, c);
                 // Bit 64 of the exact sum.

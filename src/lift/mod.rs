@@ -39,6 +39,8 @@ mod operands;
 mod packed;
 mod relative;
 mod scalar;
+#[cfg(test)]
+mod tests;
 
 use std::fmt::Write;
 
