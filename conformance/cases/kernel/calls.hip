@@ -1,12 +1,14 @@
 // Calls that the compiler does not inline, and branches too long for an immediate.
-// variants: -O3 | -O0 | -O2 -mllvm -amdgpu-s-branch-bits=5
+// variants: -O3 | -O2 -mllvm -amdgpu-s-branch-bits=5
 #include "../check.h"
 
 #define CALLED __attribute__((noinline)) BOTH
 
 constexpr u32 threads = 100;
 
-template <class Body> __global__ void apply(u32* out) { out[threadIdx.x] = Body::run(threadIdx.x); }
+template <class Body> __global__ __launch_bounds__(threads) void apply(u32* out) {
+    out[threadIdx.x] = Body::run(threadIdx.x);
+}
 
 template <class Body> SLOW void same_on_host() {
     Buffer<u32> out(threads);

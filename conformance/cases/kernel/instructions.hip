@@ -1,5 +1,11 @@
 // Instructions that plain C++ seldom compiles to, each against a formula on the host.
 // variants: -O3 | -O3 -mwavefrontsize64
+
+// HIP 6.2's headers refuse wave64 on RDNA. Nothing here uses their idea of the wave size.
+constexpr unsigned lanes = __AMDGCN_WAVEFRONT_SIZE;
+#undef __AMDGCN_WAVEFRONT_SIZE
+#define __AMDGCN_WAVEFRONT_SIZE 32
+
 #include "../check.h"
 
 #ifdef __HIP_DEVICE_COMPILE__
@@ -152,14 +158,16 @@ BOTH inline float product(u32 row, u32 column) {
 }
 
 __global__ void multiply_matrices(float* out) {
-    constexpr u32 groups = __AMDGCN_WAVEFRONT_SIZE / 16, rows = 16 / groups;
+    constexpr u32 groups = lanes / 16, rows = 16 / groups;
     u32 column = threadIdx.x % 16, first = threadIdx.x / 16 % groups;
-    float sums __attribute__((ext_vector_type(rows)));
+    using Sums = float __attribute__((ext_vector_type(rows)));
+    Sums sums;
 #ifdef __GFX11__
-    _Float16 a __attribute__((ext_vector_type(16))), b __attribute__((ext_vector_type(16)));
+    using Halves = _Float16 __attribute__((ext_vector_type(16)));
+    Halves a, b;
     for (u32 k = 0; k < 16; k++) a[k] = left(column, k), b[k] = right(k, column);
     for (u32 i = 0; i < rows; i++) sums[i] = first + groups * i;
-#if __AMDGCN_WAVEFRONT_SIZE == 32
+#if __AMDGCN_WAVEFRONT_SIZE__ == 32
     sums = __builtin_amdgcn_wmma_f32_16x16x16_f16_w32(a, b, sums);
 #else
     sums = __builtin_amdgcn_wmma_f32_16x16x16_f16_w64(a, b, sums);

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::routine::{End, Routine};
 use super::{ABORT, Code};
-use crate::ir::{Block, Cfg, Emit, Exit, Function, Input, Value};
+use crate::ir::{Block, Cfg, Emit, Exit, Function, Input, Type, Value, Var};
 use crate::isa::Instruction;
 use crate::lift::Error;
 use crate::lift::dispatch::Context;
@@ -38,6 +38,13 @@ struct Instance {
     returns: Vec<(Block, Value)>,
 }
 
+/// A choice made at run time. All jumps that make the same one share its blocks, which gives their cycles one entry.
+#[derive(PartialEq, Eq, Hash)]
+enum Switch {
+    Callee,
+    Site(Vec<usize>),
+}
+
 struct Linker<'a> {
     code: Code<'a>,
     lifter: Lifter<'a>,
@@ -45,6 +52,8 @@ struct Linker<'a> {
     shared: FxHashMap<u64, usize>,
     /// Where each call site goes on.
     sites: Vec<Block>,
+    /// Each switch's first block, and the variable that brings it its key.
+    switches: FxHashMap<Switch, (Block, Var)>,
     pending: VecDeque<(usize, u64)>,
     size: usize,
 }
@@ -52,8 +61,8 @@ struct Linker<'a> {
 /// Lifts the kernel's code, after the entry block that `lifter` has open.
 pub fn link<'a>(code: Code<'a>, lifter: Lifter<'a>) -> Result<Function, Error> {
     let entry = lifter.kernel.entry;
-    let (instances, shared, sites, pending) = Default::default();
-    let mut linker = Linker { code, lifter, instances, shared, sites, pending, size: 0 };
+    let (instances, shared, sites, switches, pending) = Default::default();
+    let mut linker = Linker { code, lifter, instances, shared, sites, switches, pending, size: 0 };
     let kernel = linker.instantiate(entry, None)?;
     linker.jump(kernel, entry);
     while let Some((instance, address)) = linker.pending.pop_front() {
@@ -175,17 +184,29 @@ impl Linker<'_> {
 
     /// Goes to the function whose address has this low word, or traps. Gives the instances that it may go to.
     fn jump_through_pointer(&mut self, target: Value) -> Result<Vec<usize>, Error> {
-        let lifter = &mut self.lifter;
-        let offset = nest!(lifter, sub(target, part(input(Input::Image), 0)));
-        let mut callees = Vec::new();
-        for entry in self.code.address_taken() {
-            let instance = self.shared_instance(entry)?;
-            let (matches, start) = (self.lifter.eq(offset, entry), self.block(instance, entry));
-            self.leave_if(matches, start);
-            callees.push(instance);
+        let entries = self.code.address_taken();
+        let callees = entries.iter().map(|&entry| self.shared_instance(entry)).collect::<Result<Vec<_>, _>>()?;
+        if let Some(target) = self.enter_switch(Switch::Callee, target) {
+            let lifter = &mut self.lifter;
+            let offset = nest!(lifter, sub(target, part(input(Input::Image), 0)));
+            for (&entry, &instance) in entries.iter().zip(&callees) {
+                let (matches, start) = (self.lifter.eq(offset, entry), self.block(instance, entry));
+                self.leave_if(matches, start);
+            }
+            self.lifter.trap(ABORT);
         }
-        self.lifter.trap(ABORT);
         Ok(callees)
+    }
+
+    /// Ends the present block with a jump to a switch on `key`. If the switch is new, opens it and gives the key there.
+    fn enter_switch(&mut self, switch: Switch, key: Value) -> Option<Value> {
+        let (is_new, function) = (!self.switches.contains_key(&switch), &mut self.lifter.function);
+        let (block, var) =
+            *self.switches.entry(switch).or_insert_with(|| (function.add_block(), function.add_var(Type::B32)));
+        self.lifter.set(var, key);
+        self.lifter.end_block(Exit::Jump(block));
+        self.lifter.block = block;
+        is_new.then(|| self.lifter.get(var))
     }
 
     fn link_returns(&mut self) {
@@ -203,7 +224,11 @@ impl Linker<'_> {
             let sites: Vec<usize> = instance.sites.into_iter().collect();
             for (block, site) in instance.returns {
                 self.lifter.block = block;
-                self.return_to(&sites, site);
+                if sites.len() < 2 {
+                    self.return_to(&sites, site);
+                } else if let Some(site) = self.enter_switch(Switch::Site(sites.clone()), site) {
+                    self.return_to(&sites, site);
+                }
             }
         }
     }
