@@ -35,7 +35,8 @@ impl Lifter<'_> {
             v_sub_f16 | v_sub_f32 | s_sub_f16 | s_sub_f32 => self.fsub(a, b),
             v_subrev_f16 | v_subrev_f32 => self.fsub(b, a),
             v_mul_f16 | v_mul_f32 | v_mul_f64 | s_mul_f16 | s_mul_f32 => self.fmul(a, b),
-            v_fma_f16 | v_fma_f32 | v_fma_f64 | s_fma_f16 | s_fma_f32 => self.fma(a, b, c),
+            v_fma_f32 | v_fma_f64 | s_fma_f32 => self.fma(a, b, c),
+            v_fma_f16 | s_fma_f16 => self.half_fma([a, b, c]),
             v_fma_mix_f32 => nest!(self, fma(single(a), single(b), single(c))),
             v_fma_mixlo_f16 | v_fma_mixhi_f16 => nest!(self, half(fma(single(a), single(b), single(c)))),
             v_mad_f32 => nest!(self, flushing_add(fmul(flush(a), flush(b)), c)),
@@ -131,6 +132,17 @@ impl Lifter<'_> {
     pub fn clamp_to_unit(&mut self, x: Value) -> Value {
         let clamped = nest!(self, select(less(like(x, 0.0), x), binary(Op::NativeMin, x, 1.0), 0.0));
         if self.kernel.descriptor.dx10_clamp { clamped } else { nest!(self, select(is_nan(x), x, clamped)) }
+    }
+
+    /// Lavapipe splits an f16 FMA. In f32 the product is exact, and a sum rounded to odd is safe to round again.
+    fn half_fma(&mut self, operands: [Value; 3]) -> Value {
+        let [a, b, c] = operands.map(|x| self.single(x));
+        let product = self.fmul(a, b);
+        let sum = self.fadd(product, c);
+        let added = self.fsub(sum, product);
+        let error = nest!(self, fadd(fsub(product, fsub(sum, added)), fsub(c, added)));
+        let odd = nest!(self, or(sub(sum, shr(xor(sum, error), 31)), 1));
+        nest!(self, half(select(fcompare(FloatCond::Ne, error, b32(0)), odd, sum)))
     }
 
     fn fmin(&mut self, a: Value, b: Value) -> Value {

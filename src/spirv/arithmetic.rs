@@ -136,7 +136,7 @@ impl Writer<'_> {
                     Form::Core(op) => out.op(op, ty, &args),
                     Form::Glsl(op) => out.glsl(op, ty, &args),
                 };
-                if float_form(op).is_some() {
+                if float_form(op).is_some() || op == Op::FloatToFloat {
                     out.decorate(id, Decoration::NoContraction, &[]);
                 }
                 id
