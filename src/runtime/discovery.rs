@@ -9,7 +9,11 @@ use crate::util::log;
 use crate::vulkan::{self, Abilities, Adapter, AdapterKind};
 
 pub fn devices() -> Result<Vec<Device>> {
-    let no_device = |cause: String| Error::with_cause(hipErrorNoDevice, format!("no usable device: {cause}"));
+    // Every later call gets the same error, so its cause is printed here, once.
+    let no_device = |cause: String| {
+        log::notice(&format!("no usable device: {cause}"));
+        Error::new(hipErrorNoDevice)
+    };
     let (mut adapters, mut refusals) = (Vec::<Arc<Adapter>>::new(), Vec::new());
     for found in vulkan::survey(hidden_abilities()).map_err(|error| no_device(error.to_string()))? {
         match found {

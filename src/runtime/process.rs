@@ -12,6 +12,7 @@ use crate::vulkan;
 const EXIT_PATIENCE: Duration = Duration::from_secs(3);
 
 static FORKED: AtomicBool = AtomicBool::new(false);
+static EXITING: AtomicBool = AtomicBool::new(false);
 
 /// Call this once the driver has run a shader. Exit handlers run last in, first out, so ours then runs while the
 /// driver and its compiler are still whole.
@@ -32,6 +33,11 @@ pub fn check() -> Result<()> {
     Ok(())
 }
 
+/// Whether the driver's static destructors may have run.
+pub fn is_past_exit() -> bool {
+    EXITING.load(Ordering::Relaxed)
+}
+
 extern "C" fn forked() {
     FORKED.store(true, Ordering::Relaxed);
     vulkan::stop_destroying();
@@ -44,11 +50,12 @@ extern "C" fn exiting() {
     }
     let deadline = Instant::now() + EXIT_PATIENCE;
     for context in device::open_contexts() {
-        while !context.engine.is_idle() && Instant::now() < deadline {
-            std::thread::sleep(Duration::from_millis(1));
+        while !context.engine.is_at_rest() && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_micros(100));
         }
         if !context.engine.is_idle() {
             context.engine.fail(hipErrorDeinitialized.into());
         }
     }
+    EXITING.store(true, Ordering::Relaxed);
 }

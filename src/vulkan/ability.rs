@@ -49,6 +49,8 @@ abilities! {
     FastTransfers = "fast_transfers",
     /// Creating a pipeline does not wait for the shader that is running.
     ConcurrentCompilation = "concurrent_compilation",
+    /// The driver's compiler still works in the program's static destructors, which can run after its own.
+    CompilationAtExit = "compilation_at_exit",
     /// A running shader sees the host's writes to system memory.
     CoherentSystemMemory = "coherent_system_memory",
 }
@@ -76,9 +78,9 @@ impl Abilities {
         let quirks: &[Ability] = match driver {
             DriverId::MESA_LLVMPIPE => &[ExactDivision, FastTransfers, CoherentSystemMemory],
             DriverId::NVIDIA_PROPRIETARY => {
-                &[AccurateExp2, OrderedZeros, SubgroupsProgress, UnadvertisedDenormPreserve, ConcurrentCompilation]
+                &[AccurateExp2, OrderedZeros, SubgroupsProgress, UnadvertisedDenormPreserve, ConcurrentCompilation, CompilationAtExit]
             }
-            _ => &[ConcurrentCompilation],
+            _ => &[ConcurrentCompilation, CompilationAtExit],
         };
         let mut set = Self::default();
         quirks.iter().for_each(|&quirk| set.set(quirk, true));

@@ -5,9 +5,9 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 
 use super::Engine;
-use crate::abi::hipErrorLaunchFailure;
+use crate::abi::{hipErrorDeinitialized, hipErrorLaunchFailure};
 use crate::runtime::memory::Span;
-use crate::runtime::{Error, Result};
+use crate::runtime::{Error, Result, process};
 use crate::vulkan::{self, Ability, Pipeline};
 
 /// The trap that `abort` and a failed `assert` end in.
@@ -50,6 +50,10 @@ impl Program {
 
     pub(super) fn build(&self, engine: &Engine) -> Result<&Pipeline> {
         let build = || {
+            if process::is_past_exit() && !engine.device.adapter.has(Ability::CompilationAtExit) {
+                let cause = format!("this Vulkan driver cannot compile {} during exit; run it once earlier", self.name);
+                return Err(Error::with_cause(hipErrorDeinitialized, cause));
+            }
             let _span = tracing::info_span!("pipeline", shader = &*self.name).entered();
             // SAFETY: the maker of the program vouched for the code.
             unsafe { Pipeline::new(&engine.device, &std::mem::take(&mut *self.spirv.lock())) }.map_err(|error| {

@@ -1,0 +1,62 @@
+// Device reset, kernels that trap, and a fork after the first call.
+#include "../check.h"
+
+#include <sys/wait.h>
+
+__device__ u32 variable = 5;
+
+__global__ void take(u32* out) { *out = variable++; }
+
+__global__ void trap_if(const u32* condition) {
+    if (*condition) __builtin_trap();
+}
+
+static void expect_variable(u32 wanted) {
+    Buffer<u32> out(1);
+    take<<<1, 1>>>(out.dev);
+    out.expect("variable", [&](u32) { return wanted; });
+}
+
+CASE(reset_destroys_what_the_program_made) {
+    for (u32 round = 0; round < 3; round++) {
+        expect_variable(5);
+        expect_variable(6);
+        void* memory;
+        HIP_OK(hipMalloc(&memory, 1 << 20));
+        hipStream_t stream = new_stream();
+        HIP_OK(hipMemsetAsync(memory, 1, 1 << 20, stream));
+        HIP_OK(hipDeviceReset());
+        HIP_GIVES(hipErrorInvalidValue, hipFree(memory));
+        HIP_GIVES(hipErrorContextIsDestroyed, hipStreamQuery(stream));
+    }
+}
+
+// AMD's runtime may end the process instead, so the child's death by SIGABRT passes too.
+CASE(trap_is_an_error_until_reset) {
+    if (pid_t child = fork()) {
+        int status;
+        waitpid(child, &status, 0);
+        return CHECK(status == 0 || (WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT));
+    }
+    u32* condition = coherent<u32>(1);
+    trap_if<<<1, 1>>>(condition);
+    finish();
+    *condition = 1;
+    trap_if<<<1, 1>>>(condition);
+    HIP_GIVES(hipErrorLaunchFailure, hipDeviceSynchronize());
+    void* memory;
+    HIP_GIVES(hipErrorLaunchFailure, hipMalloc(&memory, 4));
+    HIP_GIVES(hipErrorLaunchFailure, hipStreamQuery(nullptr));
+    HIP_OK(hipDeviceReset());
+    expect_variable(5);
+}
+
+CASE(child_forked_after_first_use_can_exit) {
+    expect_variable(5);
+    pid_t child = fork();
+    if (child == 0) exit(0);
+    int status;
+    waitpid(child, &status, 0);
+    CHECK_EQ(status, 0);
+    expect_variable(6);
+}
