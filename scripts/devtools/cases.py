@@ -17,7 +17,7 @@ from typing import IO
 
 from . import runtime
 from .console import Command
-from .programs import Program
+from .programs import Program, directive
 
 SKIP_STATUS = 77
 
@@ -121,7 +121,8 @@ class Runner:
                 for stale in dumps.rglob("*.spv"):
                     stale.unlink()
                 env["HIPVK_DUMP"] = str(dumps)
-            if self.validate:
+            layer = self.validate and case.name not in (directive(case.program.source, "no-layer") or "").split()
+            if layer:
                 env["VK_INSTANCE_LAYERS"] = "VK_LAYER_KHRONOS_validation"
                 env["VK_KHRONOS_VALIDATION_DEBUG_ACTION"] = "VK_DBG_LAYER_ACTION_LOG_MSG"
                 env["VK_KHRONOS_VALIDATION_REPORT_FLAGS"] = "error,warn"
@@ -133,7 +134,7 @@ class Runner:
 
             modules = sorted(dumps.rglob("*.spv")) if self.validate else []
             problems = [] if status in (0, SKIP_STATUS) else [(self.describe(status), "")]
-            problems += self.validation_problems(modules, layer_log)
+            problems += self.validation_problems(modules, layer_log if layer else None)
         if problems:
             reason = "; ".join(dict.fromkeys(summary for summary, _ in problems))
             output += "".join(detail for _, detail in problems)
@@ -148,13 +149,15 @@ class Runner:
             env["HIPVK_DISABLE"] = ",".join(filter(None, [env.get("HIPVK_DISABLE"), case.disable]))
         return runtime.preloading(env, self.library, scratch) if case.preload else runtime.on_path(env, self.library)
 
-    def validation_problems(self, modules: Sequence[Path], layer_log: Path) -> list[tuple[str, str]]:
+    def validation_problems(self, modules: Sequence[Path], layer_log: Path | None) -> list[tuple[str, str]]:
         problems = []
         for module in modules:
             command = ["spirv-val", "--target-env", "vulkan1.3", str(module)]
             status, output = self.execute(command, self.env, module.parent)
             if status != 0:
                 problems.append(("invalid SPIR-V", f"spirv-val {module.name}: {self.describe(status)}\n{output}"))
+        if layer_log is None:
+            return problems
         if layer_log.exists():
             if messages := layer_log.read_text(errors="replace").strip():
                 problems.append(("the validation layer spoke", messages + "\n"))

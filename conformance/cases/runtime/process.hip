@@ -75,6 +75,8 @@ struct LaunchesAtExit {
     }
 };
 
+// The Vulkan validation layer's own static objects are gone by then.
+// no-layer: launch_from_a_static_destructor
 CASE(launch_from_a_static_destructor) {
     static LaunchesAtExit late;
     use_the_device(1);
