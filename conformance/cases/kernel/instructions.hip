@@ -22,6 +22,12 @@ inline i64 limit(i64 x, i64 low, i64 high) { return x < low ? low : x > high ? h
 inline u32 halves(u32 low, u32 high) { return (low & 0xffff) | high << 16; }
 template <class F> u32 sum_of(u32 count, F term) { return count ? sum_of(count - 1, term) + term(count - 1) : 0; }
 
+BOTH inline u32 byte_products(u32 a, u32 b) {
+    u32 sum = 0;
+    for (u32 at = 0; at < 32; at += 8) sum += u8(a >> at) * u8(b >> at);
+    return sum;
+}
+
 inline u32 selected_byte(u64 bytes, u8 selector) {
     if (selector < 8) return u8(bytes >> 8 * selector);
     return selector < 12 ? (bytes >> (16 * (selector - 8) + 15) & 1) * 0xff : selector == 12 ? 0 : 0xff;
@@ -37,7 +43,11 @@ SAME_ON_HOST(bytes_and_fields, u32) {
     CHECK_VECTOR("v_bfm_b32 %0, %1, %2", ((1u << a % 32) - 1) << b % 32);
     CHECK_VECTOR("v_ffbh_i32 %0, %1", a + 1 < 2 ? -1 : __builtin_clrsb(a) + 1);
     CHECK_VECTOR("v_sad_u8 %0, %1, %2, %3", c + sum_of(4, [=](u32 i) { return abs(u8(a >> 8 * i) - u8(b >> 8 * i)); }));
-    CHECK_VECTOR("v_dot4_u32_u8 %0, %1, %2, %3", c + sum_of(4, [=](u32 i) { return u8(a >> 8 * i) * u8(b >> 8 * i); }));
+#ifdef __gfx1010__
+    PUT(c + byte_products(a, b));  // It has no dot products.
+#else
+    CHECK_VECTOR("v_dot4_u32_u8 %0, %1, %2, %3", c + byte_products(a, b));
+#endif
     CHECK_VECTOR("v_mul_hi_i32_i24 %0, %1, %2", i64(i32(a << 8) >> 8) * (i32(b << 8) >> 8) >> 32);
 }
 
