@@ -16,7 +16,9 @@ pub mod stream;
 pub use context::Context;
 pub use error::{Error, Result};
 
-use crate::abi::{hipErrorLaunchFailure, hipErrorNotSupported, hipErrorOutOfMemory, hipErrorUnknown};
+use crate::abi::{
+    hipErrorDeinitialized, hipErrorLaunchFailure, hipErrorNotSupported, hipErrorOutOfMemory, hipErrorUnknown,
+};
 use crate::vulkan;
 
 impl From<vulkan::Error> for Error {
@@ -27,6 +29,7 @@ impl From<vulkan::Error> for Error {
                 hipErrorLaunchFailure,
                 "the Vulkan device was lost, perhaps to a bad address in a kernel; hipDeviceReset opens it again",
             ),
+            vulkan::Error::Abandoned => Self::with_cause(hipErrorDeinitialized, error),
             vulkan::Error::Unsupported(_) => Self::with_cause(hipErrorNotSupported, error),
             vulkan::Error::Driver(_) => Self::with_cause(hipErrorUnknown, error),
         }

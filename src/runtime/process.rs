@@ -12,7 +12,6 @@ use crate::vulkan;
 const EXIT_PATIENCE: Duration = Duration::from_secs(3);
 
 static FORKED: AtomicBool = AtomicBool::new(false);
-static EXITING: AtomicBool = AtomicBool::new(false);
 
 /// Call this once the driver has run a shader. Exit handlers run last in, first out, so ours then runs while the
 /// driver and its compiler are still whole.
@@ -33,21 +32,12 @@ pub fn check() -> Result<()> {
     Ok(())
 }
 
-/// Whether the driver's static destructors may have run.
-pub fn is_past_exit() -> bool {
-    EXITING.load(Ordering::Relaxed)
-}
-
 extern "C" fn forked() {
     FORKED.store(true, Ordering::Relaxed);
-    vulkan::stop_destroying();
+    vulkan::abandon();
 }
 
 extern "C" fn exiting() {
-    vulkan::stop_destroying();
-    if check().is_err() {
-        return;
-    }
     let deadline = Instant::now() + EXIT_PATIENCE;
     for context in device::open_contexts() {
         while !context.engine.is_at_rest() && Instant::now() < deadline {
@@ -57,5 +47,5 @@ extern "C" fn exiting() {
             context.engine.fail(hipErrorDeinitialized.into());
         }
     }
-    EXITING.store(true, Ordering::Relaxed);
+    vulkan::abandon();
 }

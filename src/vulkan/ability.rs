@@ -49,8 +49,8 @@ abilities! {
     FastTransfers = "fast_transfers",
     /// Creating a pipeline does not wait for the shader that is running.
     ConcurrentCompilation = "concurrent_compilation",
-    /// The driver's compiler still works in the program's static destructors, which can run after its own.
-    CompilationAtExit = "compilation_at_exit",
+    /// All but the driver's compiler still works after its exit handlers have run.
+    RunsAtExit = "runs_at_exit",
     /// A running shader sees the host's writes to system memory.
     CoherentSystemMemory = "coherent_system_memory",
 }
@@ -76,11 +76,11 @@ impl Abilities {
     pub(super) fn quirks(driver: DriverId) -> Self {
         use Ability::*;
         let quirks: &[Ability] = match driver {
-            DriverId::MESA_LLVMPIPE => &[ExactDivision, FastTransfers, CoherentSystemMemory],
+            DriverId::MESA_LLVMPIPE => &[ExactDivision, FastTransfers, RunsAtExit, CoherentSystemMemory],
             DriverId::NVIDIA_PROPRIETARY => {
-                &[AccurateExp2, OrderedZeros, SubgroupsProgress, UnadvertisedDenormPreserve, ConcurrentCompilation, CompilationAtExit]
+                &[AccurateExp2, OrderedZeros, SubgroupsProgress, UnadvertisedDenormPreserve, ConcurrentCompilation]
             }
-            _ => &[ConcurrentCompilation, CompilationAtExit],
+            _ => &[ConcurrentCompilation],
         };
         let mut set = Self::default();
         quirks.iter().for_each(|&quirk| set.set(quirk, true));
@@ -120,6 +120,6 @@ mod tests {
         let (hidden, unknown) = Abilities::parse(" exact_division,, warp_drive,clock");
         assert_eq!(unknown, ["warp_drive"]);
         let left = Abilities::quirks(DriverId::MESA_LLVMPIPE).without(hidden);
-        assert_eq!(format!("{left:?}"), "fast_transfers,coherent_system_memory");
+        assert_eq!(format!("{left:?}"), "fast_transfers,runs_at_exit,coherent_system_memory");
     }
 }

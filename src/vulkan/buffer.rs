@@ -184,6 +184,7 @@ impl Buffer {
         import: Option<u64>,
     ) -> Result<Self> {
         use vk::BufferUsageFlags as Usage;
+        device.running()?;
         if size > device.adapter.limits.buffer_bytes {
             return Err(Error::OutOfMemory);
         }

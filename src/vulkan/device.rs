@@ -5,13 +5,19 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use ash::vk;
 
-use super::{Adapter, Queue, Result, features};
+use super::{Ability, Adapter, Error, Queue, Result, features};
 
-static DESTROYING: AtomicBool = AtomicBool::new(true);
+static ABANDONED: AtomicBool = AtomicBool::new(false);
 
-/// From now on, dropping an object leaks it. For a process that is exiting, whose driver may be gone already.
-pub fn stop_destroying() {
-    DESTROYING.store(false, Ordering::Relaxed);
+/// Says that the driver's exit handlers are about to run, or that its threads are gone. From now on, dropping an object
+/// leaks it, and what the driver would not survive fails.
+pub fn abandon() {
+    ABANDONED.store(true, Ordering::Relaxed);
+}
+
+/// Fails once the driver is abandoned.
+pub(super) fn whole_driver() -> Result<()> {
+    if ABANDONED.load(Ordering::Relaxed) { Err(Error::Abandoned) } else { Ok(()) }
 }
 
 pub struct Device {
@@ -24,6 +30,7 @@ pub struct Device {
 impl Device {
     /// Opens the adapter with all its abilities, and returns its queues too.
     pub fn open(adapter: &Arc<Adapter>) -> Result<(Arc<Self>, Vec<Queue>)> {
+        whole_driver()?;
         let priorities = vec![1.0; adapter.limits.queues as usize];
         let queues = [vk::DeviceQueueCreateInfo::default()
             .queue_family_index(adapter.queue_family)
@@ -53,7 +60,12 @@ impl Device {
 
     /// The device to destroy an object with, unless objects are being leaked.
     pub(super) fn destroyer(&self) -> Option<&ash::Device> {
-        DESTROYING.load(Ordering::Relaxed).then_some(&self.raw)
+        whole_driver().is_ok().then_some(&self.raw)
+    }
+
+    /// Fails if the device can no longer take memory and commands.
+    pub(super) fn running(&self) -> Result<()> {
+        if self.adapter.has(Ability::RunsAtExit) { Ok(()) } else { whole_driver() }
     }
 }
 

@@ -15,7 +15,7 @@ pub mod shaders;
 pub use ability::{Abilities, Ability};
 pub use adapter::{Adapter, AdapterKind};
 pub use buffer::{Buffer, Placement};
-pub use device::{Device, stop_destroying};
+pub use device::{Device, abandon};
 pub use instance::survey;
 pub use pipeline::Pipeline;
 pub use probe::probe;
@@ -30,6 +30,8 @@ pub enum Error {
     OutOfMemory,
     #[error("the Vulkan device was lost")]
     Lost,
+    #[error("the process is exiting and the Vulkan driver has shut down; do this before main returns")]
+    Abandoned,
     /// The driver lacks something; the text says what.
     #[error("{0}")]
     Unsupported(String),

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ash::vk;
 
+use super::device::whole_driver;
 use super::{Device, Result};
 
 pub struct Pipeline {
@@ -19,6 +20,7 @@ impl Pipeline {
     /// # Safety
     /// `spirv` is a valid compute shader for this device, with no descriptors and a workgroup of whole subgroups.
     pub unsafe fn new(device: &Arc<Device>, spirv: &[u32]) -> Result<Self> {
+        whole_driver()?;
         // SAFETY: the caller vouches for the code.
         let module =
             unsafe { device.raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(spirv), None) }?;

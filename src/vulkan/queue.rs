@@ -42,6 +42,7 @@ impl Queue {
 
     /// Starts a recording, which will run after all that was submitted to this queue before it.
     pub fn record(&self) -> Result<Recording> {
+        self.device.running()?;
         let spare = self.spare.lock().pop();
         let mut recording = spare.map_or_else(|| Recording::new(&self.device), Ok)?;
         recording.begin()?;
@@ -93,6 +94,7 @@ impl Queue {
 
     /// Asks the driver for the last submission that has ended.
     pub fn poll(&self) -> Result<u64> {
+        self.device.running()?;
         // SAFETY: the semaphore is a live timeline.
         let number = unsafe { self.device.raw.get_semaphore_counter_value(self.timeline) }?;
         // Some drivers wake the waiters of a lost device by signalling the largest value.
@@ -104,6 +106,7 @@ impl Queue {
 
     /// Sleeps until a submission has ended or the time is up, and says whether it has ended.
     pub fn wait(&self, number: u64, limit: Duration) -> Result<bool> {
+        self.device.running()?;
         let (timeline, value) = ([self.timeline], [number]);
         let info = vk::SemaphoreWaitInfo::default().semaphores(&timeline).values(&value);
         // SAFETY: the semaphore is a live timeline.

@@ -69,8 +69,12 @@ CASE(exit_with_work_in_flight) {
 
 // It is built before the first call, so it is destroyed after whatever that call set up.
 struct LaunchesAtExit {
+    void* memory = nullptr;
+
     ~LaunchesAtExit() {
-        use_the_device(2);
+        // A runtime whose driver has shut down by now must say so.
+        hipError_t status = hipMemcpy(memory, "late", 4, hipMemcpyHostToDevice);
+        if (status != hipErrorDeinitialized) use_the_device(2);
         if (failures) stop();
     }
 };
@@ -80,6 +84,33 @@ struct LaunchesAtExit {
 CASE(launch_from_a_static_destructor) {
     static LaunchesAtExit late;
     use_the_device(1);
+    HIP_OK(hipMalloc(&late.memory, 4));
+}
+
+// The usual kind of global: made early, filled in main, and emptied by its destructor.
+struct ReleasesAtExit {
+    void *device = nullptr, *pinned = nullptr;
+    hipStream_t stream = nullptr;
+    hipEvent_t event = nullptr;
+
+    ~ReleasesAtExit() {
+        HIP_OK(hipEventSynchronize(event));
+        HIP_OK(hipStreamSynchronize(stream));
+        HIP_OK(hipEventDestroy(event));
+        HIP_OK(hipStreamDestroy(stream));
+        HIP_OK(hipHostFree(pinned));
+        HIP_OK(hipFree(device));
+    }
+};
+
+CASE(release_from_a_static_destructor) {
+    static ReleasesAtExit late;
+    HIP_OK(hipMalloc(&late.device, 1 << 20));
+    HIP_OK(hipHostMalloc(&late.pinned, 1 << 20));
+    late.stream = new_stream();
+    late.event = new_event();
+    HIP_OK(hipMemcpyAsync(late.pinned, late.device, 1 << 20, hipMemcpyDeviceToHost, late.stream));
+    HIP_OK(hipEventRecord(late.event, late.stream));
 }
 
 // It is built before the program's kernels are registered, and destroyed after they are gone.

@@ -51,6 +51,8 @@ CASE(trap_is_an_error_until_reset) {
     expect_variable(5);
 }
 
+// The Vulkan validation layer's exit handler waits for threads that the child does not have.
+// no-layer: child_forked_after_first_use_can_exit
 CASE(child_forked_after_first_use_can_exit) {
     expect_variable(5);
     pid_t child = fork();

@@ -46,11 +46,10 @@ pub fn copy(context: &Context, to: &Area, from: &Area, shape: Shape) -> Result<V
         let between = Area { start: between.start(), pitch: shape.width };
         return Ok([copy(context, &between, from, shape)?, copy(context, to, &between, shape)?].concat());
     }
-    // Within a GPU a shader is three times as fast, if it can move 16 bytes at a time.
+    // Within a GPU a shader is several times as fast.
     let shader_wins = !context.adapter().has(Ability::FastTransfers)
         && to.start.span.is_on_device()
-        && from.start.span.is_on_device()
-        && (target.start ^ source.start) % 16 == 0;
+        && from.start.span.is_on_device();
     if shape.rows == 1 && !shader_wins {
         return Ok(vec![Command::Copy { to: to.start.clone(), from: from.start.clone(), size: shape.width }]);
     }

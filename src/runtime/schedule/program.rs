@@ -5,9 +5,9 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 
 use super::Engine;
-use crate::abi::{hipErrorDeinitialized, hipErrorLaunchFailure};
+use crate::abi::{hipErrorLaunchFailure, hipErrorOutOfMemory};
 use crate::runtime::memory::Span;
-use crate::runtime::{Error, Result, process};
+use crate::runtime::{Error, Result};
 use crate::vulkan::{self, Ability, Pipeline};
 
 /// The trap that `abort` and a failed `assert` end in.
@@ -50,20 +50,19 @@ impl Program {
 
     pub(super) fn build(&self, engine: &Engine) -> Result<&Pipeline> {
         let build = || {
-            if process::is_past_exit() && !engine.device.adapter.has(Ability::CompilationAtExit) {
-                let cause = format!("this Vulkan driver cannot compile {} during exit; run it once earlier", self.name);
-                return Err(Error::with_cause(hipErrorDeinitialized, cause));
-            }
             let _span = tracing::info_span!("pipeline", shader = &*self.name).entered();
             // SAFETY: the maker of the program vouched for the code.
             unsafe { Pipeline::new(&engine.device, &std::mem::take(&mut *self.spirv.lock())) }.map_err(|error| {
-                let cause = format!("the Vulkan driver cannot compile {}: {error}; try a newer driver", self.name);
-                let code = if let vulkan::Error::Driver(_) = error {
-                    hipErrorLaunchFailure
-                } else {
-                    Error::from(error).code()
-                };
-                Error::with_cause(code, cause)
+                match error {
+                    vulkan::Error::Driver(_) => {
+                        let cause = format!("cannot compile {}: {error}; try a newer driver", self.name);
+                        Error::with_cause(hipErrorLaunchFailure, cause)
+                    }
+                    vulkan::Error::OutOfMemory => {
+                        Error::with_cause(hipErrorOutOfMemory, format!("no memory to compile {}; free some", self.name))
+                    }
+                    other => other.into(),
+                }
             })
         };
         self.pipeline.get_or_init(build).as_ref().map_err(Clone::clone)
