@@ -28,7 +28,7 @@ impl Context {
             vulkan::Error::Unsupported(faults) => Error::with_cause(hipErrorNoDevice, faults),
             other => other.into(),
         })?;
-        process::watch();
+        process::watch(adapter);
         let engine = Arc::new(Engine::new(device, queues, settings));
         Ok(Arc::new(Self {
             null: Sequence::new(&engine, Role::Null),

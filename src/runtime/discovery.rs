@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::device::Device;
-use super::{Error, Result};
+use super::{Error, Result, process};
 use crate::abi::hipErrorNoDevice;
 use crate::util::log;
 use crate::vulkan::{self, Abilities, Adapter, AdapterKind};
@@ -53,6 +53,7 @@ pub fn devices() -> Result<Vec<Device>> {
     }
 
     for (ordinal, Device { adapter, .. }) in usable.iter().enumerate() {
+        process::watch(adapter);
         tracing::info!("device {ordinal}: {} ({}) with {:?}", adapter.name, adapter.driver, adapter.abilities);
         if adapter.kind == AdapterKind::Cpu {
             let why: String = refusals.iter().map(|refusal| format!("; {refusal}")).collect();

@@ -6,21 +6,21 @@ use std::time::{Duration, Instant};
 use super::{Error, Result, device};
 use crate::abi::{hipErrorDeinitialized, hipErrorNotInitialized};
 use crate::util::os;
-use crate::vulkan;
+use crate::vulkan::{self, Ability, Adapter};
 
 /// How long an exiting process waits for work that it left unfinished.
 const EXIT_PATIENCE: Duration = Duration::from_secs(3);
 
 static FORKED: AtomicBool = AtomicBool::new(false);
+/// Whether some driver's exit handlers shut it down.
+static DRIVER_SHUTS_DOWN: AtomicBool = AtomicBool::new(false);
 
-/// Call this once the driver has run a shader. Exit handlers run last in, first out, so ours then runs while the
-/// driver and its compiler are still whole.
-pub fn watch() {
-    static ONCE: std::sync::Once = std::sync::Once::new();
-    ONCE.call_once(|| {
-        os::at_exit(exiting);
-        os::in_forked_child(forked);
-    });
+/// Call this when an adapter is found, and again once it has run a shader. Exit handlers run last in, first out, so
+/// ours then runs while the driver and its compiler are still whole.
+pub fn watch(adapter: &Adapter) {
+    DRIVER_SHUTS_DOWN.fetch_or(!adapter.has(Ability::RunsAtExit), Ordering::Relaxed);
+    os::at_exit(exiting);
+    os::in_forked_child(forked);
 }
 
 /// Fails in a child that was forked after the runtime started: it has neither our threads nor the driver's.
@@ -37,7 +37,14 @@ extern "C" fn forked() {
     vulkan::abandon();
 }
 
-extern "C" fn exiting() {
+fn exiting(status: i32) {
+    // In a child, NVIDIA's exit handler crashes, and first stops the device that the parent is using.
+    if FORKED.load(Ordering::Relaxed) && DRIVER_SHUTS_DOWN.load(Ordering::Relaxed) {
+        os::end_process(status);
+    }
+    if vulkan::is_abandoned() {
+        return;
+    }
     let deadline = Instant::now() + EXIT_PATIENCE;
     for context in device::open_contexts() {
         while !context.engine.is_at_rest() && Instant::now() < deadline {

@@ -22,10 +22,26 @@ pub fn is_mapped(address: u64, size: u64) -> bool {
     unsafe { libc::msync(start as *mut c_void, (address - start).saturating_add(size) as usize, libc::MS_ASYNC) == 0 }
 }
 
-/// Calls `handler` when the process exits, before the destructors of every library that is loaded by now.
-pub fn at_exit(handler: extern "C" fn()) {
-    // SAFETY: the C library calls the handler before it unloads this library.
-    unsafe { libc::atexit(handler) };
+/// Calls `handler` with the exit status, before the exit handlers of every library that is loaded by now.
+pub fn at_exit(handler: fn(i32)) {
+    unsafe extern "C" {
+        fn on_exit(function: extern "C" fn(c_int, *mut c_void), argument: *mut c_void) -> c_int;
+    }
+    extern "C" fn call(status: c_int, handler: *mut c_void) {
+        // SAFETY: the argument is the handler that was passed to `on_exit` below.
+        unsafe { std::mem::transmute::<*mut c_void, fn(i32)>(handler)(status) }
+    }
+    // SAFETY: this library is never unloaded, so both functions last until exit.
+    unsafe { on_exit(call, handler as *mut c_void) };
+}
+
+/// Flushes the C streams, and ends the process without running the remaining exit handlers.
+pub fn end_process(status: i32) -> ! {
+    // SAFETY: neither call has preconditions.
+    unsafe {
+        libc::fflush(std::ptr::null_mut());
+        libc::_exit(status)
+    }
 }
 
 /// Calls `handler` in the child of each fork.

@@ -4,7 +4,7 @@ use std::ffi::CStr;
 
 use ash::{ext, nv, vk};
 
-use super::device::whole_driver;
+use super::device::is_abandoned;
 use super::features::{self, FeatureSet};
 use super::instance::Instance;
 use super::{Abilities, Ability};
@@ -274,7 +274,7 @@ impl Adapter {
     /// How many more bytes of device memory this process can expect to get, where the driver tells.
     pub fn spare_memory(&self) -> Option<u64> {
         // A CPU driver's figure moves with every other process and not with our untouched allocations.
-        if !self.has(Ability::MemoryBudget) || self.kind == AdapterKind::Cpu || whole_driver().is_err() {
+        if !self.has(Ability::MemoryBudget) || self.kind == AdapterKind::Cpu || is_abandoned() {
             return None;
         }
         let mut budget = vk::PhysicalDeviceMemoryBudgetPropertiesEXT::default();

@@ -69,10 +69,20 @@ impl Buffer {
                     || Ok(Self::allocate(device, size, Memory::DEVICE_LOCAL, Memory::empty(), None)?.reserved()),
                 )
             }
-            _ if adapter.has(Ability::PlacedMapping) => Self::retry(|| Self::placed(device, size, MAPPABLE, system)),
-            _ if adapter.has(Ability::HostImport) => Self::retry(|| Self::mapped_twice(device, size)),
-            _ => Err(lacks("pinned memory", "VK_EXT_map_memory_placed or VK_EXT_external_memory_host")),
+            Placement::Pinned => Self::pinned(device, size),
         }
+    }
+
+    /// Our own pages are best, because the driver unmaps its own at exit. Some drivers cannot import shared pages.
+    fn pinned(device: &Arc<Device>, size: u64) -> Result<Self> {
+        let mut made = Err(lacks("pinned memory", "VK_EXT_external_memory_host or VK_EXT_map_memory_placed"));
+        if device.adapter.has(Ability::HostImport) {
+            made = Self::retry(|| Self::mapped_twice(device, size));
+        }
+        if made.is_err() && device.adapter.has(Ability::PlacedMapping) {
+            made = Self::retry(|| Self::placed(device, size, MAPPABLE, Memory::HOST_CACHED));
+        }
+        made
     }
 
     /// A buffer over the pages that hold `size` bytes of the process's memory at `host`.

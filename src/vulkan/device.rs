@@ -15,9 +15,13 @@ pub fn abandon() {
     ABANDONED.store(true, Ordering::Relaxed);
 }
 
+pub fn is_abandoned() -> bool {
+    ABANDONED.load(Ordering::Relaxed)
+}
+
 /// Fails once the driver is abandoned.
 pub(super) fn whole_driver() -> Result<()> {
-    if ABANDONED.load(Ordering::Relaxed) { Err(Error::Abandoned) } else { Ok(()) }
+    if is_abandoned() { Err(Error::Abandoned) } else { Ok(()) }
 }
 
 pub struct Device {
@@ -60,11 +64,11 @@ impl Device {
 
     /// The device to destroy an object with, unless objects are being leaked.
     pub(super) fn destroyer(&self) -> Option<&ash::Device> {
-        whole_driver().is_ok().then_some(&self.raw)
+        (!is_abandoned()).then_some(&self.raw)
     }
 
     /// Fails if the device can no longer take memory and commands.
-    pub(super) fn running(&self) -> Result<()> {
+    pub fn running(&self) -> Result<()> {
         if self.adapter.has(Ability::RunsAtExit) { Ok(()) } else { whole_driver() }
     }
 }

@@ -15,7 +15,7 @@ pub mod shaders;
 pub use ability::{Abilities, Ability};
 pub use adapter::{Adapter, AdapterKind};
 pub use buffer::{Buffer, Placement};
-pub use device::{Device, abandon};
+pub use device::{Device, abandon, is_abandoned};
 pub use instance::survey;
 pub use pipeline::Pipeline;
 pub use probe::probe;

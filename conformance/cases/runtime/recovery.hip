@@ -56,9 +56,9 @@ CASE(trap_is_an_error_until_reset) {
 CASE(child_forked_after_first_use_can_exit) {
     expect_variable(5);
     pid_t child = fork();
-    if (child == 0) exit(0);
+    if (child == 0) exit(3);
     int status;
     waitpid(child, &status, 0);
-    CHECK_EQ(status, 0);
+    CHECK(WIFEXITED(status) && WEXITSTATUS(status) == 3);
     expect_variable(6);
 }

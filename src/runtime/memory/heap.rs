@@ -71,6 +71,8 @@ impl Heaps {
     /// At least `size` bytes, which is not zero. Their contents are undefined.
     pub fn allocate(&self, placement: Placement, size: u64) -> Result<Span> {
         let heap = self.get(placement);
+        // A driver that has shut down has unmapped the chunks.
+        heap.device.running()?;
         let limits = &heap.device.adapter.limits;
         if size > limits.buffer_bytes {
             let cause =
