@@ -69,7 +69,7 @@ impl Buffer {
                     || Ok(Self::allocate(device, size, Memory::DEVICE_LOCAL, Memory::empty(), None)?.reserved()),
                 )
             }
-            Placement::Pinned => Self::pinned(device, size),
+            Placement::Pinned | Placement::Coherent => Self::pinned(device, size),
         }
     }
 
