@@ -24,7 +24,8 @@ def archive() -> str | None:
     return next((uri for uri in sources if uri.rstrip("/").endswith(("/debian", "/debian.list"))), None)
 
 
-def unpack(folder: Path, suite: str, packages: Sequence[str]) -> None:
+def unpack(folder: Path, suite: str, packages: Sequence[str], only: Sequence[str] = ()) -> None:
+    """`only` holds patterns for the files to keep, if not all are wanted."""
     uri = archive()
     if uri is None:
         raise ToolError(f"fetching {packages[0]} needs {NEEDS}")
@@ -49,4 +50,8 @@ def unpack(folder: Path, suite: str, packages: Sequence[str]) -> None:
         run([*apt, "update"])
         run([*apt, "download", *packages], cwd=state)
         for package in sorted(state.glob("*.deb")):
-            run(["dpkg-deb", "--extract", package, folder])
+            if only:
+                extract = 'dpkg-deb --fsys-tarfile "$0" | tar --extract --wildcards "$@"'
+                run(["bash", "-o", "pipefail", "-c", extract, package, *only], cwd=folder)
+            else:
+                run(["dpkg-deb", "--extract", package, folder])

@@ -41,6 +41,10 @@ def sid(folder: Path, pins: Sequence[str]) -> None:
     debian.unpack(folder, "sid", pins)
 
 
+def rocprim(folder: Path, pins: Sequence[str]) -> None:
+    debian.unpack(folder, "sid", pins, only=("*reduce*", "*scan*", "*radix_sort*", "*histogram*"))
+
+
 def sdk(folder: Path, pins: Sequence[str]) -> None:
     """Lays out what clang expects of a ROCm tree. Triton's wheel carries AMD's complete headers."""
     inside = "triton/backends/amd/include/"
@@ -112,6 +116,9 @@ COMPONENTS = {
         ["librocrand1", "librocrand1-tests", "libc6", "libstdc++6", "libgcc-s1", "libgomp1"],
         sid,
     ),
+    "rocprim": Component("four kinds of Debian sid's rocPRIM tests (1.5 GB)", ["librocprim-tests"], rocprim),
+    "ggml": Component("Debian sid's ggml and its HIP back end (1.3 GB)", ["libggml0", "libggml0-backend-hip"], sid),
+    "sid-sparse": Component("Debian sid's rocSPARSE (1.7 GB)", ["librocsparse1"], sid),
 }
 DEFAULT = ("sdk", "vulkan")
 
