@@ -1,9 +1,9 @@
 // Denormal operands and results. These cases skip on a device that flushes them.
 #include "../check.h"
 
-template <class T> __global__ void add_two(T* x) { x[0] += x[1]; }
+template <class T, bool fused> __global__ void add_two(T* x) { x[0] = fused ? fma(x[0], T(3), x[1]) : x[0] + x[1]; }
 
-template <class T> struct Denormals {
+template <class T, bool fused = false> struct Denormals {
     static constexpr bool denormal = true;
     static constexpr u32 count = 4000;
 
@@ -18,9 +18,9 @@ template <class T> struct Denormals {
 
     SLOW static void probe() {
         Buffer<T> x(2, [](u32) { return smallest_normal<T>() / 8; });
-        add_two<<<1, 1>>>(x.dev);
+        add_two<T, fused><<<1, 1>>>(x.dev);
         x.download();
-        if (x[0] == 0) skip("the device flushes denormals");
+        if (x[0] == 0) skip(fused ? "the device's fused multiply-add flushes denormals" : "the device flushes denormals");
     }
 };
 
@@ -28,7 +28,6 @@ template <class T, class Out> BOTH void arithmetic(T a, T b, T c, Out& out) {
     int exponent = 0;
     PUT(a + b);
     PUT(a * b);
-    PUT(fma(a, b, c));
     PUT(a / b);
     PUT(sqrt(fabs(a)));
     PUT(a < b);
@@ -45,6 +44,10 @@ template <class T, class Out> BOTH void arithmetic(T a, T b, T c, Out& out) {
 
 SAME_ON_HOST_WITH(arithmetic_f32, float, Denormals<float>) { arithmetic(a, b, c, out); }
 SAME_ON_HOST_WITH(arithmetic_f64, double, Denormals<double>) { arithmetic(a, b, c, out); }
+
+template <class T> using Fused = Denormals<T, true>;
+SAME_ON_HOST_WITH(fused_f32, float, Fused<float>) { PUT(fma(a, b, c)); }
+SAME_ON_HOST_WITH(fused_f64, double, Fused<double>) { PUT(fma(a, b, c)); }
 
 SAME_ON_HOST_WITH(conversions, float, Denormals<float>) {
     PUT(double(a));

@@ -181,4 +181,8 @@ template <class T> struct Extremes {
 };
 
 SAME_ON_HOST_WITH(division_at_extremes_f32, float, Extremes<float>) { PUT(a / b), PUT(1 / c), PUT(sqrtf(c)); }
+// Normal, but the residual by which the root is rounded is not.
+SAME_ON_HOST_WITH(roots_of_tiny_numbers, float, Extremes<float>) {
+    PUT(sqrtf(as<float>((as<u32>(a) & 0x7fffff) | (1 + as<u32>(b) % 64) << 23)));
+}
 SAME_ON_HOST_WITH(division_at_extremes_f64, double, Extremes<double>) { PUT(a / b), PUT(1 / c), PUT(sqrt(c)); }

@@ -21,7 +21,8 @@ template <class U, class Out> BOTH void arithmetic(U a, U b, U c, Out& out) {
     PUT(least(least(S(a), S(c)), S(b ^ 1)));
     PUT(most(most(a, c), U(b ^ 1)));
     PUT(least(most(S(c), S(-5)), S(100)));
-    PUT(U(a < b ? b - a : a - b));
+    // Not of a and b: where a - b is wanted too, clang 19 gives that for their 16-bit distance.
+    PUT(U(c < b ? b - c : c - b));
     PUT(U(U(a + c) < a ? ~U(0) : a + c));
     PUT(U(a < c ? 0 : a - c));
     PUT(i64(S(a + c)));
@@ -94,6 +95,10 @@ template <class Out> BOTH void bit_counts(u64 a, u64 b, Out& out) {
     PUT(__builtin_bitreverse32(low));
     PUT(__builtin_bitreverse64(a));
     PUT(__builtin_bswap16(low));
+    PUT(3u * __builtin_bswap16(a));
+    PUT(__builtin_bitreverse16(a));
+    PUT(__builtin_rotateleft16(a, 3));
+    PUT(__builtin_bitreverse8(a));
     PUT(__builtin_bswap32(low));
     PUT(__builtin_bswap64(a));
 }
