@@ -41,6 +41,16 @@ pub struct Features {
     pub ordered_zeros: bool,
     /// A subgroup that spins does not stop the other subgroups of its workgroup.
     pub subgroups_progress: bool,
+    /// A load in a branch that no invocation takes does not happen. Lavapipe runs it if its address is uniform.
+    pub masked_loads: bool,
+    /// Control flow can nest as deeply as SPIR-V allows.
+    pub deep_nesting: bool,
+    /// `Fma` on 16-bit floats is fused.
+    pub fused_f16: bool,
+    /// Device memory can be accessed at any alignment, which Vulkan does not allow.
+    pub unaligned_global_memory: bool,
+    /// Device memory is as fast as LDS and private arrays.
+    pub fast_global_memory: bool,
 }
 
 impl Features {
@@ -68,6 +78,11 @@ impl Features {
             accurate_exp2: false,
             ordered_zeros: false,
             subgroups_progress: true,
+            masked_loads: true,
+            deep_nesting: true,
+            fused_f16: true,
+            unaligned_global_memory: false,
+            fast_global_memory: false,
         }
     }
 }

@@ -233,7 +233,11 @@ impl Function {
     pub fn users(&self) -> Vec<SmallVec<[Value; 4]>> {
         let mut users = vec![SmallVec::new(); self.insts.len()];
         for value in self.placed() {
-            self[value].operands().for_each(|operand| users[operand.index()].push(value));
+            for operand in self[value].operands() {
+                if users[operand.index()].last() != Some(&value) {
+                    users[operand.index()].push(value);
+                }
+            }
         }
         users
     }

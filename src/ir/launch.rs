@@ -17,6 +17,8 @@ pub const APERTURES: usize = 8;
 pub const GROUP_BASE: usize = 10;
 /// How many workgroups this dispatch has in x and in y. Needed only with [`LDS_ADDRESS`].
 pub const GROUP_COUNT: usize = 13;
+/// Always 0, which the driver cannot know.
+pub const ZERO: usize = 15;
 /// The 64-byte HSA kernel dispatch packet, for the whole grid.
 pub const PACKET: usize = 16;
 /// The packet's workgroup size: x and y in this word, z in the low half of the next.

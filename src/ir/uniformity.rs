@@ -28,6 +28,9 @@ impl Uniformity {
         let mut parted = vec![false; function.blocks.len()];
         while !pending.is_empty() {
             while let Some(value) = pending.pop() {
+                if this.level(value) == Level::Lane {
+                    continue;
+                }
                 let level = this.derive(function, value);
                 if level > this.level(value) {
                     this.levels[value.index()] = level;

@@ -136,6 +136,9 @@ impl Lifter<'_> {
 
     /// Lavapipe splits an f16 FMA. In f32 the product is exact, and a sum rounded to odd is safe to round again.
     fn half_fma(&mut self, operands: [Value; 3]) -> Value {
+        if self.features.fused_f16 {
+            return self.op(Op::Fma, &operands);
+        }
         let [a, b, c] = operands.map(|x| self.single(x));
         let product = self.fmul(a, b);
         let sum = self.fadd(product, c);

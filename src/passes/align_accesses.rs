@@ -9,14 +9,14 @@ use super::edit::rewrite;
 use crate::ir::{Access, AtomicOp, Builder, Cond, Emit, Features, Function, Op, Space, Type, Value};
 
 pub fn align_accesses(function: &mut Function, aligned: &AlignedWords, features: &Features) {
-    align(function, aligned, features.explicit_shared_layout, |_| true);
+    align(function, aligned, features, |_| true);
 }
 
 pub fn align_scratch(function: &mut Function) {
-    align(function, &[], true, |space| space == Space::Scratch);
+    align(function, &[], &Features::generic(32), |space| space == Space::Scratch);
 }
 
-fn align(function: &mut Function, aligned: &AlignedWords, narrow_shared: bool, wanted: impl Fn(Space) -> bool) {
+fn align(function: &mut Function, aligned: &AlignedWords, features: &Features, wanted: impl Fn(Space) -> bool) {
     let known = KnownBits::new(function, aligned);
     let mut pending = vec![false; function.value_count()];
     function.placed().for_each(|value| pending[value.index()] = function[value].op.space().is_some_and(&wanted));
@@ -28,8 +28,12 @@ fn align(function: &mut Function, aligned: &AlignedWords, narrow_shared: bool, w
         let (Op::Load(access) | Op::Store(access)) = inst.op else { return None };
         let bits = facts[value.index()]?;
         let guard = inst.guard.unwrap_or_else(|| b.bool(true));
-        let words_only = access.space == Space::Scratch || access.space == Space::Shared && !narrow_shared;
-        let access = Access { align: 1 << bits.trailing_zeros().min(4), ..access };
+        let words_only =
+            access.space == Space::Scratch || access.space == Space::Shared && !features.explicit_shared_layout;
+        let mut access = Access { align: 1 << bits.trailing_zeros().min(4), ..access };
+        if access.space == Space::Global && features.unaligned_global_memory {
+            access.align = access.align.max(access.bytes.next_power_of_two());
+        }
         let site = Site { access, address: inst.args[0], data: inst.args.get(1).copied(), guard, words_only };
         Some(b.guarded(None, |b| site.emit(b, bits)))
     });

@@ -28,7 +28,7 @@ pub fn mark_polling(function: &mut Function, features: &Features) {
         let scan = Loop { function, inside: &|value| loops.contains(header, homes[value.index()]) };
         let conditions = body.iter().filter_map(|&block| function[block].exit.condition()).collect();
         let polled: Vec<Space> = scan.sources(conditions).into_iter().filter_map(|value| scan.polls(value)).collect();
-        if polled.contains(&Space::Shared) {
+        if polled.iter().any(|space| matches!(space, Space::Shared | Space::Flat)) {
             marks.push((header, Op::Fence(Order::Acquire, Scope::Group)));
         }
         if !polled.is_empty() && !features.subgroups_progress {
@@ -66,7 +66,10 @@ impl Loop<'_> {
     fn polls(&self, value: Value) -> Option<Space> {
         let inst = &self.function[value];
         let polls = match inst.op {
-            Op::Load(access) => access.coherent || access.space == Space::Shared && self.is_invariant(inst.args[0]),
+            Op::Load(access) => {
+                access.coherent
+                    || matches!(access.space, Space::Shared | Space::Flat) && self.is_invariant(inst.args[0])
+            }
             // A loop that compares with what it last saw is an update, and needs no other wave to finish.
             Op::Atomic(AtomicOp::CompareSwap, _) => self.is_invariant(inst.args[2]),
             Op::Atomic(..) => true,

@@ -14,7 +14,7 @@ const WAITING: u32 = 1;
 const ENDED: u32 = 2;
 
 pub fn share_barrier(function: &mut Function) {
-    if function.waves == 1 || all_waves_meet(function) {
+    if site_bytes(function) == 0 {
         return;
     }
     let stops = split_at_stops(function);
@@ -39,6 +39,11 @@ pub fn share_barrier(function: &mut Function) {
         function.set_exit(block, Exit::Jump(site));
     }
     promote_variables(function);
+}
+
+/// The LDS that the shared site takes, or 0 if there will be none.
+pub(super) fn site_bytes(function: &Function) -> u32 {
+    if function.waves == 1 || all_waves_meet(function) { 0 } else { 8 * function.waves }
 }
 
 fn all_waves_meet(function: &Function) -> bool {

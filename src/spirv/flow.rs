@@ -143,7 +143,7 @@ impl Writer<'_> {
         for phi in function.phis(to) {
             let arg = function[phi].args[edge];
             // The mask passes count on an undefined `bool` being false.
-            if function[arg].op == Op::Undef && function[arg].ty != Type::Bool {
+            if arg == phi || function[arg].op == Op::Undef && function[arg].ty != Type::Bool {
                 continue;
             }
             for slot in self.slots_of(phi) {

@@ -22,6 +22,7 @@ impl Writer<'_> {
         let invocation = self.built_in(BuiltIn::SubgroupLocalInvocationId, word);
         let size = self.features.subgroup_size;
         self.lanes = (0..self.slots as u32).map(|slot| self.out.word_op(S::IAdd, invocation, slot * size)).collect();
+        self.memory.varying_zero = (!self.features.masked_loads).then(|| self.varying_zero());
         let three = self.out.words(3);
         let (wave, group) = (self.built_in(BuiltIn::SubgroupId, word), self.built_in(BuiltIn::WorkgroupId, three));
 

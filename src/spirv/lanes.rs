@@ -46,6 +46,16 @@ impl Writer<'_> {
         }
     }
 
+    /// A zero that the driver cannot tell is zero, or the same in all invocations.
+    pub fn varying_zero(&mut self) -> Id {
+        let (word, vector, bool) = (self.out.uint(32), self.out.words(4), self.out.bool());
+        let yes = self.out.constant(S::ConstantTrue, bool, &[]);
+        let votes = self.subgroup_op(Capability::GroupNonUniformBallot, S::GroupNonUniformBallot, vector, &[yes]);
+        let present = self.out.op(S::CompositeExtract, word, &[votes, 0]);
+        let (absent, own) = (self.out.op(S::Not, word, &[present]), self.own_bit(0));
+        self.out.op(S::BitwiseAnd, word, &[absent, own])
+    }
+
     fn first_lane(&self, slot: usize) -> u32 {
         slot as u32 * self.features.subgroup_size
     }

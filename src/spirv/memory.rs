@@ -18,6 +18,8 @@ pub struct Memory {
     /// An atomic store looks like a plain one, so in a kernel that reads others' stores, any may be one.
     stores_coherently: bool,
     writes_global: bool,
+    /// Added to addresses where the driver would run a load from a uniform one even in a branch that is not taken.
+    pub varying_zero: Option<Id>,
 }
 
 impl Memory {
@@ -132,6 +134,11 @@ impl Writer<'_> {
                 let offset = self.out.number(wide, 64, offset.into());
                 address = self.out.op(S::IAdd, wide, &[address, offset]);
             }
+            if let Some(zero) = self.memory.varying_zero {
+                let wide = self.out.uint(64);
+                let zero = self.out.op(S::UConvert, wide, &[zero]);
+                address = self.out.op(S::IAdd, wide, &[address, zero]);
+            }
             let pointer = self.out.pointer(StorageClass::PhysicalStorageBuffer, element.ty);
             return self.out.op(S::ConvertUToPtr, pointer, &[address]);
         }
@@ -156,7 +163,11 @@ impl Writer<'_> {
         // Shifts are arithmetic: either part may be negative.
         let constant = ((constant as u32).wrapping_add(offset) as i32 >> stride.ilog2()) as u32;
         let base = self.bits(base, slot);
-        let scaled = self.out.word_op(S::ShiftRightArithmetic, base, stride.ilog2());
+        let mut scaled = self.out.word_op(S::ShiftRightArithmetic, base, stride.ilog2());
+        if let Some(zero) = self.memory.varying_zero.filter(|_| self.function.as_const(address).is_none()) {
+            let word = self.out.uint(32);
+            scaled = self.out.op(S::IAdd, word, &[scaled, zero]);
+        }
         self.out.word_op(S::IAdd, scaled, constant)
     }
 

@@ -40,7 +40,7 @@ pub struct Output {
 pub fn write(function: &Function, features: &Features) -> Result<Output, Error> {
     let cfg = Cfg::new(function);
     let loops = Loops::new(function, &cfg);
-    let body = structure::build(function, &cfg, &loops)?;
+    let body = structure::build(function, &cfg, &loops, features)?;
     let mut writer = writer::Writer::new(function, features, &loops);
     let push_words = writer.begin()?;
     writer.body(&body)?;

@@ -5,10 +5,11 @@
 //! diamonds need no scope.
 
 use super::Error;
-use crate::ir::{Block, Cfg, Exit, Function, Loops, Value};
+use crate::ir::{Block, Cfg, Exit, Features, Function, Loops, Value};
 
-/// Lavapipe ignores, with no error, what nests more than 80 deep. Guards and jumps out of scopes add a few levels.
-const MAX_DEPTH: usize = 64;
+/// SPIR-V nests 1,023 deep. Lavapipe ignores, with no error, what nests past 80. Guards and jumps add a few levels.
+const MAX_DEPTH: usize = 1000;
+const MAX_SHALLOW_DEPTH: usize = 72;
 /// Past this depth an early exit is written as a jump, and the rest of the code beside it rather than in an `else`.
 const SHALLOW: usize = 12;
 
@@ -36,7 +37,7 @@ pub enum Node {
     Goto(Target),
 }
 
-pub fn build(function: &Function, cfg: &Cfg, loops: &Loops) -> Result<Vec<Node>, Error> {
+pub fn build(function: &Function, cfg: &Cfg, loops: &Loops, features: &Features) -> Result<Vec<Node>, Error> {
     let count = function.blocks.len();
     let mut nester = Nester {
         function,
@@ -61,7 +62,11 @@ pub fn build(function: &Function, cfg: &Cfg, loops: &Loops) -> Result<Vec<Node>,
     }
     let mut body = Vec::new();
     nester.tree(Block::ENTRY, Target::Return, 0, &mut body);
-    if depth(&body) > MAX_DEPTH { Err(Error::TooDeep) } else { Ok(body) }
+    if depth(&body) > if features.deep_nesting { MAX_DEPTH } else { MAX_SHALLOW_DEPTH } {
+        Err(Error::TooDeep)
+    } else {
+        Ok(body)
+    }
 }
 
 fn depth(nodes: &[Node]) -> usize {

@@ -90,6 +90,7 @@ impl<'a> Writer<'a> {
             ids: vec![SmallVec::new(); count],
             use_counts,
             lanes: Vec::new(),
+
             uniformity: Uniformity::new(function),
             loops,
             floats,

@@ -45,7 +45,7 @@ pub struct Shader {
     pub reads_block: bool,
     /// Whether the shader can store to [`launch::FAULT_ADDRESS`].
     pub can_trap: bool,
-    /// The bytes that each workgroup needs at [`launch::LDS_ADDRESS`]. It is 0 unless the device has too little LDS.
+    /// The bytes that each workgroup needs at [`launch::LDS_ADDRESS`]. It is 0 unless LDS or scratch is in device memory.
     pub lds_in_memory: u32,
 }
 

@@ -2,7 +2,7 @@
 
 use super::Error;
 use super::variant::Facts;
-use crate::ir::{Features, Function, verify};
+use crate::ir::{Features, Function, launch, verify};
 use crate::passes::*;
 
 /// Runs passes in order. A debug build verifies after each, so as to name the one at fault.
@@ -34,11 +34,11 @@ pub fn prepare(function: &mut Function) -> Result<(), Error> {
     Ok(())
 }
 
-/// Specialises for a launch, and lowers to what the SPIR-V writer takes. Gives [`lds_in_memory`].
+/// Specialises for a launch, and lowers to what the SPIR-V writer takes. Gives the size of a workgroup's [`Piece`].
 pub fn lower(function: &mut Function, facts: &Facts, features: &Features) -> Result<u32, Error> {
     function.shared_bytes = facts.shared_bytes;
     function.scratch_bytes = facts.scratch_bytes;
-    let aligned = facts.aligned_words.as_slice();
+    let aligned = &[facts.aligned_words.as_slice(), &[(launch::LDS_ADDRESS as u32, 4)]].concat();
     run!(function:
         specialise(facts.block, &facts.fixed_words),
         simplify,
@@ -48,25 +48,30 @@ pub fn lower(function: &mut Function, facts: &Facts, features: &Features) -> Res
         drop_selects,
         simplify,
         resolve_flat,
-        split_flat,
+        rescale_residuals,
         fold_known(aligned),
         simplify,
         mark_polling(features),
+    );
+    let piece = Piece::plan(function, features);
+    run!(function:
+        move_flat(piece),
+        split_flat,
+        move_shared(piece),
         order_memory,
+        move_scratch(piece),
         align_accesses(aligned, features),
         simplify,
         share_barrier,
-    );
-    let moved = lds_in_memory(function, features);
-    run!(function:
-        move_lds(moved),
         make_reducible,
         define_launched(facts.block.iter().product()),
         simplify,
+        join_merges,
+        hide_narrowing,
         place_words(features),
         group_guards,
     );
-    check(function, "lowering").map(|()| moved)
+    check(function, "lowering").map(|()| piece.bytes())
 }
 
 /// For a lowered function that nests too deeply.

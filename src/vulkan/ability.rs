@@ -43,6 +43,16 @@ abilities! {
     OrderedZeros = "ordered_zeros",
     /// A subgroup that spins does not stop the others of its workgroup.
     SubgroupsProgress = "subgroups_progress",
+    /// A load in a branch that no invocation takes does not happen.
+    MaskedLoads = "masked_loads",
+    /// Control flow can nest as deeply as SPIR-V allows.
+    DeepNesting = "deep_nesting",
+    /// `Fma` on 16-bit floats is fused.
+    FusedF16 = "fused_f16",
+    /// Shaders can access device memory at any alignment.
+    UnalignedGlobalMemory = "unaligned_global_memory",
+    /// Device memory is as fast as shared memory and private arrays.
+    FastGlobalMemory = "fast_global_memory",
     /// `DenormPreserve` works for 32-bit floats though it is not advertised.
     UnadvertisedDenormPreserve = "unadvertised_denorm_preserve",
     /// Copy and fill commands are faster than shaders that do the same.
@@ -76,11 +86,20 @@ impl Abilities {
     pub(super) fn quirks(driver: DriverId) -> Self {
         use Ability::*;
         let quirks: &[Ability] = match driver {
-            DriverId::MESA_LLVMPIPE => &[ExactDivision, FastTransfers, RunsAtExit, CoherentSystemMemory],
-            DriverId::NVIDIA_PROPRIETARY => {
-                &[AccurateExp2, OrderedZeros, SubgroupsProgress, UnadvertisedDenormPreserve, ConcurrentCompilation]
+            DriverId::MESA_LLVMPIPE => {
+                &[ExactDivision, UnalignedGlobalMemory, FastTransfers, RunsAtExit, CoherentSystemMemory]
             }
-            _ => &[ConcurrentCompilation],
+            DriverId::NVIDIA_PROPRIETARY => &[
+                AccurateExp2,
+                OrderedZeros,
+                SubgroupsProgress,
+                MaskedLoads,
+                DeepNesting,
+                FusedF16,
+                UnadvertisedDenormPreserve,
+                ConcurrentCompilation,
+            ],
+            _ => &[MaskedLoads, DeepNesting, ConcurrentCompilation],
         };
         let mut set = Self::default();
         quirks.iter().for_each(|&quirk| set.set(quirk, true));
@@ -120,6 +139,6 @@ mod tests {
         let (hidden, unknown) = Abilities::parse(" exact_division,, warp_drive,clock");
         assert_eq!(unknown, ["warp_drive"]);
         let left = Abilities::quirks(DriverId::MESA_LLVMPIPE).without(hidden);
-        assert_eq!(format!("{left:?}"), "fast_transfers,runs_at_exit,coherent_system_memory");
+        assert_eq!(format!("{left:?}"), "unaligned_global_memory,fast_transfers,runs_at_exit,coherent_system_memory");
     }
 }

@@ -177,6 +177,11 @@ fn features(adapter: &Adapter) -> Features {
         exact_division: adapter.has(Ability::ExactDivision),
         accurate_exp2: adapter.has(Ability::AccurateExp2),
         ordered_zeros: adapter.has(Ability::OrderedZeros),
+        deep_nesting: adapter.has(Ability::DeepNesting),
+        fused_f16: adapter.has(Ability::FusedF16),
+        masked_loads: adapter.has(Ability::MaskedLoads),
+        unaligned_global_memory: adapter.has(Ability::UnalignedGlobalMemory),
+        fast_global_memory: adapter.has(Ability::FastGlobalMemory),
         subgroups_progress: adapter.has(Ability::SubgroupsProgress),
     }
 }
