@@ -1892,6 +1892,16 @@ void __hipRegisterManagedVar(void *module,
                              size_t size,
                              unsigned int alignment);
 
+void __hipRegisterSurface(void **module, void *variable, char *_hostName, char *name, int _type, int _external);
+
+void __hipRegisterTexture(void **module,
+                          void *variable,
+                          char *_hostName,
+                          char *name,
+                          int _type,
+                          int _normalized,
+                          int _external);
+
 void __hipRegisterVar(void **module,
                       void *variable,
                       char *_hostName,
@@ -1902,6 +1912,56 @@ void __hipRegisterVar(void **module,
                       int _global);
 
 void __hipUnregisterFatBinary(void **module);
+
+hipError_t hipArray3DCreate(hipArray_t *array, const struct HIP_ARRAY3D_DESCRIPTOR *desc);
+
+hipError_t hipArray3DGetDescriptor(struct HIP_ARRAY3D_DESCRIPTOR *desc, hipArray_t array);
+
+hipError_t hipArrayCreate(hipArray_t *array, const struct HIP_ARRAY_DESCRIPTOR *desc);
+
+hipError_t hipArrayDestroy(hipArray_t array);
+
+hipError_t hipArrayGetDescriptor(struct HIP_ARRAY_DESCRIPTOR *desc, hipArray_t array);
+
+hipError_t hipArrayGetInfo(struct hipChannelFormatDesc *desc,
+                           struct hipExtent *extent,
+                           unsigned int *flags,
+                           hipArray_t array);
+
+hipError_t hipBindTexture(size_t *offset,
+                          const struct textureReference *texture,
+                          const void *pointer,
+                          const struct hipChannelFormatDesc *desc,
+                          size_t size);
+
+hipError_t hipBindTexture2D(size_t *offset,
+                            const struct textureReference *texture,
+                            const void *pointer,
+                            const struct hipChannelFormatDesc *desc,
+                            size_t width,
+                            size_t height,
+                            size_t pitch);
+
+hipError_t hipBindTextureToArray(const struct textureReference *texture,
+                                 hipArray_const_t array,
+                                 const struct hipChannelFormatDesc *desc);
+
+hipError_t hipBindTextureToMipmappedArray(const struct textureReference *texture,
+                                          hipMipmappedArray_const_t array,
+                                          const struct hipChannelFormatDesc *desc);
+
+struct hipChannelFormatDesc hipCreateChannelDesc(int x, int y, int z, int w, hipChannelFormatKind f);
+
+hipError_t hipCreateSurfaceObject(hipSurfaceObject_t *surface, const struct hipResourceDesc *resource);
+
+hipError_t hipCreateTextureObject(hipTextureObject_t *texture,
+                                  const struct hipResourceDesc *resource,
+                                  const struct hipTextureDesc *sampler,
+                                  const struct hipResourceViewDesc *view);
+
+hipError_t hipDestroySurfaceObject(hipSurfaceObject_t surface);
+
+hipError_t hipDestroyTextureObject(hipTextureObject_t texture);
 
 // No device can reach another's memory.
 hipError_t hipDeviceCanAccessPeer(int *can, int ordinal, int peer);
@@ -1952,6 +2012,10 @@ hipError_t hipDrvGetErrorString(hipError_t error, const char **description);
 
 hipError_t hipDrvMemcpy2DUnaligned(const struct hip_Memcpy2D *copy);
 
+hipError_t hipDrvMemcpy3D(const struct HIP_MEMCPY3D *copy);
+
+hipError_t hipDrvMemcpy3DAsync(const struct HIP_MEMCPY3D *copy, hipStream_t stream);
+
 hipError_t hipDrvPointerGetAttributes(unsigned int count,
                                       hipPointer_attribute *attributes,
                                       void **data,
@@ -1979,7 +2043,11 @@ hipError_t hipExtMallocWithFlags(void **pointer, size_t size, unsigned int flags
 // Waits for the device first.
 hipError_t hipFree(void *pointer);
 
+hipError_t hipFreeArray(hipArray_t array);
+
 hipError_t hipFreeHost(void *pointer);
+
+hipError_t hipFreeMipmappedArray(hipMipmappedArray_t array);
 
 hipError_t hipFuncGetAttribute(int *value, hipFunction_attribute attribute, hipFunction_t function);
 
@@ -1993,6 +2061,8 @@ hipError_t hipFuncSetCacheConfig(const void *function, hipFuncCache_t preference
 
 // As on AMD's devices, the preference has no effect.
 hipError_t hipFuncSetSharedMemConfig(const void *function, hipSharedMemConfig preference);
+
+hipError_t hipGetChannelDesc(struct hipChannelFormatDesc *desc, hipArray_const_t array);
 
 hipError_t hipGetDevice(int *ordinal);
 
@@ -2011,6 +2081,8 @@ const char *hipGetErrorString(hipError_t error);
 // Returns the calling thread's last error and resets it.
 hipError_t hipGetLastError(void);
 
+hipError_t hipGetMipmappedArrayLevel(hipArray_t *result, hipMipmappedArray_const_t array, unsigned int level);
+
 // Looks up a function as the headers of `hipVersion` name it: major * 100 + minor, or `HIP_VERSION`.
 hipError_t hipGetProcAddress(const char *symbol,
                              void **pfn,
@@ -2024,6 +2096,16 @@ int hipGetStreamDeviceId(hipStream_t stream);
 hipError_t hipGetSymbolAddress(void **address, const void *symbol);
 
 hipError_t hipGetSymbolSize(size_t *size, const void *symbol);
+
+hipError_t hipGetTextureAlignmentOffset(size_t *offset, const struct textureReference *texture);
+
+hipError_t hipGetTextureObjectResourceDesc(struct hipResourceDesc *desc, hipTextureObject_t texture);
+
+hipError_t hipGetTextureObjectResourceViewDesc(struct hipResourceViewDesc *desc, hipTextureObject_t texture);
+
+hipError_t hipGetTextureObjectTextureDesc(struct hipTextureDesc *desc, hipTextureObject_t texture);
+
+hipError_t hipGetTextureReference(const struct textureReference **texture, const void *symbol);
 
 hipError_t hipHostAlloc(void **pointer, size_t size, unsigned int flags);
 
@@ -2057,9 +2139,27 @@ hipError_t hipMalloc(void **pointer, size_t size);
 
 hipError_t hipMalloc3D(struct hipPitchedPtr *pitched, struct hipExtent extent);
 
+// Cube maps are refused, as on AMD's runtime.
+hipError_t hipMalloc3DArray(hipArray_t *array,
+                            const struct hipChannelFormatDesc *desc,
+                            struct hipExtent extent,
+                            unsigned int flags);
+
+hipError_t hipMallocArray(hipArray_t *array,
+                          const struct hipChannelFormatDesc *desc,
+                          size_t width,
+                          size_t height,
+                          unsigned int flags);
+
 hipError_t hipMallocHost(void **pointer, size_t size);
 
 hipError_t hipMallocManaged(void **pointer, size_t size, unsigned int flags);
+
+hipError_t hipMallocMipmappedArray(hipMipmappedArray_t *array,
+                                   const struct hipChannelFormatDesc *desc,
+                                   struct hipExtent extent,
+                                   unsigned int levels,
+                                   unsigned int flags);
 
 hipError_t hipMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height);
 
@@ -2105,6 +2205,16 @@ hipError_t hipMemcpy2D(void *dst,
                        size_t height,
                        hipMemcpyKind kind);
 
+hipError_t hipMemcpy2DArrayToArray(hipArray_t dst,
+                                   size_t dstX,
+                                   size_t dstY,
+                                   hipArray_const_t src,
+                                   size_t srcX,
+                                   size_t srcY,
+                                   size_t width,
+                                   size_t height,
+                                   hipMemcpyKind kind);
+
 hipError_t hipMemcpy2DAsync(void *dst,
                             size_t dstPitch,
                             const void *src,
@@ -2114,8 +2224,60 @@ hipError_t hipMemcpy2DAsync(void *dst,
                             hipMemcpyKind kind,
                             hipStream_t stream);
 
+hipError_t hipMemcpy2DFromArray(void *dst,
+                                size_t pitch,
+                                hipArray_const_t src,
+                                size_t x,
+                                size_t y,
+                                size_t width,
+                                size_t height,
+                                hipMemcpyKind kind);
+
+hipError_t hipMemcpy2DFromArrayAsync(void *dst,
+                                     size_t pitch,
+                                     hipArray_const_t src,
+                                     size_t x,
+                                     size_t y,
+                                     size_t width,
+                                     size_t height,
+                                     hipMemcpyKind kind,
+                                     hipStream_t stream);
+
+hipError_t hipMemcpy2DToArray(hipArray_t dst,
+                              size_t x,
+                              size_t y,
+                              const void *src,
+                              size_t pitch,
+                              size_t width,
+                              size_t height,
+                              hipMemcpyKind kind);
+
+hipError_t hipMemcpy2DToArrayAsync(hipArray_t dst,
+                                   size_t x,
+                                   size_t y,
+                                   const void *src,
+                                   size_t pitch,
+                                   size_t width,
+                                   size_t height,
+                                   hipMemcpyKind kind,
+                                   hipStream_t stream);
+
+hipError_t hipMemcpy3D(const struct hipMemcpy3DParms *copy);
+
+hipError_t hipMemcpy3DAsync(const struct hipMemcpy3DParms *copy, hipStream_t stream);
+
 // This has finished with pageable memory when it returns.
 hipError_t hipMemcpyAsync(void *dst, const void *src, size_t size, hipMemcpyKind kind, hipStream_t stream);
+
+hipError_t hipMemcpyAtoA(hipArray_t dst, size_t dstOffset, hipArray_t src, size_t srcOffset, size_t count);
+
+hipError_t hipMemcpyAtoD(hipDeviceptr_t dst, hipArray_t src, size_t offset, size_t count);
+
+hipError_t hipMemcpyAtoH(void *dst, hipArray_t src, size_t offset, size_t count);
+
+hipError_t hipMemcpyAtoHAsync(void *dst, hipArray_t src, size_t offset, size_t count, hipStream_t stream);
+
+hipError_t hipMemcpyDtoA(hipArray_t dst, size_t offset, hipDeviceptr_t src, size_t count);
 
 hipError_t hipMemcpyDtoD(hipDeviceptr_t dst, hipDeviceptr_t src, size_t size);
 
@@ -2125,6 +2287,8 @@ hipError_t hipMemcpyDtoH(void *dst, hipDeviceptr_t src, size_t size);
 
 hipError_t hipMemcpyDtoHAsync(void *dst, hipDeviceptr_t src, size_t size, hipStream_t stream);
 
+hipError_t hipMemcpyFromArray(void *dst, hipArray_const_t src, size_t x, size_t y, size_t count, hipMemcpyKind kind);
+
 hipError_t hipMemcpyFromSymbol(void *dst, const void *symbol, size_t size, size_t offset, hipMemcpyKind kind);
 
 hipError_t hipMemcpyFromSymbolAsync(void *dst,
@@ -2133,6 +2297,10 @@ hipError_t hipMemcpyFromSymbolAsync(void *dst,
                                     size_t offset,
                                     hipMemcpyKind kind,
                                     hipStream_t stream);
+
+hipError_t hipMemcpyHtoA(hipArray_t dst, size_t offset, const void *src, size_t count);
+
+hipError_t hipMemcpyHtoAAsync(hipArray_t dst, size_t offset, const void *src, size_t count, hipStream_t stream);
 
 hipError_t hipMemcpyHtoD(hipDeviceptr_t dst, void *src, size_t size);
 
@@ -2150,6 +2318,8 @@ hipError_t hipMemcpyPeerAsync(void *dst,
                               int srcDevice,
                               size_t size,
                               hipStream_t stream);
+
+hipError_t hipMemcpyToArray(hipArray_t dst, size_t x, size_t y, const void *src, size_t count, hipMemcpyKind kind);
 
 hipError_t hipMemcpyToSymbol(const void *symbol, const void *src, size_t size, size_t offset, hipMemcpyKind kind);
 
@@ -2169,6 +2339,10 @@ hipError_t hipMemset2D(void *dst, size_t pitch, int value, size_t width, size_t 
 
 hipError_t hipMemset2DAsync(void *dst, size_t pitch, int value, size_t width, size_t height, hipStream_t stream);
 
+hipError_t hipMemset3D(struct hipPitchedPtr dst, int value, struct hipExtent extent);
+
+hipError_t hipMemset3DAsync(struct hipPitchedPtr dst, int value, struct hipExtent extent, hipStream_t stream);
+
 hipError_t hipMemsetAsync(void *dst, int value, size_t size, hipStream_t stream);
 
 hipError_t hipMemsetD16(hipDeviceptr_t dst, unsigned short value, size_t count);
@@ -2183,9 +2357,19 @@ hipError_t hipMemsetD8(hipDeviceptr_t dst, unsigned char value, size_t count);
 
 hipError_t hipMemsetD8Async(hipDeviceptr_t dst, unsigned char value, size_t count, hipStream_t stream);
 
+hipError_t hipMipmappedArrayCreate(hipMipmappedArray_t *array,
+                                   struct HIP_ARRAY3D_DESCRIPTOR *desc,
+                                   unsigned int levels);
+
+hipError_t hipMipmappedArrayDestroy(hipMipmappedArray_t array);
+
+hipError_t hipMipmappedArrayGetLevel(hipArray_t *result, hipMipmappedArray_t array, unsigned int level);
+
 hipError_t hipModuleGetFunction(hipFunction_t *function, hipModule_t module, const char *name);
 
 hipError_t hipModuleGetGlobal(hipDeviceptr_t *address, size_t *size, hipModule_t module, const char *name);
+
+hipError_t hipModuleGetTexRef(struct textureReference **texture, hipModule_t module, const char *name);
 
 // The arguments come in `params` or in `extra`, not in both.
 hipError_t hipModuleLaunchKernel(hipFunction_t function,
@@ -2289,6 +2473,76 @@ hipError_t hipStreamSynchronize(hipStream_t stream);
 
 hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned int flags);
 
+hipError_t hipTexObjectCreate(hipTextureObject_t *texture,
+                              const struct HIP_RESOURCE_DESC *resource,
+                              const struct HIP_TEXTURE_DESC *sampler,
+                              const struct HIP_RESOURCE_VIEW_DESC *view);
+
+hipError_t hipTexObjectDestroy(hipTextureObject_t texture);
+
+hipError_t hipTexObjectGetResourceDesc(struct HIP_RESOURCE_DESC *desc, hipTextureObject_t texture);
+
+hipError_t hipTexObjectGetResourceViewDesc(struct HIP_RESOURCE_VIEW_DESC *desc, hipTextureObject_t texture);
+
+hipError_t hipTexObjectGetTextureDesc(struct HIP_TEXTURE_DESC *desc, hipTextureObject_t texture);
+
+hipError_t hipTexRefGetAddress(hipDeviceptr_t *pointer, const struct textureReference *texture);
+
+hipError_t hipTexRefGetAddressMode(hipTextureAddressMode *mode, const struct textureReference *texture, int dimension);
+
+hipError_t hipTexRefGetArray(hipArray_t *array, const struct textureReference *texture);
+
+hipError_t hipTexRefGetBorderColor(float *color, const struct textureReference *texture);
+
+hipError_t hipTexRefGetFilterMode(hipTextureFilterMode *mode, const struct textureReference *texture);
+
+hipError_t hipTexRefGetFlags(unsigned int *flags, const struct textureReference *texture);
+
+hipError_t hipTexRefGetFormat(hipArray_Format *format, int *channels, const struct textureReference *texture);
+
+hipError_t hipTexRefGetMaxAnisotropy(int *anisotropy, const struct textureReference *texture);
+
+hipError_t hipTexRefGetMipMappedArray(hipMipmappedArray_t *array, const struct textureReference *texture);
+
+hipError_t hipTexRefGetMipmapFilterMode(hipTextureFilterMode *mode, const struct textureReference *texture);
+
+hipError_t hipTexRefGetMipmapLevelBias(float *bias, const struct textureReference *texture);
+
+hipError_t hipTexRefGetMipmapLevelClamp(float *least, float *greatest, const struct textureReference *texture);
+
+hipError_t hipTexRefSetAddress(size_t *offset, struct textureReference *texture, hipDeviceptr_t pointer, size_t size);
+
+hipError_t hipTexRefSetAddress2D(struct textureReference *texture,
+                                 const struct HIP_ARRAY_DESCRIPTOR *desc,
+                                 hipDeviceptr_t pointer,
+                                 size_t pitch);
+
+hipError_t hipTexRefSetAddressMode(struct textureReference *texture, int dimension, hipTextureAddressMode mode);
+
+hipError_t hipTexRefSetArray(struct textureReference *texture, hipArray_const_t array, unsigned int flags);
+
+hipError_t hipTexRefSetBorderColor(struct textureReference *texture, float *color);
+
+hipError_t hipTexRefSetFilterMode(struct textureReference *texture, hipTextureFilterMode mode);
+
+hipError_t hipTexRefSetFlags(struct textureReference *texture, unsigned int flags);
+
+hipError_t hipTexRefSetFormat(struct textureReference *texture, hipArray_Format format, int channels);
+
+hipError_t hipTexRefSetMaxAnisotropy(struct textureReference *texture, unsigned int anisotropy);
+
+hipError_t hipTexRefSetMipmapFilterMode(struct textureReference *texture, hipTextureFilterMode mode);
+
+hipError_t hipTexRefSetMipmapLevelBias(struct textureReference *texture, float bias);
+
+hipError_t hipTexRefSetMipmapLevelClamp(struct textureReference *texture, float least, float greatest);
+
+hipError_t hipTexRefSetMipmappedArray(struct textureReference *texture,
+                                      struct hipMipmappedArray *array,
+                                      unsigned int flags);
+
+hipError_t hipUnbindTexture(const struct textureReference *texture);
+
 hipError_t hipEventRecord_spt(hipEvent_t event, hipStream_t stream);
 
 hipError_t hipLaunchKernel_spt(const void *function,
@@ -2298,6 +2552,24 @@ hipError_t hipLaunchKernel_spt(const void *function,
                                size_t shared,
                                hipStream_t stream);
 
+hipError_t hipMemcpy2DFromArray_spt(void *dst,
+                                    size_t pitch,
+                                    hipArray_const_t src,
+                                    size_t x,
+                                    size_t y,
+                                    size_t width,
+                                    size_t height,
+                                    hipMemcpyKind kind);
+
+hipError_t hipMemcpy2DToArray_spt(hipArray_t dst,
+                                  size_t x,
+                                  size_t y,
+                                  const void *src,
+                                  size_t pitch,
+                                  size_t width,
+                                  size_t height,
+                                  hipMemcpyKind kind);
+
 hipError_t hipMemcpy2D_spt(void *dst,
                            size_t dstPitch,
                            const void *src,
@@ -2305,6 +2577,8 @@ hipError_t hipMemcpy2D_spt(void *dst,
                            size_t width,
                            size_t height,
                            hipMemcpyKind kind);
+
+hipError_t hipMemcpy3D_spt(const struct hipMemcpy3DParms *copy);
 
 hipError_t hipMemcpyAsync_spt(void *dst, const void *src, size_t size, hipMemcpyKind kind, hipStream_t stream);
 
@@ -2315,6 +2589,8 @@ hipError_t hipMemcpyToSymbol_spt(const void *symbol, const void *src, size_t siz
 hipError_t hipMemcpy_spt(void *dst, const void *src, size_t size, hipMemcpyKind kind);
 
 hipError_t hipMemset2D_spt(void *dst, size_t pitch, int value, size_t width, size_t height);
+
+hipError_t hipMemset3D_spt(struct hipPitchedPtr dst, int value, struct hipExtent extent);
 
 hipError_t hipMemset_spt(void *dst, int value, size_t size);
 
@@ -2339,6 +2615,30 @@ hipError_t hipMemcpy2DAsync_spt(void *dst,
                                 hipMemcpyKind kind,
                                 hipStream_t stream);
 
+hipError_t hipMemcpy2DFromArrayAsync_spt(void *dst,
+                                         size_t pitch,
+                                         hipArray_const_t src,
+                                         size_t x,
+                                         size_t y,
+                                         size_t width,
+                                         size_t height,
+                                         hipMemcpyKind kind,
+                                         hipStream_t stream);
+
+hipError_t hipMemcpy2DToArrayAsync_spt(hipArray_t dst,
+                                       size_t x,
+                                       size_t y,
+                                       const void *src,
+                                       size_t pitch,
+                                       size_t width,
+                                       size_t height,
+                                       hipMemcpyKind kind,
+                                       hipStream_t stream);
+
+hipError_t hipMemcpy3DAsync_spt(const struct hipMemcpy3DParms *copy, hipStream_t stream);
+
+hipError_t hipMemcpyFromArray_spt(void *dst, hipArray_const_t src, size_t x, size_t y, size_t count, hipMemcpyKind kind);
+
 hipError_t hipMemcpyFromSymbolAsync_spt(void *dst,
                                         const void *symbol,
                                         size_t size,
@@ -2355,6 +2655,8 @@ hipError_t hipMemcpyToSymbolAsync_spt(const void *symbol,
 
 hipError_t hipMemset2DAsync_spt(void *dst, size_t pitch, int value, size_t width, size_t height, hipStream_t stream);
 
+hipError_t hipMemset3DAsync_spt(struct hipPitchedPtr dst, int value, struct hipExtent extent, hipStream_t stream);
+
 hipError_t hipMemsetAsync_spt(void *dst, int value, size_t size, hipStream_t stream);
 
 hipError_t hipStreamAddCallback_spt(hipStream_t stream, hipStreamCallback_t callback, void *data, unsigned int flags);
@@ -2362,12 +2664,16 @@ hipError_t hipStreamAddCallback_spt(hipStream_t stream, hipStreamCallback_t call
 #if defined(HIP_API_PER_THREAD_DEFAULT_STREAM) || defined(__HIP_API_PER_THREAD_DEFAULT_STREAM__)
 #define hipEventRecord hipEventRecord_spt
 #define hipLaunchKernel hipLaunchKernel_spt
+#define hipMemcpy2DFromArray hipMemcpy2DFromArray_spt
+#define hipMemcpy2DToArray hipMemcpy2DToArray_spt
 #define hipMemcpy2D hipMemcpy2D_spt
+#define hipMemcpy3D hipMemcpy3D_spt
 #define hipMemcpyAsync hipMemcpyAsync_spt
 #define hipMemcpyFromSymbol hipMemcpyFromSymbol_spt
 #define hipMemcpyToSymbol hipMemcpyToSymbol_spt
 #define hipMemcpy hipMemcpy_spt
 #define hipMemset2D hipMemset2D_spt
+#define hipMemset3D hipMemset3D_spt
 #define hipMemset hipMemset_spt
 #define hipStreamGetFlags hipStreamGetFlags_spt
 #define hipStreamGetPriority hipStreamGetPriority_spt
@@ -2376,9 +2682,14 @@ hipError_t hipStreamAddCallback_spt(hipStream_t stream, hipStreamCallback_t call
 #define hipStreamWaitEvent hipStreamWaitEvent_spt
 #define hipLaunchHostFunc hipLaunchHostFunc_spt
 #define hipMemcpy2DAsync hipMemcpy2DAsync_spt
+#define hipMemcpy2DFromArrayAsync hipMemcpy2DFromArrayAsync_spt
+#define hipMemcpy2DToArrayAsync hipMemcpy2DToArrayAsync_spt
+#define hipMemcpy3DAsync hipMemcpy3DAsync_spt
+#define hipMemcpyFromArray hipMemcpyFromArray_spt
 #define hipMemcpyFromSymbolAsync hipMemcpyFromSymbolAsync_spt
 #define hipMemcpyToSymbolAsync hipMemcpyToSymbolAsync_spt
 #define hipMemset2DAsync hipMemset2DAsync_spt
+#define hipMemset3DAsync hipMemset3DAsync_spt
 #define hipMemsetAsync hipMemsetAsync_spt
 #define hipStreamAddCallback hipStreamAddCallback_spt
 #endif

@@ -2,13 +2,13 @@
 
 use std::ffi::{c_int, c_void};
 
-use super::caller;
-use super::convert::{default_stream, load, require, stream_of};
+use super::convert::{default_stream, require, stream_of};
+use super::volume::check_direction;
 use crate::abi::*;
 use crate::runtime::memory::Completion::{self, Async, Blocking};
 use crate::runtime::memory::{self, Rows, Shape};
 use crate::runtime::stream::Stream;
-use crate::runtime::{Error, Result, device};
+use crate::runtime::{Result, device};
 
 /// # Safety
 /// As for [`memory::copy`].
@@ -20,9 +20,7 @@ unsafe fn rectangle(
     kind: hipMemcpyKind,
     when: Completion,
 ) -> Result<()> {
-    if kind > hipMemcpyDefault && kind != hipMemcpyDeviceToDeviceNoCU {
-        return Err(hipErrorInvalidMemcpyDirection.into());
-    }
+    check_direction(kind)?;
     if shape.width > to.pitch.min(from.pitch) {
         return Err(hipErrorInvalidPitchValue.into());
     }
@@ -54,38 +52,6 @@ pub(super) fn rows(pointer: *const c_void, pitch: usize) -> Rows {
 
 pub(super) fn shape(width: usize, height: usize) -> Shape {
     Shape { width: width as u64, rows: height as u64 }
-}
-
-/// One end of a driver-style copy, given its host and device pointers. A pitch of zero means no gap between rows.
-fn described_end(kind: hipMemoryType, pointers: [*const c_void; 2], [x, y, pitch, width]: [usize; 4]) -> Result<Rows> {
-    let [host, on_device, unified, array] = match caller::major() {
-        5 => [HIP5_MEMORY_TYPE_HOST, HIP5_MEMORY_TYPE_DEVICE, HIP5_MEMORY_TYPE_UNIFIED, HIP5_MEMORY_TYPE_ARRAY],
-        _ => [hipMemoryTypeHost, hipMemoryTypeDevice, hipMemoryTypeUnified, hipMemoryTypeArray],
-    };
-    if kind == array {
-        return Err(Error::with_cause(hipErrorNotSupported, "arrays are not supported; use pitched memory"));
-    }
-    let (pointer, right) = (pointers[usize::from(kind != host)], x.saturating_add(width));
-    let pitch = if pitch == 0 { right } else { pitch };
-    require([host, on_device, unified].contains(&kind) && !pointer.is_null() && right <= pitch)?;
-    let address = y.checked_mul(pitch).and_then(|rows| rows.checked_add(x)?.checked_add(pointer as usize));
-    Ok(Rows { address: address.ok_or(hipErrorInvalidValue)? as u64, pitch: pitch as u64 })
-}
-
-/// # Safety
-/// `description` is null or readable, and its ends are as for [`memory::copy`].
-unsafe fn described(stream: &Stream, description: *const hip_Memcpy2D, when: Completion) -> Result<()> {
-    // SAFETY: as this function requires.
-    let c = unsafe { load(description) }?;
-    let to = described_end(
-        c.dstMemoryType,
-        [c.dstHost, c.dstDevice].map(|p| p.cast_const()),
-        [c.dstXInBytes, c.dstY, c.dstPitch, c.WidthInBytes],
-    )?;
-    let from =
-        described_end(c.srcMemoryType, [c.srcHost, c.srcDevice], [c.srcXInBytes, c.srcY, c.srcPitch, c.WidthInBytes])?;
-    // SAFETY: as this function requires.
-    unsafe { memory::copy(stream, to, from, shape(c.WidthInBytes, c.Height), when) }
 }
 
 /// A copy within device memory may still be running when this returns, in the null stream's order.
@@ -267,29 +233,5 @@ pub unsafe extern "C" fn hipMemcpy2DAsync(
         unsafe {
             rectangle(&stream_of(stream)?, rows(dst, dstPitch), rows(src, srcPitch), shape(width, height), kind, Async)
         }
-    })
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hipMemcpyParam2D(copy: *const hip_Memcpy2D) -> hipError_t {
-    entry!(hipMemcpyParam2D(copy), {
-        // SAFETY: host memory that the caller names is valid for the copy.
-        unsafe { described(&default_stream()?, copy, Blocking) }
-    })
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hipMemcpyParam2DAsync(copy: *const hip_Memcpy2D, stream: hipStream_t) -> hipError_t {
-    entry!(hipMemcpyParam2DAsync(copy, stream), {
-        // SAFETY: host memory that the caller names is valid for the copy.
-        unsafe { described(&stream_of(stream)?, copy, Async) }
-    })
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hipDrvMemcpy2DUnaligned(copy: *const hip_Memcpy2D) -> hipError_t {
-    entry!(hipDrvMemcpy2DUnaligned(copy), {
-        // SAFETY: host memory that the caller names is valid for the copy.
-        unsafe { described(&default_stream()?, copy, Blocking) }
     })
 }

@@ -11,6 +11,8 @@
 mod boundary;
 
 mod allocation;
+mod array;
+mod array_copy;
 mod caller;
 mod convert;
 mod copy;
@@ -30,3 +32,7 @@ mod properties;
 mod register;
 mod stream;
 mod symbol;
+mod texture;
+mod texture_binding;
+mod texture_settings;
+mod volume;

@@ -101,6 +101,7 @@ fn attribute_of(device: &Device, attribute: hipDeviceAttribute_t) -> Result<c_in
         hipDeviceAttributeMaxGridDimX => p.maxGridSize[0],
         hipDeviceAttributeMaxGridDimY => p.maxGridSize[1],
         hipDeviceAttributeMaxGridDimZ => p.maxGridSize[2],
+        hipDeviceAttributeImageSupport => (p.maxTexture1D > 0).into(),
         hipDeviceAttributeMaxSurface1D => p.maxSurface1D,
         hipDeviceAttributeMaxSurface1DLayered => p.maxSurface1DLayered[0],
         hipDeviceAttributeMaxSurface2D => p.maxSurface2D[0],
@@ -169,9 +170,7 @@ fn attribute_of(device: &Device, attribute: hipDeviceAttribute_t) -> Result<c_in
         hipDeviceAttributePhysicalMultiProcessorCount => p.multiProcessorCount,
         hipDeviceAttributeFineGrainSupport => device.has_coherent_memory().into(),
         hipDeviceAttributeWallClockRate => CLOCK_KILOHERTZ,
-        hipDeviceAttributeVirtualMemoryManagementSupported
-        | hipDeviceAttributeCanUseStreamWaitValue
-        | hipDeviceAttributeImageSupport => 0,
+        hipDeviceAttributeVirtualMemoryManagementSupported | hipDeviceAttributeCanUseStreamWaitValue => 0,
         _ => return Err(hipErrorInvalidValue.into()),
     })
 }

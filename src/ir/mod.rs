@@ -13,6 +13,7 @@ mod function;
 pub mod launch;
 mod op;
 mod text;
+pub mod texture;
 mod uniformity;
 mod verify;
 
@@ -20,7 +21,7 @@ pub use builder::{Builder, Emit, Operand};
 pub use cfg::{Cfg, Dominators, Loops};
 pub use features::Features;
 pub use function::{Args, Block, BlockData, Exit, Function, Inst, Type, Value, Var};
-pub use op::{Access, AtomicOp, Cond, FloatCond, Input, Op, Order, Scope, Space};
+pub use op::{Access, AtomicOp, Cond, FloatCond, ImageOp, Input, Op, Order, Scope, Space, View};
 pub use text::parse;
 pub use uniformity::{Level, Uniformity};
 pub use verify::verify;

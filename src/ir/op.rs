@@ -110,6 +110,37 @@ named! {
     Order { Acquire = "acquire", Release = "release", Both = "both", }
 }
 
+named! {
+    /// What is done with an image. Coordinates are x, y, and z or the layer.
+    ImageOp {
+        /// `coordinates, level`, as floats. Those that are not layers are normalized.
+        Sample = "sample",
+        /// `coordinates`, then three derivatives for each of two directions.
+        Gradient = "gradient",
+        /// `coordinates`: one channel of the four texels around them.
+        GatherX = "gather_x",
+        GatherY = "gather_y",
+        GatherZ = "gather_z",
+        GatherW = "gather_w",
+        /// `index`, which must be in range, of a [`View::Buffer`].
+        Fetch = "fetch",
+        /// `coordinates`, as integers that must be in range, of a storage image.
+        Read = "read",
+        /// `coordinates, texel`, likewise.
+        Write = "write",
+    }
+}
+
+impl ImageOp {
+    pub fn is_storage(self) -> bool {
+        matches!(self, Self::Read | Self::Write)
+    }
+}
+
+named! {
+    View { Buffer = "buffer", Layers = "layers", Volume = "volume", }
+}
+
 /// How a load or store touches memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Access {
@@ -286,6 +317,8 @@ ops! {
     Store(access: Access) = "store",
     /// `address, operands`: a naturally aligned, relaxed update of a `b32` or `b64`. Gives the old value.
     Atomic(op: AtomicOp, space: Space) = "atomic",
+    /// `slot, whether the texels are integers, operands`: an access to an image of [`super::texture`]. A texel is a `b128`.
+    Image(op: ImageOp, view: View) = "image",
     Fence(order: Order, scope: Scope) = "fence",
     /// Waits for every wave of the workgroup that has not ended, and orders their memory accesses.
     Barrier = "barrier",
@@ -306,12 +339,15 @@ impl Op {
     /// Whether the instruction must run even if nothing uses its result.
     pub fn has_effect(self) -> bool {
         use Op::*;
-        matches!(self, Set(_) | Store(_) | Atomic(..) | Fence(..) | Barrier | Lockstep(_) | Yield)
+        matches!(
+            self,
+            Set(_) | Store(_) | Image(ImageOp::Write, _) | Atomic(..) | Fence(..) | Barrier | Lockstep(_) | Yield
+        )
     }
 
     /// Whether the result depends on the arguments alone.
     pub fn is_pure(self) -> bool {
-        !self.has_effect() && !matches!(self, Op::Phi | Op::Get(_) | Op::Load(_) | Op::Clock(_))
+        !self.has_effect() && !matches!(self, Op::Phi | Op::Get(_) | Op::Load(_) | Op::Image(..) | Op::Clock(_))
     }
 
     /// Whether a lane's result depends on other lanes' arguments.
@@ -330,11 +366,12 @@ impl Op {
             || matches!(self, Compare(Cond::Eq | Cond::Ne))
     }
 
-    /// The space that a load, store or atomic touches.
+    /// The space that a load, store or atomic touches. Surfaces count as global memory, and textures as constant.
     pub fn space(self) -> Option<Space> {
         match self {
             Op::Load(access) | Op::Store(access) => Some(access.space),
             Op::Atomic(_, space) => Some(space),
+            Op::Image(op, _) => Some(if op.is_storage() { Space::Global } else { Space::Constant }),
             _ => None,
         }
     }

@@ -6,7 +6,7 @@
 //! - Argument and result types fit the operation. Guards and branch conditions are `bool`.
 //! - Only memory accesses and pure operations within a lane have guards.
 
-use super::{AtomicOp, Block, Cfg, Function, Inst, Op, Space, Type, Value};
+use super::{AtomicOp, Block, Cfg, Function, ImageOp, Inst, Op, Space, Type, Value, View};
 
 pub fn verify(function: &Function) -> Result<(), String> {
     edges(function)?;
@@ -121,6 +121,17 @@ fn well_typed(function: &Function, inst: &Inst, args: &[Type]) -> bool {
             args == [address(space), ty, ty] && matches!(ty, B32 | B64)
         }
         Atomic(_, space) => args == [address(space), ty] && matches!(ty, B32 | B64),
+        Image(op, view) => {
+            let (operands, result): (&[Type], _) = match op {
+                ImageOp::Sample => (&[B32; 4], B128),
+                ImageOp::Gradient => (&[B32; 9], B128),
+                ImageOp::Fetch => (&[B32], B128),
+                ImageOp::Write => (&[B32, B32, B32, B128], Void),
+                _ => (&[B32; 3], B128),
+            };
+            let fits_view = (op == ImageOp::Fetch) == (view == View::Buffer);
+            args.strip_prefix(&[B32, Bool]) == Some(operands) && ty == result && fits_view
+        }
         Fence(..) | Barrier | Lockstep(_) | Yield => args.is_empty() && ty == Void,
         Clock(_) => args.is_empty() && ty == B64,
     }

@@ -29,6 +29,7 @@ mod dispatch;
 mod entry;
 mod float;
 mod flow;
+mod image;
 mod integer;
 mod lanes;
 mod lifter;
@@ -37,6 +38,7 @@ mod matrix;
 mod memory;
 mod operands;
 mod packed;
+mod pitched;
 mod relative;
 mod scalar;
 #[cfg(test)]

@@ -97,7 +97,7 @@ fn walk(function: &Function, block: Block, mut pending: Pending, talks: bool) ->
 fn note_access(op: Op, pending: &mut Pending) -> Option<Op> {
     let space = op.space().filter(|space| matches!(space, Space::Shared | Space::Global))?;
     let (read, write) = (Pending::read(space), Pending::write(space));
-    let writes = !matches!(op, Op::Load(_));
+    let writes = op.has_effect();
     let conflicts = pending.0 & if writes { read | write } else { write } != 0;
     if conflicts {
         pending.0 &= !(read | write);

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::RwLock;
 
-use super::{Context, Result, discovery, event, memory, process, stream};
+use super::{Context, Result, discovery, event, memory, process, stream, texture};
 use crate::abi::*;
 use crate::vulkan::Adapter;
 
@@ -110,6 +110,7 @@ impl Device {
         _ = context.synchronize();
         stream::destroy_all(&context);
         event::destroy_all(&context);
+        texture::destroy_all(&context);
         context.code.clear();
         memory::free_all(&context);
         if !context.engine.recover() {

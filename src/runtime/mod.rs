@@ -12,6 +12,7 @@ mod process;
 pub mod properties;
 mod schedule;
 pub mod stream;
+pub mod texture;
 
 pub use context::Context;
 pub use error::{Error, Result};

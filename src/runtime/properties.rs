@@ -82,6 +82,7 @@ impl Device {
         let optional = [
             (Ability::BufferInt64Atomics, HIP_ARCH_HAS_GLOBAL_INT64_ATOMICS),
             (Ability::SharedInt64Atomics, HIP_ARCH_HAS_SHARED_INT64_ATOMICS),
+            (Ability::Images, HIP_ARCH_HAS_SURFACE_FUNCS),
             (Ability::Float64, HIP_ARCH_HAS_DOUBLES),
         ];
         optional.into_iter().filter(|(ability, _)| self.adapter.has(*ability)).fold(always, |all, (_, bit)| all | bit)
@@ -140,7 +141,7 @@ impl Device {
             concurrentKernels: queues,
             deviceOverlap: queues,
             asyncEngineCount: queues,
-            ..Default::default()
+            ..super::texture::describe(adapter)
         }
     }
 }

@@ -20,6 +20,7 @@ pub struct Memory {
     writes_global: bool,
     /// Added to addresses where the driver would run a load from a uniform one even in a branch that is not taken.
     pub varying_zero: Option<Id>,
+    has_surfaces: bool,
 }
 
 impl Memory {
@@ -29,6 +30,7 @@ impl Memory {
         };
         Self {
             stores_coherently: has(|op| matches!(op, Op::Load(access) if access.coherent)),
+            has_surfaces: has(|op| matches!(op, Op::Image(..))),
             writes_global: has(Op::has_effect),
             ..Self::default()
         }
@@ -208,7 +210,8 @@ impl Writer<'_> {
     }
 
     pub fn synchronise(&mut self, op: Op) {
-        let (shared, global) = (MemorySemantics::WORKGROUP_MEMORY, MemorySemantics::UNIFORM_MEMORY);
+        let (shared, mut global) = (MemorySemantics::WORKGROUP_MEMORY, MemorySemantics::UNIFORM_MEMORY);
+        global.set(MemorySemantics::IMAGE_MEMORY, self.memory.has_surfaces);
         let (order, scope, storage) = match op {
             Op::Fence(order, scope) => (order, scope, shared | global),
             Op::Lockstep(space) => (Order::Both, Scope::Wave, if space == Space::Shared { shared } else { global }),

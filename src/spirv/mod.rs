@@ -11,6 +11,7 @@ mod arithmetic;
 mod atomics;
 mod flow;
 mod header;
+mod image;
 mod lanes;
 mod memory;
 mod module;

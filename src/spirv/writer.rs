@@ -12,6 +12,7 @@ use spirv::Op as S;
 use super::Error;
 use super::arithmetic::{gives_float, takes_float};
 use super::flow::Open;
+use super::image::Descriptors;
 use super::memory::Memory;
 use super::module::{Id, Module};
 use crate::ir::{Block, Features, Function, Loops, Op, Type, Uniformity, Value};
@@ -21,6 +22,7 @@ pub struct Writer<'a> {
     pub features: &'a Features,
     pub out: Module,
     pub memory: Memory,
+    pub descriptors: Descriptors,
     /// The lanes that each invocation holds.
     pub slots: usize,
     /// The block that is being written.
@@ -82,6 +84,7 @@ impl<'a> Writer<'a> {
             function,
             features,
             out: Module::default(),
+            descriptors: Descriptors::default(),
             memory: Memory::new(function),
             slots: (function.wave_size / features.subgroup_size).max(1) as usize,
             block: Block::ENTRY,
@@ -183,6 +186,10 @@ impl<'a> Writer<'a> {
             Op::Load(access) => self.load(access, inst, slot)?,
             Op::Store(access) => return self.store(access, inst, slot),
             Op::Atomic(op, space) => self.atomic(op, space, inst, slot)?,
+            Op::Image(op, view) => match self.image(op, view, inst, slot) {
+                Some(texel) => texel,
+                None => return Ok(()),
+            },
             Op::Fence(..) | Op::Barrier | Op::Lockstep(_) => {
                 self.synchronise(inst.op);
                 return Ok(());

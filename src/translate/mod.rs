@@ -9,7 +9,7 @@ mod pipeline;
 mod variant;
 
 use crate::code_object::{self, CodeObject};
-pub use crate::ir::{Features, launch};
+pub use crate::ir::{Features, launch, texture};
 use crate::ir::{Function, Op};
 use crate::isa::Generation;
 use crate::{lift, spirv};
@@ -36,7 +36,8 @@ pub struct Kernel {
     dump: Dump,
 }
 
-/// A compute shader with the entry point `main`. It uses no descriptors. One workgroup runs one HIP block.
+/// A compute shader with the entry point `main`. Its only descriptors are those of [`texture`].
+/// One workgroup runs one HIP block.
 pub struct Shader {
     pub spirv: Vec<u32>,
     /// The words of the launch block to pass as push constants, in order.

@@ -33,6 +33,11 @@ abilities! {
     PlacedMapping = "placed_mapping",
     /// `VK_EXT_memory_budget`.
     MemoryBudget = "memory_budget",
+    /// The descriptor indexing that textures and surfaces need.
+    Images = "images",
+    /// `VK_EXT_custom_border_color`.
+    BorderColors = "border_colors",
+    Anisotropy = "anisotropy",
     /// The queues can write timestamps.
     Timestamps = "timestamps",
     /// Division and square root are correctly rounded.

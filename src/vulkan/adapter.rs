@@ -7,7 +7,7 @@ use ash::{ext, nv, vk};
 use super::device::is_abandoned;
 use super::features::{self, FeatureSet};
 use super::instance::Instance;
-use super::{Abilities, Ability};
+use super::{Abilities, Ability, ImageLimits};
 
 /// The widest subgroup that shaders are built for.
 const WIDEST_SUBGROUP: u32 = 32;
@@ -43,6 +43,7 @@ pub struct Limits {
     /// The size of the device-local heap.
     pub memory_bytes: u64,
     pub queues: u32,
+    pub images: ImageLimits,
     /// The number of multiprocessors and the subgroups that each can hold, where the driver tells.
     pub multiprocessors: Option<(u32, u32)>,
 }
@@ -89,6 +90,7 @@ struct Properties {
     v13: vk::PhysicalDeviceVulkan13Properties<'static>,
     import: vk::PhysicalDeviceExternalMemoryHostPropertiesEXT<'static>,
     placed: vk::PhysicalDeviceMapMemoryPlacedPropertiesEXT<'static>,
+    border: vk::PhysicalDeviceCustomBorderColorPropertiesEXT<'static>,
     pci: vk::PhysicalDevicePCIBusInfoPropertiesEXT<'static>,
     multiprocessors: vk::PhysicalDeviceShaderSMBuiltinsPropertiesNV<'static>,
 }
@@ -98,7 +100,8 @@ impl Properties {
         let mut all = Self::default();
         let mut chain = vk::PhysicalDeviceProperties2::default();
         chain = chain.push_next(&mut all.v11).push_next(&mut all.v12).push_next(&mut all.v13);
-        let optional: [(&CStr, &mut dyn vk::ExtendsPhysicalDeviceProperties2); 4] = [
+        let optional: [(&CStr, &mut dyn vk::ExtendsPhysicalDeviceProperties2); 5] = [
+            (ext::custom_border_color::NAME, &mut all.border),
             (ext::external_memory_host::NAME, &mut all.import),
             (ext::map_memory_placed::NAME, &mut all.placed),
             (ext::pci_bus_info::NAME, &mut all.pci),
@@ -234,6 +237,7 @@ impl Adapter {
             workgroup_count: core.limits.max_compute_work_group_count,
             buffer_bytes: v11.max_memory_allocation_size.min(v13.max_buffer_size),
             memory_bytes: heap.size,
+            images: ImageLimits::new(core, v12, properties.border.max_custom_border_color_samplers),
             queues: family.queue_count.min(MOST_QUEUES),
             multiprocessors: has_extension(nv::shader_sm_builtins::NAME)
                 .then_some((multiprocessors.shader_sm_count, multiprocessors.shader_warps_per_sm)),

@@ -199,9 +199,9 @@ impl Buffer {
             return Err(Error::OutOfMemory);
         }
         let mut external = vk::ExternalMemoryBufferCreateInfo::default().handle_types(HOST_POINTER);
-        let mut info = vk::BufferCreateInfo::default()
-            .size(size)
-            .usage(Usage::SHADER_DEVICE_ADDRESS | Usage::STORAGE_BUFFER | Usage::TRANSFER_SRC | Usage::TRANSFER_DST);
+        let shaders = Usage::SHADER_DEVICE_ADDRESS | Usage::STORAGE_BUFFER | Usage::UNIFORM_TEXEL_BUFFER;
+        let mut info =
+            vk::BufferCreateInfo::default().size(size).usage(shaders | Usage::TRANSFER_SRC | Usage::TRANSFER_DST);
         if import.is_some() {
             info = info.push_next(&mut external);
         }
@@ -265,7 +265,7 @@ fn importable_types(device: &Device, host: u64) -> Result<u32> {
 }
 
 /// The index and heap size of the first type with all that is required, the most that is preferred and the least else.
-fn memory_type(device: &Device, types: u32, required: Memory, preferred: Memory) -> Option<(u32, u64)> {
+pub(super) fn memory_type(device: &Device, types: u32, required: Memory, preferred: Memory) -> Option<(u32, u64)> {
     let memory = &device.adapter.memory;
     let count = |flags: Memory| flags.as_raw().count_ones();
     (0..)

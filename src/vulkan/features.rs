@@ -13,6 +13,7 @@ const EXTENSIONS: &[(Ability, &[&CStr])] = &[
     (Ability::UniformControlFlow, &[khr::shader_subgroup_uniform_control_flow::NAME]),
     (Ability::Float32AtomicAdd, &[ext::shader_atomic_float::NAME]),
     (Ability::Clock, &[khr::shader_clock::NAME]),
+    (Ability::BorderColors, &[ext::custom_border_color::NAME]),
     (Ability::HostImport, &[ext::external_memory_host::NAME]),
     (Ability::PlacedMapping, &[khr::map_memory2::NAME, ext::map_memory_placed::NAME]),
     (Ability::MemoryBudget, &[ext::memory_budget::NAME]),
@@ -41,6 +42,7 @@ pub struct FeatureSet {
     uniform_flow: vk::PhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR<'static>,
     atomic_float: vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT<'static>,
     clock: vk::PhysicalDeviceShaderClockFeaturesKHR<'static>,
+    border: vk::PhysicalDeviceCustomBorderColorFeaturesEXT<'static>,
     placed: vk::PhysicalDeviceMapMemoryPlacedFeaturesEXT<'static>,
 }
 
@@ -95,6 +97,15 @@ features! {
     SharedInt64Atomics: v12.shader_shared_int64_atomics;
     Float32AtomicAdd: atomic_float.shader_buffer_float32_atomic_add, atomic_float.shader_shared_float32_atomic_add;
     Clock: clock.shader_subgroup_clock, clock.shader_device_clock;
+    Images: v12.runtime_descriptor_array, v12.descriptor_binding_partially_bound,
+        v12.descriptor_binding_update_unused_while_pending, v12.descriptor_binding_sampled_image_update_after_bind,
+        v12.descriptor_binding_storage_image_update_after_bind,
+        v12.descriptor_binding_uniform_texel_buffer_update_after_bind, core.shader_sampled_image_array_dynamic_indexing,
+        core.shader_storage_image_array_dynamic_indexing, v12.shader_uniform_texel_buffer_array_dynamic_indexing,
+        v12.shader_sampled_image_array_non_uniform_indexing, v12.shader_storage_image_array_non_uniform_indexing,
+        v12.shader_uniform_texel_buffer_array_non_uniform_indexing;
+    BorderColors: border.custom_border_colors, border.custom_border_color_without_format;
+    Anisotropy: core.sampler_anisotropy;
     PlacedMapping: placed.memory_map_placed;
 }
 
@@ -113,7 +124,8 @@ impl FeatureSet {
     pub fn chain(&mut self, abilities: Abilities) -> vk::PhysicalDeviceFeatures2<'_> {
         let mut chain = vk::PhysicalDeviceFeatures2::default().features(self.core);
         chain = chain.push_next(&mut self.v11).push_next(&mut self.v12).push_next(&mut self.v13);
-        let optional: [(Ability, &mut dyn vk::ExtendsPhysicalDeviceFeatures2); 6] = [
+        let optional: [(Ability, &mut dyn vk::ExtendsPhysicalDeviceFeatures2); 7] = [
+            (Ability::BorderColors, &mut self.border),
             (Ability::ExplicitSharedLayout, &mut self.layout),
             (Ability::MaximalReconvergence, &mut self.reconvergence),
             (Ability::UniformControlFlow, &mut self.uniform_flow),

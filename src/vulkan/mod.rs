@@ -5,22 +5,27 @@ mod adapter;
 mod buffer;
 mod device;
 mod features;
+mod image;
 mod instance;
 mod pipeline;
 mod probe;
 mod queue;
 mod recording;
 pub mod shaders;
+mod table;
+mod view;
 
 pub use ability::{Abilities, Ability};
 pub use adapter::{Adapter, AdapterKind};
 pub use buffer::{Buffer, Placement};
 pub use device::{Device, abandon, is_abandoned};
+pub use image::{Format, Image, ImageLimits, Number, Region};
 pub use instance::survey;
 pub use pipeline::Pipeline;
 pub use probe::probe;
 pub use queue::Queue;
 pub use recording::Recording;
+pub use view::{AddressMode, Sampling, Subset, View};
 
 use ash::vk;
 

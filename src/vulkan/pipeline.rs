@@ -5,11 +5,15 @@ use std::sync::Arc;
 use ash::vk;
 
 use super::device::whole_driver;
+use super::table::declares_descriptors;
 use super::{Device, Result};
 
 pub struct Pipeline {
     device: Arc<Device>,
     pub(super) raw: vk::Pipeline,
+    pub(super) layout: vk::PipelineLayout,
+    /// The device's descriptor table, if the shader uses it.
+    pub(super) set: Option<vk::DescriptorSet>,
 }
 
 impl Pipeline {
@@ -18,9 +22,12 @@ impl Pipeline {
     /// Without [`super::Ability::ConcurrentCompilation`] this waits for the shader that is running.
     ///
     /// # Safety
-    /// `spirv` is a valid compute shader for this device, with no descriptors and a workgroup of whole subgroups.
+    /// `spirv` is a valid compute shader for this device, with a workgroup of whole subgroups, and no descriptors but
+    /// those of the device's table.
     pub unsafe fn new(device: &Arc<Device>, spirv: &[u32]) -> Result<Self> {
         whole_driver()?;
+        let table = declares_descriptors(spirv).then(|| device.table()).transpose()?;
+        let (layout, set) = table.map_or((device.layout, None), |table| (table.layout, Some(table.set)));
         // SAFETY: the caller vouches for the code.
         let module =
             unsafe { device.raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(spirv), None) }?;
@@ -34,14 +41,14 @@ impl Pipeline {
         if device.adapter.pins_subgroup_size {
             stage = stage.push_next(&mut size);
         }
-        let info = [vk::ComputePipelineCreateInfo::default().stage(stage).layout(device.layout)];
+        let info = [vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout)];
         // SAFETY: the module and the layout are live, and a pipeline does not need its module once it is made.
         let made = unsafe {
             let made = device.raw.create_compute_pipelines(vk::PipelineCache::null(), &info, None);
             device.raw.destroy_shader_module(module, None);
             made
         };
-        Ok(Self { device: device.clone(), raw: made.map_err(|(_, error)| error)?[0] })
+        Ok(Self { device: device.clone(), layout, set, raw: made.map_err(|(_, error)| error)?[0] })
     }
 }
 

@@ -12,7 +12,7 @@ const ANY_WORK: Stage = Stage::from_raw(Stage::COMPUTE_SHADER.as_raw() | Stage::
 pub struct Recording {
     device: Arc<Device>,
     pool: vk::CommandPool,
-    commands: vk::CommandBuffer,
+    pub(super) commands: vk::CommandBuffer,
     /// One timestamp query, made when first needed.
     query: vk::QueryPool,
     bound: vk::Pipeline,
@@ -70,7 +70,7 @@ impl Recording {
 
     /// Names only the two stages at hand, because wider barriers cost three times as much. Barriers form a chain, so
     /// older operations are covered too.
-    fn order(&mut self, next: Stage) {
+    pub(super) fn order(&mut self, next: Stage) {
         let barrier =
             [vk::MemoryBarrier::default().src_access_mask(accesses(self.last).0).dst_access_mask(accesses(next).1)];
         let flags = vk::DependencyFlags::empty();
@@ -88,10 +88,14 @@ impl Recording {
         unsafe {
             if std::mem::replace(&mut self.bound, pipeline.raw) != pipeline.raw {
                 device.cmd_bind_pipeline(commands, vk::PipelineBindPoint::COMPUTE, pipeline.raw);
+                if let Some(set) = pipeline.set {
+                    let point = vk::PipelineBindPoint::COMPUTE;
+                    device.cmd_bind_descriptor_sets(commands, point, pipeline.layout, 0, &[set], &[]);
+                }
             }
             if !push.is_empty() {
                 let bytes = std::slice::from_raw_parts(push.as_ptr().cast(), size_of_val(push));
-                device.cmd_push_constants(commands, self.device.layout, vk::ShaderStageFlags::COMPUTE, 0, bytes);
+                device.cmd_push_constants(commands, pipeline.layout, vk::ShaderStageFlags::COMPUTE, 0, bytes);
             }
             device.cmd_dispatch(commands, groups[0], groups[1], groups[2]);
         }

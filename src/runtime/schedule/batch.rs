@@ -61,6 +61,12 @@ impl Batch {
                 Command::Copy { to, from, size } => unsafe { recording.copy(to.in_buffer(), from.in_buffer(), *size) },
                 // SAFETY: a fill is inside its span, not empty and aligned.
                 Command::Fill { to, word, size } => unsafe { recording.fill(to.in_buffer(), *word, *size) },
+                // SAFETY: an image's commands go to its own device.
+                Command::Prepare(image) => unsafe { recording.prepare(image) },
+                Command::CopyImage { image, region, memory, to_image } => {
+                    // SAFETY: the region is inside both, and an array's image is prepared before the array exists.
+                    unsafe { recording.copy_image(image, *region, memory.in_buffer(), *to_image) };
+                }
                 Command::Marker(Some(_)) if engine.device.adapter.has(Ability::Timestamps) => {
                     // SAFETY: the first slot of the upload is aligned and has no other use.
                     unsafe { recording.timestamp((uploads().buffer(), uploads().address())) }?;

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::{Point, Program};
 use crate::runtime::Result;
 use crate::runtime::memory::{Place, Span};
+use crate::vulkan::{Image, Region};
 
 #[derive(Clone)]
 pub enum Command {
@@ -23,6 +24,15 @@ pub enum Command {
         to: Place,
         word: u32,
         size: u64,
+    },
+    /// Makes a new image usable.
+    Prepare(Arc<Image>),
+    /// The region is not empty, and lies inside the image and the span. The memory is aligned to a texel.
+    CopyImage {
+        image: Arc<Image>,
+        region: Region,
+        memory: Place,
+        to_image: bool,
     },
     /// A point that the program will ask about, so it ends its batch.
     Marker(Option<Arc<Timestamp>>),

@@ -8,6 +8,7 @@ use super::Engine;
 use crate::abi::{hipErrorLaunchFailure, hipErrorOutOfMemory};
 use crate::runtime::memory::Span;
 use crate::runtime::{Error, Result};
+use crate::translate::texture::MISMATCH_TRAP;
 use crate::vulkan::{self, Ability, Pipeline};
 
 /// The trap that `abort` and a failed `assert` end in.
@@ -74,6 +75,7 @@ impl Program {
         let cause = match word.read::<u32>(0).checked_sub(1) {
             None => return Ok(()),
             Some(ABORT_TRAP) => "aborted or failed an assertion".into(),
+            Some(MISMATCH_TRAP) => "used a texture or surface function on an object of another kind or shape".into(),
             Some(trap) => format!("ran into trap {trap}"),
         };
         let cause = format!("the kernel {} {cause}; hipDeviceReset makes the device usable again", self.name);

@@ -284,6 +284,7 @@ impl Sequence {
                 Command::Host(_) => break,
                 Command::Dispatch(dispatch) if !dispatch.program.is_built() => break,
                 Command::Dispatch(_) | Command::Copy { .. } | Command::Fill { .. } => run.needs_device = true,
+                Command::Prepare(_) | Command::CopyImage { .. } => run.needs_device = true,
                 Command::Marker(time) => {
                     return Run { length: run.length + 1, needs_device: run.needs_device || time.is_some(), ..run };
                 }

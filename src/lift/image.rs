@@ -1,0 +1,273 @@
+//! Texture and surface instructions, on the descriptors that [`texture`] lays out.
+
+use super::lifter::{FIRST_VGPR, Lifter};
+use super::memory::Place;
+use super::{Lifted, UNSUPPORTED};
+use crate::ir::texture::{self, Kind};
+use crate::ir::{Emit, ImageOp, Op, Space, Type, Value, View, launch};
+use crate::isa::{self, Detail, Dimension, Image, ImageKind, Instruction, Operand, Part, image_flags::*};
+
+pub const HALF: u64 = 0.5f32.to_bits() as u64;
+
+/// The four channels of a texel, or one channel of four texels.
+pub type Texel = [Value; 4];
+
+/// The start of a resource descriptor.
+#[derive(Clone, Copy)]
+pub struct Resource {
+    slot: Value,
+    format: Value,
+    integer: Value,
+}
+
+/// What an instruction's address registers say. An axis that it lacks is zero.
+pub struct Position {
+    /// x, y, and z or the layer.
+    pub at: [Value; 3],
+    /// The axes that are not layers.
+    axes: usize,
+    level: Option<Value>,
+    gradients: [[Value; 3]; 2],
+}
+
+impl Lifter<'_> {
+    pub fn texture(&mut self, inst: &Instruction) -> Lifted {
+        match (inst.op, &inst.detail) {
+            (isa::Op::image { kind, flags }, Detail::Image(image)) => self.image(inst, image, kind, flags),
+            (isa::Op::load_format { components, part }, _) => self.fetch_linear(inst, components, part),
+            _ => Err("formatted buffer stores are not supported"),
+        }
+    }
+
+    fn image(&mut self, inst: &Instruction, image: &Image, kind: ImageKind, flags: u16) -> Lifted {
+        if flags & !(GRADIENTS | GRADIENTS_16 | MIP | LOD | LOD_ZERO) != 0 || image.r128 || image.tfe || image.lwe {
+            return Err("this form of texture instruction, which HIP has no function for, is not supported");
+        }
+        // No cube map can be made, but a kernel may hold such an instruction and never reach it.
+        if image.dimension == Dimension::Cube {
+            nest!(self, trap_unless(bool(false)));
+            return Ok(());
+        }
+        let resource = self.resource(&image.resource);
+        let samples = matches!(kind, ImageKind::Sample | ImageKind::Gather);
+        let position = self.position(image, flags, samples)?;
+        let extent = [0, 1, 2].map(|axis| self.read_word(&image.resource, texture::EXTENT + axis));
+        let channels = (0..4).filter(|channel| image.dmask >> channel & 1 != 0);
+        let texel = match kind {
+            ImageKind::Sample => {
+                let op = if flags & GRADIENTS != 0 { ImageOp::Gradient } else { ImageOp::Sample };
+                self.sample(op, image, resource, &position, extent)
+            }
+            ImageKind::Gather if position.axes == 2 && position.level.is_none() => {
+                let ops = [ImageOp::GatherX, ImageOp::GatherY, ImageOp::GatherZ, ImageOp::GatherW];
+                let op = ops[channels.clone().next().ok_or(UNSUPPORTED)?];
+                let texels = self.sample(op, image, resource, &position, extent);
+                self.deliver(&inst.dst, resource, &texels, image.d16);
+                return Ok(());
+            }
+            ImageKind::Load => {
+                let (view, at, inside) = self.locate_texel(resource, &position, extent);
+                let texel = self.guarded(inside, |l| l.read_texel(ImageOp::Read, view, resource, &at));
+                texel.map(|channel| self.select(inside, channel, 0))
+            }
+            ImageKind::Store => {
+                let data = self.texel_to_store(&inst.src[0], resource, channels, image.d16);
+                let (view, [x, y, z], inside) = self.locate_texel(resource, &position, extent);
+                let args = [resource.slot, resource.integer, x, y, z, data];
+                self.guarded(inside, |l| l.emit(Op::Image(ImageOp::Write, view), Type::Void, &args));
+                return Ok(());
+            }
+            _ => return Err("this texture instruction, which HIP has no function for, is not supported"),
+        };
+        let wanted: Vec<Value> = channels.map(|channel| texel[channel]).collect();
+        self.deliver(&inst.dst, resource, &wanted, image.d16);
+        Ok(())
+    }
+
+    /// `tex1Dfetch`.
+    fn fetch_linear(&mut self, inst: &Instruction, components: u8, part: Part) -> Lifted {
+        let memory = inst.memory().ok_or(UNSUPPORTED)?;
+        let displaced = memory.vaddr.is_present() || memory.offset != 0;
+        if memory.format.is_some() || displaced || part == Part::High {
+            return Err("formatted buffer loads are supported only as tex1Dfetch uses them");
+        }
+        let resource = self.resource(&memory.sbase);
+        let index = self.read(&memory.vindex);
+        let usable = nest!(self, and(is_kind(resource, Kind::Linear), eq(read(&memory.soffset), 0)));
+        self.trap_unless(usable);
+        let inside = nest!(self, and(and(exec(), usable), below(index, read_word(&memory.sbase, texture::RECORDS))));
+        let texel = self.guarded(inside, |l| l.read_texel(ImageOp::Fetch, View::Buffer, resource, &[index]));
+        let texel = texel.map(|channel| self.select(inside, channel, 0));
+        self.deliver(&inst.dst, resource, &texel[..components.into()], part != Part::Whole);
+        Ok(())
+    }
+
+    fn resource(&mut self, descriptor: &Operand) -> Resource {
+        let [slot, format] = [texture::SLOT, texture::FORMAT].map(|word| self.read_word(descriptor, word));
+        Resource { slot, format, integer: self.has(format, texture::INTEGER.into()) }
+    }
+
+    fn is_kind(&mut self, resource: Resource, kind: Kind) -> Value {
+        nest!(self, eq(shr(resource.format, 8), u64::from(kind.tag())))
+    }
+
+    /// Reports a descriptor that the instruction cannot use. The wave goes on, and touches no image.
+    fn trap_unless(&mut self, usable: Value) {
+        let address = nest!(self, pair(word(launch::FAULT_ADDRESS), word(launch::FAULT_ADDRESS + 1)));
+        let guard = Some(nest!(self, and(exec(), not(usable))));
+        // No kernel reads the word, so the store needs none of the ordering that global memory gets.
+        nest!(self, store_at(Place { space: Space::Constant, address, guard }, 4, b32(texture::MISMATCH_TRAP + 1)));
+    }
+
+    fn position(&mut self, image: &Image, flags: u16, floats: bool) -> Lifted<Position> {
+        let (axes, layered) = match image.dimension {
+            Dimension::D1 => (1, false),
+            Dimension::D2 => (2, false),
+            Dimension::D3 => (3, false),
+            Dimension::D1Array => (1, true),
+            Dimension::D2Array => (2, true),
+            _ => return Err("multisampled textures are not supported"),
+        };
+        let zero = self.b32(0);
+        let mut registers = image.addresses.iter();
+        // Each group of 16-bit numbers starts in a register of its own.
+        let mut take = |count: usize, narrow: bool| {
+            let mut values = Vec::new();
+            for &register in registers.by_ref().take(if narrow { count.div_ceil(2) } else { count }) {
+                let word = self.active(FIRST_VGPR + usize::from(register));
+                for half in 0..(1 + usize::from(narrow)).min(count - values.len()) {
+                    let value = if narrow { self.field(word, 16 * half as u32, 16, false) } else { word };
+                    values.push(if narrow && floats { self.widen_half(value) } else { value });
+                }
+            }
+            values
+        };
+        let padded = |values: &[Value]| [0, 1, 2].map(|axis| values.get(axis).copied().unwrap_or(zero));
+        let per_direction = if flags & GRADIENTS != 0 { axes } else { 0 };
+        let gradients = [(); 2].map(|()| padded(&take(per_direction, flags & GRADIENTS_16 != 0)));
+        let has_level = flags & (MIP | LOD) != 0;
+        let values = take(axes + usize::from(layered) + usize::from(has_level), image.a16);
+        let mut at = padded(&values[..axes]);
+        if layered {
+            at[2] = values[axes];
+        }
+        Ok(Position { at, axes, level: values.last().copied().filter(|_| has_level), gradients })
+    }
+
+    fn widen_half(&mut self, word: Value) -> Value {
+        nest!(self, resize_float(narrow(word), Type::B32))
+    }
+
+    pub fn read_texel(&mut self, op: ImageOp, view: View, resource: Resource, operands: &[Value]) -> Texel {
+        let texel =
+            self.emit(Op::Image(op, view), Type::B128, &[&[resource.slot, resource.integer], operands].concat());
+        [0, 1, 2, 3].map(|channel| self.part(texel, channel))
+    }
+
+    fn sample(
+        &mut self,
+        op: ImageOp,
+        image: &Image,
+        resource: Resource,
+        place: &Position,
+        extent: [Value; 3],
+    ) -> Texel {
+        let (view, kind) = if place.axes == 3 { (View::Volume, Kind::Volume) } else { (View::Layers, Kind::Layers) };
+        let [modes, filter] = [0, texture::FILTER].map(|word| self.read_word(&image.sampler, word));
+        let in_texels = if image.unorm { self.bool(true) } else { self.has(modes, texture::UNNORMALIZED.into()) };
+        let gathers = !matches!(op, ImageOp::Sample | ImageOp::Gradient);
+        // A driver may round a coordinate before it picks the nearest texel, so it is given the texel's centre.
+        let filtering = self.and(filter, u64::from(texture::POINT | texture::MIPMAPPED));
+        let snaps = if gathers { self.bool(false) } else { self.eq(filtering, u64::from(texture::POINT)) };
+        let (mut at, mut texels) = (place.at, place.at);
+        for axis in 0..place.axes.max(2) {
+            let size = self.float_from(extent[axis], Type::B32, false);
+            if axis >= place.axes {
+                at[axis] = nest!(self, binary(Op::NativeDiv, constant(Type::B32, HALF), size));
+                continue;
+            }
+            texels[axis] = nest!(self, select(in_texels, at[axis], fmul(at[axis], size)));
+            let exact = nest!(self, select(snaps, fadd(unary(Op::Floor, texels[axis]), HALF), at[axis]));
+            let scaled = self.op(Op::NativeDiv, &[exact, size]);
+            at[axis] = nest!(self, select(or(snaps, in_texels), scaled, at[axis]));
+        }
+        let mut operands = at.to_vec();
+        match op {
+            ImageOp::Sample => operands.push(place.level.unwrap_or_else(|| self.b32(0))),
+            ImageOp::Gradient => operands.extend(place.gradients.as_flattened()),
+            _ => {}
+        }
+        let is_image = self.is_kind(resource, kind);
+        let guard = nest!(self, and(exec(), is_image));
+        let sampled = self.guarded(guard, |l| l.read_texel(op, view, resource, &operands));
+        let sampled = sampled.map(|channel| self.select(guard, channel, 0));
+        if image.dimension != Dimension::D2 {
+            self.trap_unless(is_image);
+            return sampled;
+        }
+        let is_pitched = self.is_kind(resource, Kind::Pitched);
+        nest!(self, trap_unless(or(is_image, is_pitched)));
+        let guard = nest!(self, and(exec(), is_pitched));
+        let gathered = gathers.then(|| op as usize - ImageOp::GatherX as usize);
+        let filtered = self.sample_rows(guard, resource, [texels[0], texels[1]], extent, &image.sampler, gathered);
+        [0, 1, 2, 3].map(|channel| self.select(guard, filtered[channel], sampled[channel]))
+    }
+
+    /// The view and the coordinates of a surface's texel, and the lanes in which it exists.
+    fn locate_texel(&mut self, resource: Resource, place: &Position, extent: [Value; 3]) -> (View, [Value; 3], Value) {
+        let (view, kind) =
+            if place.axes == 3 { (View::Volume, Kind::SurfaceVolume) } else { (View::Layers, Kind::SurfaceLayers) };
+        let usable = self.is_kind(resource, kind);
+        self.trap_unless(usable);
+        let mut inside = nest!(self, and(exec(), usable));
+        let mut at = place.at;
+        match place.level {
+            // A surface has one level, and HIP's functions for layered surfaces pass the layer in its place.
+            Some(level) if view == View::Layers => at[2] = self.add(at[2], level),
+            Some(level) => inside = nest!(self, and(inside, eq(level, 0))),
+            None => {}
+        }
+        for (coordinate, size) in at.into_iter().zip(extent) {
+            inside = nest!(self, and(inside, below(coordinate, size)));
+        }
+        (view, at, inside)
+    }
+
+    /// Writes channels to consecutive registers, or with `narrow` to their halves.
+    fn deliver(&mut self, destination: &Operand, resource: Resource, channels: &[Value], narrow: bool) {
+        let signed = self.has(resource.format, texture::SIGNED.into());
+        let spare = nest!(self, select(signed, and(resource.format, u64::from(texture::SPARE_BITS)), 0));
+        let mut words: Vec<Value> = channels.iter().map(|&bits| nest!(self, sar(shl(bits, spare), spare))).collect();
+        if narrow {
+            for word in &mut words {
+                let half = nest!(self, zext(resize_float(*word, Type::B16), Type::B32));
+                *word = nest!(self, select(resource.integer, and(*word, 0xffff), half));
+            }
+            let last_high = nest!(self, shr(read_word(destination, words.len().saturating_sub(1) / 2), 16));
+            let join = |pair: &[Value]| nest!(self, or(pair[0], shl(*pair.get(1).unwrap_or(&last_high), 16)));
+            words = words.chunks(2).map(join).collect();
+        }
+        self.write_words(destination, &words);
+    }
+
+    fn texel_to_store(
+        &mut self,
+        source: &Operand,
+        resource: Resource,
+        channels: impl Iterator<Item = usize>,
+        narrow: bool,
+    ) -> Value {
+        // Vulkan leaves an integer that does not fit its channel undefined.
+        let mask = nest!(self, shr(b32(u32::MAX), and(resource.format, u64::from(texture::SPARE_BITS))));
+        let mut texel = [self.b32(0); 4];
+        for (index, channel) in channels.enumerate() {
+            let mut word = self.read_word(source, if narrow { index / 2 } else { index });
+            if narrow {
+                word = self.field(word, 16 * (index as u32 % 2), 16, false);
+                word = nest!(self, select(resource.integer, word, widen_half(word)));
+            }
+            texel[channel] = self.and(word, mask);
+        }
+        self.concat(&texel)
+    }
+}

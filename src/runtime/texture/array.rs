@@ -1,0 +1,160 @@
+//! Arrays and mipmapped arrays, each on a Vulkan image.
+
+use std::sync::Arc;
+
+use parking_lot::RwLock;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::limits::Limits;
+use super::{Element, require};
+use crate::abi::*;
+use crate::runtime::schedule::Command;
+use crate::runtime::stream::Stream;
+use crate::runtime::{Context, Error, Result, device, process};
+use crate::vulkan::{Image, Number};
+
+static ARRAYS: RwLock<FxHashMap<u64, Arc<Array>>> = RwLock::new(FxHashMap::with_hasher(FxBuildHasher));
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Plain,
+    Mipmapped,
+    /// Belongs to a mipmapped array.
+    Level,
+}
+
+/// What a handle points to. Programs may read it: `hipMipmappedArray` is public, as is HIP 5's `hipArray`.
+#[repr(C, align(8))]
+struct Header([u32; 16]);
+
+pub struct Array {
+    header: Header,
+    role: Role,
+    pub(super) context: Arc<Context>,
+    pub(super) image: Arc<Image>,
+    /// The image's level that this array starts at, and how many it has.
+    pub(super) levels: [u32; 2],
+    pub element: Element,
+    /// As HIP gives it: zero for an axis that the array lacks, and the layers as the depth.
+    pub extent: [usize; 3],
+    pub flags: u32,
+}
+
+fn check_shape(context: &Context, [width, height, depth]: [usize; 3], flags: u32) -> Result<()> {
+    if flags & hipArrayCubemap != 0 {
+        let cause = "cube maps are not supported, as on AMD's runtime; use a layered array";
+        return Err(Error::with_cause(hipErrorInvalidValue, cause));
+    }
+    require(flags & !(hipArrayLayered | hipArraySurfaceLoadStore | hipArrayTextureGather) == 0 && width > 0)?;
+    require(flags & hipArrayTextureGather == 0 || height > 0 && depth == 0)?;
+    let Limits { plane, volume, layers, .. } = Limits::of(context.adapter());
+    let most = match (flags & hipArrayLayered != 0, height, depth) {
+        (true, _, 1..) => [plane, plane, layers],
+        (false, _, 0) => [plane, plane, 0],
+        (false, 1.., 1..) => [volume; 3],
+        _ => return Err(hipErrorInvalidValue.into()),
+    };
+    require([width, height, depth].into_iter().zip(most).all(|(size, most)| size <= most as usize))
+}
+
+/// Makes an array, or with `levels` a mipmapped one, and returns its handle. The levels are cut to what the size allows.
+pub fn create(element: Element, extent: [usize; 3], flags: u32, levels: Option<u32>) -> Result<u64> {
+    let context = device::context()?;
+    context.engine.device.require_images()?;
+    check_shape(&context, extent, flags)?;
+    let is_volume = flags & hipArrayLayered == 0 && extent[2] > 0;
+    let halved = if is_volume { 3 } else { 2 };
+    let count = levels.unwrap_or(1).clamp(1, 1 + extent[..halved].iter().fold(1, |most, &size| size.max(most)).ilog2());
+    let (format, size) = (element.read_as(Number::Unsigned), extent.map(|size| size.max(1) as u32));
+    // SAFETY: the size and the levels were checked.
+    let image = Arc::new(unsafe { Image::new(&context.engine.device, format, size, is_volume, count) }?);
+    Stream::internal(context.clone()).enqueue([Command::Prepare(image.clone())]).wait()?;
+
+    let add = |role, levels: [u32; 2]| {
+        let mut extent = extent;
+        extent[..halved].iter_mut().filter(|size| **size > 0).for_each(|size| *size = (*size >> levels[0]).max(1));
+        let (context, image) = (context.clone(), image.clone());
+        let mut array = Array { header: Header([0; 16]), role, context, image, levels, element, extent, flags };
+        array.header = array.describe();
+        let array = Arc::new(array);
+        ARRAYS.write().insert(array.handle(), array.clone());
+        array.handle()
+    };
+    if levels.is_none() {
+        return Ok(add(Role::Plain, [0, 1]));
+    }
+    (0..count).for_each(|level| _ = add(Role::Level, [level, 1]));
+    Ok(add(Role::Mipmapped, [0, count]))
+}
+
+fn find_as(handle: u64, mipmapped: bool) -> Result<Arc<Array>> {
+    process::check()?;
+    let found = ARRAYS.read().get(&handle).filter(|array| array.is_mipmapped() == mipmapped).cloned();
+    Ok(found.ok_or(if handle == 0 { hipErrorInvalidValue } else { hipErrorInvalidHandle })?)
+}
+
+pub fn find(handle: u64) -> Result<Arc<Array>> {
+    find_as(handle, false)
+}
+
+pub fn find_mipmapped(handle: u64) -> Result<Arc<Array>> {
+    find_as(handle, true)
+}
+
+/// Returns what it removed, so that it is dropped under no lock.
+fn remove_where(condition: impl Fn(&Array) -> bool) -> Vec<Arc<Array>> {
+    ARRAYS.write().extract_if(|_, array| condition(array)).map(|(_, array)| array).collect()
+}
+
+pub(super) fn free_all(context: &Arc<Context>) {
+    remove_where(|array| Arc::ptr_eq(&array.context, context));
+}
+
+impl Array {
+    pub fn handle(&self) -> u64 {
+        &raw const self.header as u64
+    }
+
+    pub fn is_mipmapped(&self) -> bool {
+        self.role == Role::Mipmapped
+    }
+
+    pub(super) fn is_volume(&self) -> bool {
+        self.flags & hipArrayLayered == 0 && self.extent[2] > 0
+    }
+
+    /// The extent, with 1 for an axis that the array lacks.
+    pub fn size(&self) -> [u64; 3] {
+        self.extent.map(|size| size.max(1) as u64)
+    }
+
+    /// The handle of a level of a mipmapped array.
+    pub fn level(&self, level: u32) -> Result<u64> {
+        let is_it = |array: &&Arc<Array>| {
+            array.role == Role::Level && array.levels[0] == level && Arc::ptr_eq(&array.image, &self.image)
+        };
+        Ok(ARRAYS.read().values().find(is_it).ok_or(hipErrorInvalidValue)?.handle())
+    }
+
+    /// Waits for the device, as freeing memory does. Objects over the array keep its image. A level goes only with its
+    /// mipmapped array.
+    pub fn free(&self) -> Result<()> {
+        let status = self.context.synchronize();
+        if self.role != Role::Level {
+            remove_where(|array| Arc::ptr_eq(&array.image, &self.image));
+        }
+        status
+    }
+
+    /// The two structures agree as far as the depth.
+    fn describe(&self) -> Header {
+        let (desc, Element { format, channels, .. }) = (self.element.channel_desc(), self.element);
+        let [x, y, z, w] = [desc.x, desc.y, desc.z, desc.w].map(|bits| bits as u32);
+        let [width, height, depth] = self.extent.map(|size| size as u32);
+        let [a, b, c, d, e] = match self.role {
+            Role::Mipmapped => [0, self.levels[1] - 1, self.flags, format, channels],
+            _ => [format, channels, 0, 0, self.flags],
+        };
+        Header([0, 0, x, y, z, w, desc.f, 0, width, height, depth, a, b, c, d, e])
+    }
+}

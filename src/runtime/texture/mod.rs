@@ -1,0 +1,28 @@
+//! Arrays, the copies that reach them, and texture and surface objects and references.
+
+pub mod array;
+mod copy;
+mod descriptor;
+mod element;
+mod limits;
+pub mod object;
+pub mod reference;
+
+use std::sync::Arc;
+
+pub use copy::{End, Slices, copy, fill};
+pub use element::Element;
+pub(super) use limits::describe;
+
+use super::{Context, Result};
+use crate::abi::hipErrorInvalidValue;
+
+fn require(condition: bool) -> Result<()> {
+    if condition { Ok(()) } else { Err(hipErrorInvalidValue.into()) }
+}
+
+pub(super) fn destroy_all(context: &Arc<Context>) {
+    reference::unbind_all(context);
+    object::destroy_all(context);
+    array::free_all(context);
+}
