@@ -1977,7 +1977,13 @@ hipError_t hipDeviceGetByPCIBusId(int *ordinal, const char *id);
 
 hipError_t hipDeviceGetCacheConfig(hipFuncCache_t *preference);
 
+hipError_t hipDeviceGetDefaultMemPool(hipMemPool_t *pool, int ordinal);
+
+hipError_t hipDeviceGetGraphMemAttribute(int ordinal, hipGraphMemAttributeType attribute, void *value);
+
 hipError_t hipDeviceGetLimit(size_t *value, hipLimit_t limit);
+
+hipError_t hipDeviceGetMemPool(hipMemPool_t *pool, int ordinal);
 
 hipError_t hipDeviceGetName(char *name, int length, hipDevice_t ordinal);
 
@@ -1989,13 +1995,21 @@ hipError_t hipDeviceGetStreamPriorityRange(int *least, int *greatest);
 
 hipError_t hipDeviceGetUuid(struct hipUUID *uuid, hipDevice_t ordinal);
 
+// Returns to the driver the memory that destroyed graphs have left.
+hipError_t hipDeviceGraphMemTrim(int ordinal);
+
 // Waits for the device, destroys its memory, streams and events, and clears its error.
 hipError_t hipDeviceReset(void);
 
 // As on AMD's devices, the split between cache and LDS is fixed, so the preference has no effect.
 hipError_t hipDeviceSetCacheConfig(hipFuncCache_t preference);
 
+// A high mark can be reset to zero, and nothing else can be set.
+hipError_t hipDeviceSetGraphMemAttribute(int ordinal, hipGraphMemAttributeType attribute, void *value);
+
 hipError_t hipDeviceSetLimit(hipLimit_t limit, size_t value);
+
+hipError_t hipDeviceSetMemPool(int ordinal, hipMemPool_t pool);
 
 // As on AMD's devices, the width of an LDS bank is fixed, so the preference has no effect.
 hipError_t hipDeviceSetSharedMemConfig(hipSharedMemConfig preference);
@@ -2009,6 +2023,42 @@ hipError_t hipDriverGetVersion(int *version);
 hipError_t hipDrvGetErrorName(hipError_t error, const char **name);
 
 hipError_t hipDrvGetErrorString(hipError_t error, const char **description);
+
+hipError_t hipDrvGraphAddMemFreeNode(hipGraphNode_t *node,
+                                     hipGraph_t graph,
+                                     const hipGraphNode_t *dependencies,
+                                     size_t count,
+                                     hipDeviceptr_t pointer);
+
+// The pointers say which devices take part, so the context is not read.
+hipError_t hipDrvGraphAddMemcpyNode(hipGraphNode_t *node,
+                                    hipGraph_t graph,
+                                    const hipGraphNode_t *dependencies,
+                                    size_t count,
+                                    const struct HIP_MEMCPY3D *params,
+                                    hipCtx_t context);
+
+// The pointer says which device fills, so the context is not read.
+hipError_t hipDrvGraphAddMemsetNode(hipGraphNode_t *node,
+                                    hipGraph_t graph,
+                                    const hipGraphNode_t *dependencies,
+                                    size_t count,
+                                    const struct HIP_MEMSET_NODE_PARAMS *params,
+                                    hipCtx_t context);
+
+hipError_t hipDrvGraphExecMemcpyNodeSetParams(hipGraphExec_t exec,
+                                              hipGraphNode_t node,
+                                              const struct HIP_MEMCPY3D *params,
+                                              hipCtx_t context);
+
+hipError_t hipDrvGraphExecMemsetNodeSetParams(hipGraphExec_t exec,
+                                              hipGraphNode_t node,
+                                              const struct HIP_MEMSET_NODE_PARAMS *params,
+                                              hipCtx_t context);
+
+hipError_t hipDrvGraphMemcpyNodeGetParams(hipGraphNode_t node, struct HIP_MEMCPY3D *params);
+
+hipError_t hipDrvGraphMemcpyNodeSetParams(hipGraphNode_t node, const struct HIP_MEMCPY3D *params);
 
 hipError_t hipDrvMemcpy2DUnaligned(const struct hip_Memcpy2D *copy);
 
@@ -2033,6 +2083,9 @@ hipError_t hipEventQuery(hipEvent_t event);
 
 hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream);
 
+// With flag 1 (`hipEventRecordExternal`), a capturing stream gets an event node.
+hipError_t hipEventRecordWithFlags(hipEvent_t event, hipStream_t stream, unsigned int flags);
+
 hipError_t hipEventSynchronize(hipEvent_t event);
 
 // Returns the status of the calling thread's latest call and resets it.
@@ -2044,6 +2097,9 @@ hipError_t hipExtMallocWithFlags(void **pointer, size_t size, unsigned int flags
 hipError_t hipFree(void *pointer);
 
 hipError_t hipFreeArray(hipArray_t array);
+
+// This frees what `hipMalloc` and allocation nodes gave, too. It does not wait.
+hipError_t hipFreeAsync(void *pointer, hipStream_t stream);
 
 hipError_t hipFreeHost(void *pointer);
 
@@ -2107,6 +2163,291 @@ hipError_t hipGetTextureObjectTextureDesc(struct hipTextureDesc *desc, hipTextur
 
 hipError_t hipGetTextureReference(const struct textureReference **texture, const void *symbol);
 
+// The node gets a clone of the child graph.
+hipError_t hipGraphAddChildGraphNode(hipGraphNode_t *node,
+                                     hipGraph_t graph,
+                                     const hipGraphNode_t *dependencies,
+                                     size_t count,
+                                     hipGraph_t childGraph);
+
+hipError_t hipGraphAddDependencies(hipGraph_t graph,
+                                   const hipGraphNode_t *from,
+                                   const hipGraphNode_t *to,
+                                   size_t count);
+
+hipError_t hipGraphAddEmptyNode(hipGraphNode_t *node,
+                                hipGraph_t graph,
+                                const hipGraphNode_t *dependencies,
+                                size_t count);
+
+hipError_t hipGraphAddEventRecordNode(hipGraphNode_t *node,
+                                      hipGraph_t graph,
+                                      const hipGraphNode_t *dependencies,
+                                      size_t count,
+                                      hipEvent_t event);
+
+hipError_t hipGraphAddEventWaitNode(hipGraphNode_t *node,
+                                    hipGraph_t graph,
+                                    const hipGraphNode_t *dependencies,
+                                    size_t count,
+                                    hipEvent_t event);
+
+// The function does not run if the device has failed.
+hipError_t hipGraphAddHostNode(hipGraphNode_t *node,
+                               hipGraph_t graph,
+                               const hipGraphNode_t *dependencies,
+                               size_t count,
+                               const struct hipHostNodeParams *params);
+
+// The arguments are copied. The kernel runs on the thread's device.
+hipError_t hipGraphAddKernelNode(hipGraphNode_t *node,
+                                 hipGraph_t graph,
+                                 const hipGraphNode_t *dependencies,
+                                 size_t count,
+                                 const struct hipKernelNodeParams *params);
+
+// The memory is reserved now, and has the same address at every launch.
+hipError_t hipGraphAddMemAllocNode(hipGraphNode_t *node,
+                                   hipGraph_t graph,
+                                   const hipGraphNode_t *dependencies,
+                                   size_t count,
+                                   struct hipMemAllocNodeParams *params);
+
+// The pointer comes from an allocation node.
+hipError_t hipGraphAddMemFreeNode(hipGraphNode_t *node,
+                                  hipGraph_t graph,
+                                  const hipGraphNode_t *dependencies,
+                                  size_t count,
+                                  void *pointer);
+
+hipError_t hipGraphAddMemcpyNode(hipGraphNode_t *node,
+                                 hipGraph_t graph,
+                                 const hipGraphNode_t *dependencies,
+                                 size_t count,
+                                 const struct hipMemcpy3DParms *params);
+
+hipError_t hipGraphAddMemcpyNode1D(hipGraphNode_t *node,
+                                   hipGraph_t graph,
+                                   const hipGraphNode_t *dependencies,
+                                   size_t count,
+                                   void *dst,
+                                   const void *src,
+                                   size_t size,
+                                   hipMemcpyKind kind);
+
+hipError_t hipGraphAddMemcpyNodeFromSymbol(hipGraphNode_t *node,
+                                           hipGraph_t graph,
+                                           const hipGraphNode_t *dependencies,
+                                           size_t count,
+                                           void *dst,
+                                           const void *symbol,
+                                           size_t size,
+                                           size_t offset,
+                                           hipMemcpyKind kind);
+
+hipError_t hipGraphAddMemcpyNodeToSymbol(hipGraphNode_t *node,
+                                         hipGraph_t graph,
+                                         const hipGraphNode_t *dependencies,
+                                         size_t count,
+                                         const void *symbol,
+                                         const void *src,
+                                         size_t size,
+                                         size_t offset,
+                                         hipMemcpyKind kind);
+
+hipError_t hipGraphAddMemsetNode(hipGraphNode_t *node,
+                                 hipGraph_t graph,
+                                 const hipGraphNode_t *dependencies,
+                                 size_t count,
+                                 const struct hipMemsetParams *params);
+
+hipError_t hipGraphAddNode(hipGraphNode_t *node,
+                           hipGraph_t graph,
+                           const hipGraphNode_t *dependencies,
+                           size_t count,
+                           struct hipGraphNodeParams *params);
+
+// The graph is the node's own, and changing it changes the node.
+hipError_t hipGraphChildGraphNodeGetGraph(hipGraphNode_t node, hipGraph_t *graph);
+
+hipError_t hipGraphClone(hipGraph_t *clone, hipGraph_t graph);
+
+hipError_t hipGraphCreate(hipGraph_t *graph, unsigned int flags);
+
+hipError_t hipGraphDebugDotPrint(hipGraph_t graph, const char *path, unsigned int flags);
+
+// The graph's instances are not affected.
+hipError_t hipGraphDestroy(hipGraph_t graph);
+
+hipError_t hipGraphDestroyNode(hipGraphNode_t node);
+
+hipError_t hipGraphEventRecordNodeGetEvent(hipGraphNode_t node, hipEvent_t *event);
+
+hipError_t hipGraphEventRecordNodeSetEvent(hipGraphNode_t node, hipEvent_t event);
+
+hipError_t hipGraphEventWaitNodeGetEvent(hipGraphNode_t node, hipEvent_t *event);
+
+hipError_t hipGraphEventWaitNodeSetEvent(hipGraphNode_t node, hipEvent_t event);
+
+hipError_t hipGraphExecChildGraphNodeSetParams(hipGraphExec_t exec, hipGraphNode_t node, hipGraph_t childGraph);
+
+// Returns at once. Launches in flight go on to their end.
+hipError_t hipGraphExecDestroy(hipGraphExec_t exec);
+
+hipError_t hipGraphExecEventRecordNodeSetEvent(hipGraphExec_t exec, hipGraphNode_t node, hipEvent_t event);
+
+hipError_t hipGraphExecEventWaitNodeSetEvent(hipGraphExec_t exec, hipGraphNode_t node, hipEvent_t event);
+
+hipError_t hipGraphExecGetFlags(hipGraphExec_t exec, unsigned long long *flags);
+
+hipError_t hipGraphExecHostNodeSetParams(hipGraphExec_t exec,
+                                         hipGraphNode_t node,
+                                         const struct hipHostNodeParams *params);
+
+hipError_t hipGraphExecKernelNodeSetParams(hipGraphExec_t exec,
+                                           hipGraphNode_t node,
+                                           const struct hipKernelNodeParams *params);
+
+hipError_t hipGraphExecMemcpyNodeSetParams(hipGraphExec_t exec, hipGraphNode_t node, struct hipMemcpy3DParms *params);
+
+hipError_t hipGraphExecMemcpyNodeSetParams1D(hipGraphExec_t exec,
+                                             hipGraphNode_t node,
+                                             void *dst,
+                                             const void *src,
+                                             size_t size,
+                                             hipMemcpyKind kind);
+
+hipError_t hipGraphExecMemcpyNodeSetParamsFromSymbol(hipGraphExec_t exec,
+                                                     hipGraphNode_t node,
+                                                     void *dst,
+                                                     const void *symbol,
+                                                     size_t size,
+                                                     size_t offset,
+                                                     hipMemcpyKind kind);
+
+hipError_t hipGraphExecMemcpyNodeSetParamsToSymbol(hipGraphExec_t exec,
+                                                   hipGraphNode_t node,
+                                                   const void *symbol,
+                                                   const void *src,
+                                                   size_t size,
+                                                   size_t offset,
+                                                   hipMemcpyKind kind);
+
+hipError_t hipGraphExecMemsetNodeSetParams(hipGraphExec_t exec,
+                                           hipGraphNode_t node,
+                                           const struct hipMemsetParams *params);
+
+hipError_t hipGraphExecNodeSetParams(hipGraphExec_t exec, hipGraphNode_t node, struct hipGraphNodeParams *params);
+
+// A failed update changes nothing, and no update affects launches in flight.
+hipError_t hipGraphExecUpdate(hipGraphExec_t exec,
+                              hipGraph_t graph,
+                              hipGraphNode_t *errorNode,
+                              hipGraphExecUpdateResult *result);
+
+hipError_t hipGraphGetEdges(hipGraph_t graph, hipGraphNode_t *from, hipGraphNode_t *to, size_t *count);
+
+// Each node comes after its dependencies.
+hipError_t hipGraphGetNodes(hipGraph_t graph, hipGraphNode_t *nodes, size_t *count);
+
+hipError_t hipGraphGetRootNodes(hipGraph_t graph, hipGraphNode_t *nodes, size_t *count);
+
+hipError_t hipGraphHostNodeGetParams(hipGraphNode_t node, struct hipHostNodeParams *params);
+
+hipError_t hipGraphHostNodeSetParams(hipGraphNode_t node, const struct hipHostNodeParams *params);
+
+// No node is named on failure, and the log is left empty.
+hipError_t hipGraphInstantiate(hipGraphExec_t *exec,
+                               hipGraph_t graph,
+                               hipGraphNode_t *errorNode,
+                               char *log,
+                               size_t logSize);
+
+hipError_t hipGraphInstantiateWithFlags(hipGraphExec_t *exec, hipGraph_t graph, unsigned long long flags);
+
+// Every instance is uploaded when it is made. As on AMD's runtime, the flag for launches from the device is accepted,
+// though device code has no call that launches a graph.
+hipError_t hipGraphInstantiateWithParams(hipGraphExec_t *exec,
+                                         hipGraph_t graph,
+                                         struct hipGraphInstantiateParams *params);
+
+hipError_t hipGraphKernelNodeCopyAttributes(hipGraphNode_t source, hipGraphNode_t target);
+
+hipError_t hipGraphKernelNodeGetAttribute(hipGraphNode_t node,
+                                          hipKernelNodeAttrID attribute,
+                                          hipKernelNodeAttrValue *value);
+
+// The arguments last until the node is destroyed or gets another function.
+hipError_t hipGraphKernelNodeGetParams(hipGraphNode_t node, struct hipKernelNodeParams *params);
+
+hipError_t hipGraphKernelNodeSetAttribute(hipGraphNode_t node,
+                                          hipKernelNodeAttrID attribute,
+                                          const hipKernelNodeAttrValue *value);
+
+hipError_t hipGraphKernelNodeSetParams(hipGraphNode_t node, const struct hipKernelNodeParams *params);
+
+// The launch runs in the stream's order, and after the instance's earlier launches.
+hipError_t hipGraphLaunch(hipGraphExec_t exec, hipStream_t stream);
+
+hipError_t hipGraphMemAllocNodeGetParams(hipGraphNode_t node, struct hipMemAllocNodeParams *params);
+
+hipError_t hipGraphMemFreeNodeGetParams(hipGraphNode_t node, void *pointer);
+
+hipError_t hipGraphMemcpyNodeGetParams(hipGraphNode_t node, struct hipMemcpy3DParms *params);
+
+hipError_t hipGraphMemcpyNodeSetParams(hipGraphNode_t node, const struct hipMemcpy3DParms *params);
+
+hipError_t hipGraphMemcpyNodeSetParams1D(hipGraphNode_t node,
+                                         void *dst,
+                                         const void *src,
+                                         size_t size,
+                                         hipMemcpyKind kind);
+
+hipError_t hipGraphMemcpyNodeSetParamsFromSymbol(hipGraphNode_t node,
+                                                 void *dst,
+                                                 const void *symbol,
+                                                 size_t size,
+                                                 size_t offset,
+                                                 hipMemcpyKind kind);
+
+hipError_t hipGraphMemcpyNodeSetParamsToSymbol(hipGraphNode_t node,
+                                               const void *symbol,
+                                               const void *src,
+                                               size_t size,
+                                               size_t offset,
+                                               hipMemcpyKind kind);
+
+hipError_t hipGraphMemsetNodeGetParams(hipGraphNode_t node, struct hipMemsetParams *params);
+
+hipError_t hipGraphMemsetNodeSetParams(hipGraphNode_t node, const struct hipMemsetParams *params);
+
+hipError_t hipGraphNodeFindInClone(hipGraphNode_t *copy, hipGraphNode_t node, hipGraph_t clone);
+
+hipError_t hipGraphNodeGetDependencies(hipGraphNode_t node, hipGraphNode_t *nodes, size_t *count);
+
+hipError_t hipGraphNodeGetDependentNodes(hipGraphNode_t node, hipGraphNode_t *nodes, size_t *count);
+
+hipError_t hipGraphNodeGetEnabled(hipGraphExec_t exec, hipGraphNode_t node, unsigned int *enabled);
+
+hipError_t hipGraphNodeGetType(hipGraphNode_t node, hipGraphNodeType *kind);
+
+// A disabled kernel, copy or fill node acts as an empty one.
+hipError_t hipGraphNodeSetEnabled(hipGraphExec_t exec, hipGraphNode_t node, unsigned int enabled);
+
+hipError_t hipGraphNodeSetParams(hipGraphNode_t node, struct hipGraphNodeParams *params);
+
+hipError_t hipGraphReleaseUserObject(hipGraph_t graph, hipUserObject_t object, unsigned int count);
+
+hipError_t hipGraphRemoveDependencies(hipGraph_t graph,
+                                      const hipGraphNode_t *from,
+                                      const hipGraphNode_t *to,
+                                      size_t count);
+
+hipError_t hipGraphRetainUserObject(hipGraph_t graph, hipUserObject_t object, unsigned int count, unsigned int flags);
+
+// Records the commands again after an update, which the next launch would otherwise do.
+hipError_t hipGraphUpload(hipGraphExec_t exec, hipStream_t stream);
+
 hipError_t hipHostAlloc(void **pointer, size_t size, unsigned int flags);
 
 hipError_t hipHostFree(void *pointer);
@@ -2151,6 +2492,11 @@ hipError_t hipMallocArray(hipArray_t *array,
                           size_t height,
                           unsigned int flags);
 
+// The memory comes from the current pool of the stream's device.
+hipError_t hipMallocAsync(void **pointer, size_t size, hipStream_t stream);
+
+hipError_t hipMallocFromPoolAsync(void **pointer, size_t size, hipMemPool_t pool, hipStream_t stream);
+
 hipError_t hipMallocHost(void **pointer, size_t size);
 
 hipError_t hipMallocManaged(void **pointer, size_t size, unsigned int flags);
@@ -2176,6 +2522,22 @@ hipError_t hipMemAllocPitch(hipDeviceptr_t *pointer,
 hipError_t hipMemGetAddressRange(hipDeviceptr_t *base, size_t *size, hipDeviceptr_t pointer);
 
 hipError_t hipMemGetInfo(size_t *free, size_t *total);
+
+hipError_t hipMemPoolCreate(hipMemPool_t *pool, const struct hipMemPoolProps *properties);
+
+// The pool's allocations last until they are freed.
+hipError_t hipMemPoolDestroy(hipMemPool_t pool);
+
+hipError_t hipMemPoolGetAccess(hipMemAccessFlags *flags, hipMemPool_t pool, struct hipMemLocation *location);
+
+hipError_t hipMemPoolGetAttribute(hipMemPool_t pool, hipMemPoolAttr attribute, void *value);
+
+// A pool's own device always reads and writes its memory, and no other device can.
+hipError_t hipMemPoolSetAccess(hipMemPool_t pool, const struct hipMemAccessDesc *access, size_t count);
+
+hipError_t hipMemPoolSetAttribute(hipMemPool_t pool, hipMemPoolAttr attribute, void *value);
+
+hipError_t hipMemPoolTrimTo(hipMemPool_t pool, size_t keep);
 
 hipError_t hipMemPrefetchAsync(const void *pointer, size_t size, int location, hipStream_t stream);
 
@@ -2451,6 +2813,16 @@ hipError_t hipStreamAddCallback(hipStream_t stream, hipStreamCallback_t callback
 // Every stream can reach managed memory at all times, so attaching changes nothing. A size of zero means all of it.
 hipError_t hipStreamAttachMemAsync(hipStream_t stream, void *pointer, size_t size, unsigned int flags);
 
+hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode mode);
+
+// As on AMD's runtime, edges have no data: `edges` must be null.
+hipError_t hipStreamBeginCaptureToGraph(hipStream_t stream,
+                                        hipGraph_t graph,
+                                        const hipGraphNode_t *dependencies,
+                                        const struct hipGraphEdgeData *edges,
+                                        size_t count,
+                                        hipStreamCaptureMode mode);
+
 hipError_t hipStreamCreate(hipStream_t *stream);
 
 hipError_t hipStreamCreateWithFlags(hipStream_t *stream, unsigned int flags);
@@ -2461,16 +2833,37 @@ hipError_t hipStreamCreateWithPriority(hipStream_t *stream, unsigned int flags, 
 // Returns at once. The stream's work goes on to its end.
 hipError_t hipStreamDestroy(hipStream_t stream);
 
+// A capture that was invalidated or left unjoined ends too, and gives no graph.
+hipError_t hipStreamEndCapture(hipStream_t stream, hipGraph_t *graph);
+
+hipError_t hipStreamGetCaptureInfo(hipStream_t stream, hipStreamCaptureStatus *status, unsigned long long *id);
+
+// The dependencies last until the next call on the stream.
+hipError_t hipStreamGetCaptureInfo_v2(hipStream_t stream,
+                                      hipStreamCaptureStatus *status,
+                                      unsigned long long *id,
+                                      hipGraph_t *graph,
+                                      const hipGraphNode_t **dependencies,
+                                      size_t *count);
+
 hipError_t hipStreamGetDevice(hipStream_t stream, hipDevice_t *device);
 
 hipError_t hipStreamGetFlags(hipStream_t stream, unsigned int *flags);
 
 hipError_t hipStreamGetPriority(hipStream_t stream, int *priority);
 
+hipError_t hipStreamIsCapturing(hipStream_t stream, hipStreamCaptureStatus *status);
+
 hipError_t hipStreamQuery(hipStream_t stream);
 
 hipError_t hipStreamSynchronize(hipStream_t stream);
 
+hipError_t hipStreamUpdateCaptureDependencies(hipStream_t stream,
+                                              hipGraphNode_t *dependencies,
+                                              size_t count,
+                                              unsigned int flags);
+
+// With flag 1 (`hipEventWaitExternal`), a capturing stream gets an event node.
 hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned int flags);
 
 hipError_t hipTexObjectCreate(hipTextureObject_t *texture,
@@ -2541,7 +2934,19 @@ hipError_t hipTexRefSetMipmappedArray(struct textureReference *texture,
                                       struct hipMipmappedArray *array,
                                       unsigned int flags);
 
+hipError_t hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode *mode);
+
 hipError_t hipUnbindTexture(const struct textureReference *texture);
+
+hipError_t hipUserObjectCreate(hipUserObject_t *object,
+                               void *data,
+                               hipHostFn_t destructor,
+                               unsigned int count,
+                               unsigned int flags);
+
+hipError_t hipUserObjectRelease(hipUserObject_t object, unsigned int count);
+
+hipError_t hipUserObjectRetain(hipUserObject_t object, unsigned int count);
 
 hipError_t hipEventRecord_spt(hipEvent_t event, hipStream_t stream);
 
@@ -2604,6 +3009,8 @@ hipError_t hipStreamSynchronize_spt(hipStream_t stream);
 
 hipError_t hipStreamWaitEvent_spt(hipStream_t stream, hipEvent_t event, unsigned int flags);
 
+hipError_t hipGraphLaunch_spt(hipGraphExec_t exec, hipStream_t stream);
+
 hipError_t hipLaunchHostFunc_spt(hipStream_t stream, hipHostFn_t function, void *data);
 
 hipError_t hipMemcpy2DAsync_spt(void *dst,
@@ -2661,6 +3068,21 @@ hipError_t hipMemsetAsync_spt(void *dst, int value, size_t size, hipStream_t str
 
 hipError_t hipStreamAddCallback_spt(hipStream_t stream, hipStreamCallback_t callback, void *data, unsigned int flags);
 
+hipError_t hipStreamBeginCapture_spt(hipStream_t stream, hipStreamCaptureMode mode);
+
+hipError_t hipStreamEndCapture_spt(hipStream_t stream, hipGraph_t *graph);
+
+hipError_t hipStreamGetCaptureInfo_spt(hipStream_t stream, hipStreamCaptureStatus *status, unsigned long long *id);
+
+hipError_t hipStreamGetCaptureInfo_v2_spt(hipStream_t stream,
+                                          hipStreamCaptureStatus *status,
+                                          unsigned long long *id,
+                                          hipGraph_t *graph,
+                                          const hipGraphNode_t **dependencies,
+                                          size_t *count);
+
+hipError_t hipStreamIsCapturing_spt(hipStream_t stream, hipStreamCaptureStatus *status);
+
 #if defined(HIP_API_PER_THREAD_DEFAULT_STREAM) || defined(__HIP_API_PER_THREAD_DEFAULT_STREAM__)
 #define hipEventRecord hipEventRecord_spt
 #define hipLaunchKernel hipLaunchKernel_spt
@@ -2680,6 +3102,7 @@ hipError_t hipStreamAddCallback_spt(hipStream_t stream, hipStreamCallback_t call
 #define hipStreamQuery hipStreamQuery_spt
 #define hipStreamSynchronize hipStreamSynchronize_spt
 #define hipStreamWaitEvent hipStreamWaitEvent_spt
+#define hipGraphLaunch hipGraphLaunch_spt
 #define hipLaunchHostFunc hipLaunchHostFunc_spt
 #define hipMemcpy2DAsync hipMemcpy2DAsync_spt
 #define hipMemcpy2DFromArrayAsync hipMemcpy2DFromArrayAsync_spt
@@ -2692,6 +3115,11 @@ hipError_t hipStreamAddCallback_spt(hipStream_t stream, hipStreamCallback_t call
 #define hipMemset3DAsync hipMemset3DAsync_spt
 #define hipMemsetAsync hipMemsetAsync_spt
 #define hipStreamAddCallback hipStreamAddCallback_spt
+#define hipStreamBeginCapture hipStreamBeginCapture_spt
+#define hipStreamEndCapture hipStreamEndCapture_spt
+#define hipStreamGetCaptureInfo hipStreamGetCaptureInfo_spt
+#define hipStreamGetCaptureInfo_v2 hipStreamGetCaptureInfo_v2_spt
+#define hipStreamIsCapturing hipStreamIsCapturing_spt
 #endif
 
 #ifdef __cplusplus

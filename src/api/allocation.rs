@@ -6,6 +6,8 @@ use std::ptr::null_mut;
 use super::boundary::store;
 use super::convert::{offer, require};
 use crate::abi::*;
+use crate::runtime::graph::capture;
+use crate::runtime::graph::memory::Block;
 use crate::runtime::memory::{self, Kind};
 use crate::runtime::properties::PITCH_ALIGNMENT;
 use crate::runtime::{Error, Result, device};
@@ -18,6 +20,7 @@ unsafe fn allocate(pointer: *mut *mut c_void, kind: Kind, flags: c_uint, size: u
     // SAFETY: `pointer` is null or a place for the result.
     unsafe { store(pointer, null_mut()) }?;
     let context = device::context()?;
+    capture::forbid_unsafe()?;
     if size == 0 {
         return Ok(());
     }
@@ -48,6 +51,10 @@ unsafe fn allocate_pinned(pointer: *mut *mut c_void, size: usize, flags: c_uint)
 }
 
 fn free(pointer: *mut c_void) -> Result<()> {
+    capture::forbid_unsafe()?;
+    if let Some(block) = Block::find(pointer as u64) {
+        return block.context().synchronize().and(block.free());
+    }
     // Programs free null to open the device.
     if pointer.is_null() { device::context().map(drop) } else { memory::free(pointer as u64) }
 }
@@ -183,6 +190,7 @@ pub unsafe extern "C" fn hipHostRegister(host: *mut c_void, size: usize, flags: 
                 "I/O memory cannot be registered; copy through host memory",
             ));
         }
+        capture::forbid_unsafe()?;
         // SAFETY: the caller keeps the memory until it unregisters it.
         unsafe { memory::register(host as u64, size as u64, flags) }
     })
@@ -192,6 +200,7 @@ pub unsafe extern "C" fn hipHostRegister(host: *mut c_void, size: usize, flags: 
 pub extern "C" fn hipHostUnregister(host: *mut c_void) -> hipError_t {
     entry!(hipHostUnregister(host), {
         require(!host.is_null())?;
+        capture::forbid_unsafe()?;
         memory::unregister(host as u64)
     })
 }

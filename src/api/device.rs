@@ -8,6 +8,8 @@ use super::caller;
 use super::convert::{offer, require, store_text, text};
 use crate::abi::*;
 use crate::runtime::code::target;
+use crate::runtime::graph::capture;
+use crate::runtime::memory::pool;
 use crate::runtime::{Error, Result, device, stream};
 
 /// The release of the caller's major version that hipvk follows, as `HIP_VERSION` would give it.
@@ -75,7 +77,11 @@ pub unsafe extern "C" fn hipDeviceGet(handle: *mut hipDevice_t, ordinal: c_int) 
 
 #[unsafe(no_mangle)]
 pub extern "C" fn hipDeviceSynchronize() -> hipError_t {
-    entry!(hipDeviceSynchronize(), device::context()?.synchronize())
+    entry!(hipDeviceSynchronize(), {
+        let context = device::context()?;
+        capture::forbid_on_device(&context)?;
+        context.synchronize().map(|()| pool::release_excess())
+    })
 }
 
 /// Waits for the device, destroys its memory, streams and events, and clears its error.

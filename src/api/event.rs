@@ -1,12 +1,18 @@
 //! Events.
 
 use std::ffi::c_uint;
+use std::sync::Arc;
 
 use super::boundary::store;
 use super::convert::{require, stream_of};
 use crate::abi::*;
 use crate::runtime::event::{self, Event};
+use crate::runtime::graph::{Operation, capture};
+use crate::runtime::memory::pool;
 use crate::runtime::{Error, Result};
+
+/// The flag that makes a record or a wait a node of the captured graph.
+const EXTERNAL: c_uint = 1;
 
 /// Every event releases to the system, which serves each of the flags that ask for less.
 ///
@@ -23,6 +29,11 @@ unsafe fn create(handle: *mut hipEvent_t, flags: c_uint) -> Result<()> {
     }
     // SAFETY: `handle` is null or a place for the result.
     unsafe { store(handle, event::create(timed)? as hipEvent_t) }
+}
+
+/// An event whose progress the program may ask about.
+fn queried(handle: hipEvent_t) -> Result<Arc<Event>> {
+    Event::find(handle as u64).and_then(|event| capture::forbid_captured(&event).map(|()| event))
 }
 
 fn destroy(handle: hipEvent_t) -> Result<()> {
@@ -52,20 +63,34 @@ pub extern "C" fn hipEventDestroy(event: hipEvent_t) -> hipError_t {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn hipEventRecord(event: hipEvent_t, stream: hipStream_t) -> hipError_t {
-    entry!(hipEventRecord(event, stream), Event::find(event as u64)?.record(&stream_of(stream)?))
+    entry!(hipEventRecord(event, stream), capture::record_event(&Event::find(event as u64)?, &stream_of(stream)?))
+}
+
+/// With flag 1 (`hipEventRecordExternal`), a capturing stream gets an event node.
+#[unsafe(no_mangle)]
+pub extern "C" fn hipEventRecordWithFlags(event: hipEvent_t, stream: hipStream_t, flags: c_uint) -> hipError_t {
+    entry!(hipEventRecordWithFlags(event, stream, flags), {
+        let (found, stream) = (Event::find(event as u64)?, stream_of(stream)?);
+        require(flags <= EXTERNAL)?;
+        match flags == EXTERNAL && capture::is_capturing(&stream) {
+            true => capture::add(&stream, Operation::Record(found, event as u64)),
+            false => capture::record_event(&found, &stream),
+        }
+    })
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn hipEventQuery(event: hipEvent_t) -> hipError_t {
-    entry!(
-        hipEventQuery(event),
-        if Event::find(event as u64)?.is_reached()? { Ok(()) } else { Err(hipErrorNotReady.into()) }
-    )
+    entry!(hipEventQuery(event), if queried(event)?.is_reached()? { Ok(()) } else { Err(hipErrorNotReady.into()) })
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn hipEventSynchronize(event: hipEvent_t) -> hipError_t {
-    entry!(hipEventSynchronize(event), Event::find(event as u64)?.synchronize())
+    entry!(hipEventSynchronize(event), {
+        let event = queried(event)?;
+        capture::forbid_unsafe()?;
+        event.synchronize().map(|()| pool::release_excess())
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -81,11 +106,15 @@ pub unsafe extern "C" fn hipEventElapsedTime(
     })
 }
 
+/// With flag 1 (`hipEventWaitExternal`), a capturing stream gets an event node.
 #[unsafe(no_mangle)]
 pub extern "C" fn hipStreamWaitEvent(stream: hipStream_t, event: hipEvent_t, flags: c_uint) -> hipError_t {
     entry!(hipStreamWaitEvent(stream, event, flags), {
-        let event = Event::find(event as u64)?;
-        require(flags == 0)?;
-        stream_of(stream).map(|stream| event.hold(&stream))
+        let (found, stream) = (Event::find(event as u64)?, stream_of(stream)?);
+        match flags {
+            0 => capture::wait_for_event(&found, &stream),
+            EXTERNAL if capture::is_capturing(&stream) => capture::add(&stream, Operation::Wait(found, event as u64)),
+            _ => Err(hipErrorInvalidValue.into()),
+        }
     })
 }

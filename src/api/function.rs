@@ -11,7 +11,7 @@ use crate::runtime::properties::MOST_THREADS;
 use crate::runtime::{Result, device};
 
 /// A kernel by its address on the host. AMD's runtime takes a module's function here too.
-fn by_address(address: *const c_void) -> Result<Arc<Function>> {
+pub(super) fn by_address(address: *const c_void) -> Result<Arc<Function>> {
     registry::function(address as u64).or_else(|error| Function::find(address as u64).ok_or(error))
 }
 

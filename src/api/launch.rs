@@ -79,7 +79,7 @@ pub unsafe extern "C" fn hipLaunchKernel(
 ///
 /// # Safety
 /// The list ends with `HIP_LAUNCH_PARAM_END` or null, and its buffer and size last for `'a`.
-unsafe fn packed<'a>(mut extra: *const *mut c_void) -> Result<&'a [u8]> {
+pub(super) unsafe fn packed<'a>(mut extra: *const *mut c_void) -> Result<&'a [u8]> {
     let (mut buffer, mut size) = (std::ptr::null::<u8>(), None);
     // SAFETY: as this function requires.
     unsafe {

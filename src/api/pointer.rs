@@ -67,7 +67,8 @@ unsafe fn store_attribute(data: *mut c_void, attribute: hipPointer_attribute, po
         HIP_POINTER_ATTRIBUTE_RANGE_SIZE => wide(allocation.size),
         HIP_POINTER_ATTRIBUTE_MAPPED => narrow(1),
         HIP_POINTER_ATTRIBUTE_ACCESS_FLAGS => narrow(allocation.flags),
-        HIP_POINTER_ATTRIBUTE_CONTEXT..=HIP_POINTER_ATTRIBUTE_MEMPOOL_HANDLE => {
+        HIP_POINTER_ATTRIBUTE_MEMPOOL_HANDLE => wide(memory::pool::of(&allocation).map_or(0, |pool| pool.handle)),
+        HIP_POINTER_ATTRIBUTE_CONTEXT..HIP_POINTER_ATTRIBUTE_MEMPOOL_HANDLE => {
             Err(Error::with_cause(hipErrorNotSupported, format!("pointer attribute {attribute} is not supported")))
         }
         _ => Err(hipErrorInvalidValue.into()),

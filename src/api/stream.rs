@@ -5,7 +5,10 @@ use std::ffi::{c_int, c_uint, c_void};
 use super::boundary::store;
 use super::convert::{is_default_stream, require, stream_of};
 use crate::abi::*;
-use crate::runtime::{Result, stream};
+use crate::runtime::Result;
+use crate::runtime::graph::{Operation, capture};
+use crate::runtime::memory::pool;
+use crate::runtime::stream::{self, Stream};
 
 /// # Safety
 /// `handle` is null or valid for a write.
@@ -13,6 +16,11 @@ unsafe fn create(handle: *mut hipStream_t, flags: c_uint, priority: c_int) -> Re
     require(!handle.is_null() && flags <= hipStreamNonBlocking)?;
     // SAFETY: `handle` is null or a place for the result.
     unsafe { store(handle, stream::create(flags == hipStreamNonBlocking, priority)? as hipStream_t) }
+}
+
+/// A stream whose progress the program may ask about.
+fn queried(handle: hipStream_t) -> Result<Stream> {
+    stream_of(handle).and_then(|stream| capture::forbid_query(&stream).map(|()| stream))
 }
 
 fn destroy(handle: hipStream_t) -> Result<()> {
@@ -86,15 +94,12 @@ pub extern "C" fn hipGetStreamDeviceId(stream: hipStream_t) -> c_int {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn hipStreamQuery(stream: hipStream_t) -> hipError_t {
-    entry!(
-        hipStreamQuery(stream),
-        if stream_of(stream)?.is_finished()? { Ok(()) } else { Err(hipErrorNotReady.into()) }
-    )
+    entry!(hipStreamQuery(stream), if queried(stream)?.is_finished()? { Ok(()) } else { Err(hipErrorNotReady.into()) })
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn hipStreamSynchronize(stream: hipStream_t) -> hipError_t {
-    entry!(hipStreamSynchronize(stream), stream_of(stream)?.synchronize())
+    entry!(hipStreamSynchronize(stream), queried(stream)?.synchronize().map(|()| pool::release_excess()))
 }
 
 /// The callback runs even after the device has failed, and is told the error.
@@ -108,7 +113,9 @@ pub unsafe extern "C" fn hipStreamAddCallback(
     entry!(hipStreamAddCallback(stream, callback, data, flags), {
         let callback = callback.filter(|_| flags == 0).ok_or(hipErrorInvalidValue)?;
         let (handle, data) = (stream as usize, data as usize);
-        stream_of(stream)?.call(move |status| {
+        let stream = stream_of(stream)?;
+        capture::forbid_on(&stream)?;
+        stream.call(move |status| {
             let code = status.map_or_else(|error| error.code(), |()| hipSuccess);
             // SAFETY: the program gave this function for this data, to be called on any thread.
             unsafe { callback(handle as hipStream_t, code, data as *mut c_void) }
@@ -126,7 +133,11 @@ pub unsafe extern "C" fn hipLaunchHostFunc(
 ) -> hipError_t {
     entry!(hipLaunchHostFunc(stream, function, data), {
         let (function, data) = (function.ok_or(hipErrorInvalidValue)?, data as usize);
-        stream_of(stream)?.call(move |status| {
+        let stream = stream_of(stream)?;
+        if capture::is_capturing(&stream) {
+            return capture::add(&stream, Operation::Host(function, data));
+        }
+        stream.call(move |status| {
             if status.is_ok() {
                 // SAFETY: the program gave this function for this data, to be called on any thread.
                 unsafe { function(data as *mut c_void) }

@@ -12,7 +12,7 @@ use crate::runtime::stream::Stream;
 use crate::runtime::{Result, device};
 
 /// The address of `size` bytes at `offset` in a variable, for a copy whose direction must not be `wrong`.
-fn locate(
+pub(super) fn locate(
     stream: &Stream,
     symbol: *const c_void,
     [size, offset]: [usize; 2],

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::RwLock;
 
-use super::{Context, Result, discovery, event, memory, process, stream, texture};
+use super::{Context, Result, discovery, event, graph, memory, process, stream, texture};
 use crate::abi::*;
 use crate::vulkan::Adapter;
 
@@ -112,6 +112,9 @@ impl Device {
         event::destroy_all(&context);
         texture::destroy_all(&context);
         context.code.clear();
+        graph::capture::abandon_all(&context);
+        graph::memory::free_all(&context);
+        memory::pool::reset(&context);
         memory::free_all(&context);
         if !context.engine.recover() {
             *self.context.write() = None;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::handles::Handles;
+use super::memory::pool;
 use super::schedule::{Command, Point, Timestamp};
 use super::stream::Stream;
 use super::{Context, Result, device, process};
@@ -52,14 +53,19 @@ impl Event {
         Ok(())
     }
 
-    fn point(&self) -> Option<Point> {
+    pub(super) fn context(&self) -> &Arc<Context> {
+        &self.context
+    }
+
+    pub(super) fn point(&self) -> Option<Point> {
         self.record.lock().as_ref().map(|(point, _)| point.clone())
     }
 
     /// Makes the stream's later commands wait for the event's latest record.
     pub fn hold(&self, stream: &Stream) {
-        if let Some(point) = self.point().filter(|point| !point.is_reached()) {
-            stream.enqueue([Command::Wait(point)]);
+        if let Some(point) = self.point() {
+            pool::follow(stream, &point);
+            stream.wait_for(point);
         }
     }
 

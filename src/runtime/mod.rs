@@ -6,6 +6,7 @@ pub mod device;
 mod discovery;
 mod error;
 pub mod event;
+pub mod graph;
 mod handles;
 pub mod memory;
 mod process;

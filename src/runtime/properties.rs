@@ -132,6 +132,7 @@ impl Device {
             managedMemory: 1,
             directManagedMemAccessFromHost: 1,
             concurrentManagedAccess: adapter.has(Ability::CoherentSystemMemory).into(),
+            memoryPoolsSupported: 1,
             hostRegisterSupported: adapter.has(Ability::HostImport).into(),
             canUseHostPointerForRegisteredMem: (adapter.kind == AdapterKind::Cpu).into(),
             globalL1CacheSupported: 1,

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
+use super::graph::capture;
 use super::handles::Handles;
 use super::schedule::{Command, HostFunction, Point, Role, Sequence};
 use super::{Context, Result, device, process};
@@ -34,7 +35,7 @@ pub fn create(non_blocking: bool, priority: i32) -> Result<u64> {
 /// The stream's work goes on to its end.
 pub fn destroy(handle: u64) -> Result<()> {
     process::check()?;
-    Ok(STREAMS.remove(handle).map(drop).ok_or(hipErrorContextIsDestroyed)?)
+    Ok(STREAMS.remove(handle).map(|stream| capture::forget_stream(&stream)).ok_or(hipErrorContextIsDestroyed)?)
 }
 
 pub(super) fn destroy_all(context: &Arc<Context>) {
@@ -61,6 +62,11 @@ impl Stream {
         Self { sequence: context.internal.clone(), context, priority: 0 }
     }
 
+    /// A stream with no handle, which is ordered against no other.
+    pub(super) fn apart(context: Arc<Context>) -> Self {
+        Self::new(context, Role::NonBlocking, 0)
+    }
+
     /// The calling thread's own stream. A thread that is ending gets the null stream, which waits for it.
     pub fn per_thread(context: Arc<Context>) -> Self {
         let own = |streams: &RefCell<Vec<Self>>| {
@@ -80,9 +86,41 @@ impl Stream {
         if self.sequence.role == Role::NonBlocking { hipStreamNonBlocking } else { hipStreamDefault }
     }
 
-    /// Every command of every stream goes through here.
+    pub(super) fn role(&self) -> Role {
+        self.sequence.role
+    }
+
+    pub(super) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.sequence, &other.sequence)
+    }
+
+    /// Whether the point is one of this stream's.
+    pub(super) fn holds(&self, point: &Point) -> bool {
+        self.sequence.end().covers(point)
+    }
+
+    /// A call that can be captured makes its node and does not come here. Any other invalidates the capture.
     pub(super) fn enqueue(&self, commands: impl IntoIterator<Item = Command>) -> Point {
+        if capture::refuses_commands(self) {
+            return self.sequence.end();
+        }
         self.sequence.enqueue(&self.context.null, commands)
+    }
+
+    /// Makes later commands wait for a point, even if the stream is capturing.
+    pub(super) fn wait_for(&self, point: Point) {
+        if !point.is_reached() {
+            self.sequence.enqueue(&self.context.null, [Command::Wait(point)]);
+        }
+    }
+
+    /// Keeps something alive until the stream's work so far has ended.
+    pub fn keep(&self, thing: impl Send + Sync + 'static) {
+        if !self.enqueue([]).is_reached() {
+            self.call(move |_| {
+                let _kept = &thing;
+            });
+        }
     }
 
     /// Runs a function on another thread when the stream gets there. It is told whether the device has failed.

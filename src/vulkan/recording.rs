@@ -18,6 +18,8 @@ pub struct Recording {
     bound: vk::Pipeline,
     /// The stages that the next operation must wait for.
     last: Stage,
+    /// Operations get no barriers of their own, because [`Recording::start_group`] orders them.
+    grouped: bool,
 }
 
 /// What the stages write, and all that they access.
@@ -33,6 +35,22 @@ fn accesses(stages: Stage) -> (Access, Access) {
 
 impl Recording {
     pub(super) fn new(device: &Arc<Device>) -> Result<Self> {
+        Self::at_level(device, vk::CommandBufferLevel::PRIMARY)
+    }
+
+    /// Begins a recording that, once sealed, other recordings can execute any number of times.
+    pub fn reusable(device: &Arc<Device>) -> Result<Self> {
+        let recording = Self::at_level(device, vk::CommandBufferLevel::SECONDARY)?;
+        let inherited = vk::CommandBufferInheritanceInfo::default();
+        let info = vk::CommandBufferBeginInfo::default()
+            .flags(vk::CommandBufferUsageFlags::SIMULTANEOUS_USE)
+            .inheritance_info(&inherited);
+        // SAFETY: the buffer is new and ours alone.
+        unsafe { device.raw.begin_command_buffer(recording.commands, &info) }?;
+        Ok(recording)
+    }
+
+    fn at_level(device: &Arc<Device>, level: vk::CommandBufferLevel) -> Result<Self> {
         let info = vk::CommandPoolCreateInfo::default()
             .flags(vk::CommandPoolCreateFlags::TRANSIENT)
             .queue_family_index(device.adapter.queue_family);
@@ -44,8 +62,10 @@ impl Recording {
             query: vk::QueryPool::null(),
             bound: vk::Pipeline::null(),
             last: ANY_WORK,
+            grouped: false,
         };
-        let info = vk::CommandBufferAllocateInfo::default().command_pool(recording.pool).command_buffer_count(1);
+        let info =
+            vk::CommandBufferAllocateInfo::default().command_pool(recording.pool).level(level).command_buffer_count(1);
         // SAFETY: the pool is ours alone.
         recording.commands = unsafe { device.raw.allocate_command_buffers(&info) }?[0];
         Ok(recording)
@@ -68,9 +88,35 @@ impl Recording {
         Ok(self.commands)
     }
 
+    /// Ends a reusable recording.
+    pub fn seal(&mut self) -> Result<()> {
+        // SAFETY: the buffer is recording.
+        Ok(unsafe { self.device.raw.end_command_buffer(self.commands) }?)
+    }
+
+    /// The operations from here to the next group come after all earlier ones, and in no order among themselves.
+    /// They are of the kinds that are named, which are not none.
+    pub fn start_group(&mut self, dispatches: bool, transfers: bool) {
+        let stage = |stage, wanted| if wanted { stage } else { Stage::empty() };
+        self.grouped = false;
+        self.order(stage(Stage::COMPUTE_SHADER, dispatches) | stage(Stage::TRANSFER, transfers));
+        self.grouped = true;
+    }
+
+    /// # Safety
+    /// This recording is not reusable. The other is a sealed one of this device, and lives as long as this one.
+    pub unsafe fn execute(&mut self, other: &Self) {
+        // SAFETY: the buffer is recording, and the other begins with a barrier against any work.
+        unsafe { self.device.raw.cmd_execute_commands(self.commands, &[other.commands]) };
+        (self.bound, self.last) = (vk::Pipeline::null(), other.last);
+    }
+
     /// Names only the two stages at hand, because wider barriers cost three times as much. Barriers form a chain, so
     /// older operations are covered too.
     pub(super) fn order(&mut self, next: Stage) {
+        if self.grouped {
+            return;
+        }
         let barrier =
             [vk::MemoryBarrier::default().src_access_mask(accesses(self.last).0).dst_access_mask(accesses(next).1)];
         let flags = vk::DependencyFlags::empty();

@@ -24,6 +24,20 @@ pub enum Arguments<'a> {
     Packed(&'a [u8]),
 }
 
+impl Arguments<'_> {
+    /// The explicit arguments of a valid launch, at the offsets that the kernel expects.
+    ///
+    /// # Safety
+    /// As for [`block`].
+    pub(in crate::runtime) unsafe fn pack(&self, kernel: &Kernel, launch: &Configuration) -> Result<Vec<u8>> {
+        let explicit = kernel.arguments.iter().filter(|argument| !argument.kind.is_hidden());
+        let size = explicit.map(|argument| argument.offset + argument.size).max().unwrap_or(0);
+        // SAFETY: as this function requires.
+        let block = unsafe { block(kernel, launch, 0, self) }?;
+        Ok(block[ARGUMENTS..].iter().flat_map(|word| word.to_le_bytes()).take(size as usize).collect())
+    }
+}
+
 pub fn set_address(block: &mut [u32], at: usize, address: u64) {
     block[at..at + 2].copy_from_slice(&[address as u32, (address >> 32) as u32]);
 }

@@ -1,5 +1,6 @@
 //! Checks a launch and turns it into dispatches.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use smallvec::SmallVec;
@@ -9,11 +10,14 @@ use super::loaded::LoadedKernel;
 use super::{Arguments, Function};
 use crate::abi::{hipErrorInvalidConfiguration, hipErrorInvalidValue, hipErrorLaunchFailure};
 use crate::code_object::Kernel;
-use crate::runtime::Result;
+use crate::runtime::graph::{self, Operation, capture};
 use crate::runtime::properties::{MOST_LDS_BYTES, MOST_THREADS};
 use crate::runtime::schedule::{Command, Dispatch, Input};
 use crate::runtime::stream::Stream;
+use crate::runtime::{Context, Result};
 use crate::translate::launch::{FAULT_ADDRESS, GROUP_BASE, IMAGE_BASE};
+
+pub type Commands = SmallVec<[Command; 1]>;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Configuration {
@@ -24,7 +28,7 @@ pub struct Configuration {
 }
 
 impl Configuration {
-    fn check(&self, kernel: &Kernel) -> Result<()> {
+    pub(in crate::runtime) fn check(&self, kernel: &Kernel) -> Result<()> {
         let threads = self.block.iter().fold(1u32, |all, size| all.saturating_mul(*size));
         // The dispatch packet counts work-items in 32 bits.
         let countable = |axis: usize| self.blocks[axis].checked_mul(self.block[axis]).is_some_and(|items| items > 0);
@@ -50,27 +54,47 @@ impl Configuration {
 /// The arguments are the kernel's, and it touches only memory that it may.
 pub unsafe fn launch(
     stream: &Stream,
-    function: &Function,
+    function: &Arc<Function>,
     launch: &Configuration,
     arguments: &Arguments,
 ) -> Result<()> {
+    // SAFETY: as this function requires.
+    unsafe {
+        if capture::is_capturing(stream) {
+            let node = graph::Kernel::new(stream.context.clone(), function, launch, arguments)?;
+            return capture::add(stream, Operation::Kernel(node));
+        }
+        stream.enqueue(commands(&stream.context, function, launch, arguments)?);
+    }
+    Ok(())
+}
+
+/// The commands of a launch, which can run more than once.
+///
+/// # Safety
+/// As for [`launch`], whenever they run.
+pub unsafe fn commands(
+    context: &Arc<Context>,
+    function: &Function,
+    launch: &Configuration,
+    arguments: &Arguments,
+) -> Result<Commands> {
     let kernel = function.kernel()?;
     launch.check(kernel)?;
-    let loaded = LoadedKernel::get(&stream.context, function)?;
+    let loaded = LoadedKernel::get(context, function)?;
     // SAFETY: as this function requires.
-    unsafe { enqueue(stream, kernel, &loaded, launch, arguments) }
+    unsafe { dispatches(context, kernel, &loaded, launch, arguments) }
 }
 
 /// # Safety
 /// As for [`launch`], and the configuration is valid.
-pub(super) unsafe fn enqueue(
-    stream: &Stream,
+pub(super) unsafe fn dispatches(
+    context: &Arc<Context>,
     kernel: &Kernel,
     loaded: &LoadedKernel,
     launch: &Configuration,
     arguments: &Arguments,
-) -> Result<()> {
-    let context = &stream.context;
+) -> Result<Commands> {
     let stack_bytes = context.engine.settings.stack_bytes.load(Ordering::Relaxed);
     // SAFETY: as this function requires.
     let mut block = unsafe { arguments::block(kernel, launch, stack_bytes, arguments) }?;
@@ -79,7 +103,7 @@ pub(super) unsafe fn enqueue(
     let parts = &program.kernel;
     set_address(&mut block, FAULT_ADDRESS, parts.fault.as_ref().map_or(0, |word| word.address()));
 
-    let mut commands = SmallVec::<[Command; 1]>::new();
+    let mut commands = Commands::new();
     for (base, groups) in split(launch.blocks, context.adapter().limits.workgroup_count) {
         block[GROUP_BASE..][..3].copy_from_slice(&base);
         let input = match parts.reads_block {
@@ -89,8 +113,7 @@ pub(super) unsafe fn enqueue(
         let _uses = [Some(loaded.image.start.span.clone()), None];
         commands.push(Command::Dispatch(Dispatch { program: program.clone(), groups, input, _uses }));
     }
-    stream.enqueue(commands);
-    Ok(())
+    Ok(commands)
 }
 
 /// Cuts a grid into pieces within the driver's limits, each as its first block and its size. Blocks keep their order

@@ -103,7 +103,9 @@ fn initialise(context: &Arc<Context>, module: &Arc<Module>, image: &Arc<Allocati
         let kernel = LoadedKernel::new(context, &function, image.clone())?;
         let once = Configuration { blocks: [1; 3], block: [1; 3], dynamic_lds: 0 };
         // SAFETY: no argument is read.
-        unsafe { launch::enqueue(&stream, function.kernel()?, &kernel, &once, &Arguments::Packed(&[])) }?;
+        stream.enqueue(unsafe {
+            launch::dispatches(context, function.kernel()?, &kernel, &once, &Arguments::Packed(&[]))
+        }?);
         stream.synchronize()?;
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! Modules and their functions, as they are on every device.
 
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
@@ -35,9 +35,11 @@ pub(super) struct ManagedVariable {
 }
 
 pub struct Function {
-    pub(super) id: u64,
+    pub(in crate::runtime) id: u64,
     pub(super) module: Arc<Module>,
-    pub(super) name: Arc<str>,
+    pub(in crate::runtime) name: Arc<str>,
+    /// What the program names it with: its address on the host, or a handle.
+    pub(super) handle: AtomicU64,
     /// Boxed, because a library registers thousands of kernels and runs few.
     kernel: OnceLock<Result<Box<Kernel>>>,
     /// What the program has set, or `u32::MAX`.
@@ -150,14 +152,24 @@ impl Module {
         }
         let function = Function::new(self, name);
         function.kernel()?;
-        Ok(*functions.entry(function.name.clone()).or_insert(FUNCTIONS.insert(function)))
+        let handle = FUNCTIONS.insert(function.clone());
+        function.handle.store(handle, Ordering::Relaxed);
+        functions.insert(function.name.clone(), handle);
+        Ok(handle)
     }
 }
 
 impl Function {
     pub(super) fn new(module: &Arc<Module>, name: &str) -> Arc<Self> {
         let (kernel, most_dynamic_lds) = (OnceLock::new(), u32::MAX.into());
-        Arc::new(Self { id: unique_id(), module: module.clone(), name: name.into(), kernel, most_dynamic_lds })
+        Arc::new(Self {
+            handle: AtomicU64::new(0),
+            id: unique_id(),
+            module: module.clone(),
+            name: name.into(),
+            kernel,
+            most_dynamic_lds,
+        })
     }
 
     pub fn find(handle: u64) -> Option<Arc<Self>> {
@@ -181,6 +193,10 @@ impl Function {
     }
 
     /// As on AMD's runtime, this changes what is reported, and not what a launch may ask for.
+    pub fn handle(&self) -> u64 {
+        self.handle.load(Ordering::Relaxed)
+    }
+
     pub fn set_most_dynamic_lds(&self, bytes: u32) {
         self.most_dynamic_lds.store(bytes, Ordering::Relaxed);
     }

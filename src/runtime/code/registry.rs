@@ -3,6 +3,7 @@
 //! Registering reads no device code and does not start Vulkan, except for a `__managed__` variable.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use parking_lot::RwLock;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -49,7 +50,11 @@ fn find(address: u64) -> Option<Symbol> {
 }
 
 pub fn add_function(handle: u64, address: u64, name: &str) -> Result<()> {
-    module(handle).map(|module| add(&module, address, Symbol::Function(Function::new(&module, name))))
+    let module = module(handle)?;
+    let function = Function::new(&module, name);
+    function.handle.store(address, Ordering::Relaxed);
+    add(&module, address, Symbol::Function(function));
+    Ok(())
 }
 
 pub fn add_variable(handle: u64, address: u64, name: &str) -> Result<()> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use parking_lot::RwLock;
 
 use super::advice::Advice;
-use super::{Place, Span};
+use super::{Place, Span, pool};
 use crate::abi::*;
 use crate::runtime::handles::unique_id;
 use crate::runtime::{Context, Error, Result, device, process};
@@ -95,7 +95,11 @@ pub fn allocate(context: &Arc<Context>, kind: Kind, flags: u32, size: u64) -> Re
         Kind::FineGrained | Kind::Coherent => Placement::Coherent,
         _ => Placement::Pinned,
     };
-    let span = Arc::new(context.engine.heaps.allocate(placement, size)?);
+    let allocate = || context.engine.heaps.allocate(placement, size);
+    let span = Arc::new(allocate().or_else(|_| {
+        pool::release_idle();
+        allocate()
+    })?);
     Ok(adopt(context, kind, flags, span.start(), size))
 }
 
@@ -122,7 +126,13 @@ fn release(address: u64, accepted: impl Fn(Kind) -> bool, otherwise: hipError_t)
     let found = find(address).filter(|(allocation, offset)| *offset == 0 && accepted(allocation.kind));
     let (allocation, _) = found.ok_or(otherwise)?;
     let status = allocation.context.synchronize();
-    if forget(&allocation) { status } else { Err(otherwise.into()) }
+    if !forget(&allocation) {
+        return Err(otherwise.into());
+    }
+    if pool::give_back(&allocation, || allocation.context.internal.end()) {
+        pool::release_excess();
+    }
+    status
 }
 
 /// Frees what [`allocate`] gave. As on AMD's runtime, the calls for device and host memory each free both.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::transfer::{self, Area};
 use super::{Allocation, Kind, Span, find};
 use crate::abi::{hipErrorInvalidValue, hipErrorOutOfMemory};
+use crate::runtime::graph::{Memcpy, Memset, Operation, capture};
 use crate::runtime::schedule::{HostFunction, Point};
 use crate::runtime::stream::Stream;
 use crate::runtime::{Context, Result};
@@ -39,7 +40,7 @@ pub enum Completion {
 }
 
 /// One end of a copy, as the stream's device sees it.
-enum End {
+pub(super) enum End {
     Reachable(Area, Arc<Allocation>),
     /// Pageable memory, or another device's host memory.
     Host(Rows),
@@ -66,7 +67,7 @@ impl Shape {
     }
 
     /// One row, if the rows follow each other with no gap at every pitch.
-    fn flattened(self, pitches: &[u64]) -> Self {
+    pub(super) fn flattened(self, pitches: &[u64]) -> Self {
         if pitches.iter().all(|&pitch| pitch == self.width) { Self::linear(self.extent(self.width)) } else { self }
     }
 
@@ -86,13 +87,13 @@ impl Rows {
         Self { address, pitch: size }
     }
 
-    fn offset(self, x: u64, y: u64) -> Self {
+    pub(super) fn offset(self, x: u64, y: u64) -> Self {
         Self { address: self.address + y * self.pitch + x, ..self }
     }
 }
 
 impl End {
-    fn new(context: &Arc<Context>, rows: Rows, shape: Shape) -> Result<Self> {
+    pub(super) fn new(context: &Arc<Context>, rows: Rows, shape: Shape) -> Result<Self> {
         let extent = shape.extent(rows.pitch);
         let Some((allocation, offset)) = find(rows.address) else {
             // Freed device memory is no host memory either.
@@ -116,7 +117,7 @@ impl End {
     }
 
     /// The rows as the host reads and writes them at full speed, if it can.
-    fn on_host(&self) -> Option<Rows> {
+    pub(super) fn on_host(&self) -> Option<Rows> {
         match self {
             Self::Host(rows) => Some(*rows),
             Self::Reachable(area, allocation) if !area.start.span.is_on_device() => Some(Rows {
@@ -129,6 +130,14 @@ impl End {
 
     fn is_device_only(&self) -> bool {
         matches!(self, Self::Reachable(_, allocation) if matches!(allocation.kind, Kind::Device | Kind::Image))
+    }
+}
+
+/// Whether a copy or a fill becomes a node. One that blocks cannot.
+fn is_captured(stream: &Stream, completion: Completion) -> Result<bool> {
+    match completion {
+        Completion::Blocking => capture::forbid_blocking(stream).map(|()| false),
+        Completion::Async => Ok(capture::is_capturing(stream)),
     }
 }
 
@@ -148,6 +157,10 @@ fn complete(point: &Point, completion: Completion, device_only: bool) -> Result<
 pub unsafe fn copy(stream: &Stream, to: Rows, from: Rows, shape: Shape, completion: Completion) -> Result<()> {
     if shape.is_empty() {
         return Ok(());
+    }
+    if is_captured(stream, completion)? {
+        // SAFETY: as this function requires, for as long as the program launches the graph.
+        return capture::add(stream, Operation::Memcpy(unsafe { Memcpy::rectangle(to, from, shape, None) }?));
     }
     let (context, shape) = (&stream.context, shape.flattened(&[to.pitch, from.pitch]));
     let (to, from) = (End::new(context, to, shape)?, End::new(context, from, shape)?);
@@ -171,6 +184,9 @@ pub fn fill(stream: &Stream, to: Rows, word: u32, shape: Shape, completion: Comp
     if shape.is_empty() {
         return Ok(());
     }
+    if is_captured(stream, completion)? {
+        return capture::add(stream, Operation::Memset(Memset::of_word(to, word, shape)?));
+    }
     let repeats_across_rows = shape.width.is_multiple_of(4) || word == word.rotate_left(8);
     let shape = if repeats_across_rows { shape.flattened(&[to.pitch]) } else { shape };
     let (owner, _) = find(to.address).ok_or(hipErrorInvalidValue)?;
@@ -186,7 +202,7 @@ pub fn fill(stream: &Stream, to: Rows, word: u32, shape: Shape, completion: Comp
 
 /// # Safety
 /// Both hold `shape` in host memory.
-unsafe fn copy_on_host(to: Rows, from: Rows, shape: Shape) {
+pub(super) unsafe fn copy_on_host(to: Rows, from: Rows, shape: Shape) {
     for y in 0..shape.rows {
         let (to, from) = (to.offset(0, y).address as *mut u8, from.offset(0, y).address as *const u8);
         // SAFETY: as this function requires.
@@ -195,8 +211,8 @@ unsafe fn copy_on_host(to: Rows, from: Rows, shape: Shape) {
 }
 
 /// Staging memory for a tile, as the device and as the host see it.
-fn stage(stream: &Stream, tile: Shape) -> Result<(Area, Rows)> {
-    let span: Arc<Span> = Arc::new(stream.context.engine.heaps.allocate(Placement::Staging, tile.bytes())?);
+pub(super) fn stage(context: &Context, tile: Shape) -> Result<(Area, Rows)> {
+    let span: Arc<Span> = Arc::new(context.engine.heaps.allocate(Placement::Staging, tile.bytes())?);
     let host = Rows { address: span.host().expect("staging memory is mapped"), pitch: tile.width };
     Ok((Area { start: span.start(), pitch: tile.width }, host))
 }
@@ -215,7 +231,7 @@ unsafe fn upload(stream: &Stream, to: &Area, from: Rows, shape: Shape) -> Result
         if in_flight.len() == PIECES_IN_FLIGHT {
             in_flight.pop_front().map_or(Ok(()), |point| point.wait())?;
         }
-        let (staged, host) = stage(stream, tile)?;
+        let (staged, host) = stage(&stream.context, tile)?;
         // SAFETY: the tile is part of the shape, and the staging memory was made for it.
         unsafe { copy_on_host(host, from.offset(x, y), tile) };
         in_flight.push_back(stream.enqueue(transfer::copy(&stream.context, &to.offset(x, y), &staged, tile)?));
@@ -236,7 +252,7 @@ unsafe fn download(stream: &Stream, to: Rows, from: &Area, shape: Shape) -> Resu
     let (mut tiles, mut in_flight) = (shape.tiles(PIECE_BYTES), VecDeque::new());
     loop {
         for (x, y, tile) in tiles.by_ref().take(PIECES_IN_FLIGHT - in_flight.len()) {
-            let (staged, host) = stage(stream, tile)?;
+            let (staged, host) = stage(&stream.context, tile)?;
             let point = stream.enqueue(transfer::copy(&stream.context, &staged, &from.offset(x, y), tile)?);
             in_flight.push_back((point, staged, host, to.offset(x, y), tile));
         }

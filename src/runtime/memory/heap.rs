@@ -68,6 +68,11 @@ impl Heaps {
         self.0.iter().find(|heap| heap.placement == placement).expect("each placement has a heap")
     }
 
+    /// Returns the empty chunks to the driver.
+    pub fn trim(&self) {
+        self.0.iter().for_each(|heap| drop(heap.state.lock().trim(0)));
+    }
+
     /// At least `size` bytes, which is not zero. Their contents are undefined.
     pub fn allocate(&self, placement: Placement, size: u64) -> Result<Span> {
         let heap = self.get(placement);
@@ -87,7 +92,7 @@ impl Heaps {
         let size = size.next_multiple_of(heap.granule);
         let span = heap.allocate(size, heap.most_chunk).or_else(|error| match error {
             vulkan::Error::OutOfMemory => {
-                self.0.iter().for_each(|heap| drop(heap.state.lock().trim(0)));
+                self.trim();
                 heap.allocate(size, 0)
             }
             other => Err(other),

@@ -3,8 +3,10 @@
 pub mod advice;
 mod allocation;
 mod copy;
+pub(super) mod deferred;
 mod free_list;
 mod heap;
+pub mod pool;
 mod span;
 mod transfer;
 

@@ -37,11 +37,22 @@ fn upload_bytes(command: &Command) -> u64 {
 impl Batch {
     /// Records the commands that run on the device. Their programs are built.
     pub fn record(engine: &Engine, queue: &Queue, commands: Vec<Command>) -> Result<Self> {
+        Self::record_into(engine, queue.record()?, commands, |_| ())
+    }
+
+    /// The same into a recording that has begun, with a call of `before` ahead of each command.
+    pub fn record_into(
+        engine: &Engine,
+        mut recording: Recording,
+        commands: Vec<Command>,
+        mut before: impl FnMut(&mut Recording),
+    ) -> Result<Self> {
         let bytes: u64 = commands.iter().map(upload_bytes).sum();
         let upload = (bytes > 0).then(|| engine.heaps.allocate(Placement::Upload, SLOT_BYTES + bytes)).transpose()?;
         let uploads = || upload.as_ref().expect("the command has bytes to upload");
-        let (mut recording, mut offset) = (queue.record()?, SLOT_BYTES);
+        let mut offset = SLOT_BYTES;
         for command in &commands {
+            before(&mut recording);
             match command {
                 Command::Dispatch(dispatch) => {
                     let pushed: SmallVec<[u32; 64]>;
@@ -67,6 +78,8 @@ impl Batch {
                     // SAFETY: the region is inside both, and an array's image is prepared before the array exists.
                     unsafe { recording.copy_image(image, *region, memory.in_buffer(), *to_image) };
                 }
+                // SAFETY: the command keeps the replay, whose recording is sealed.
+                Command::Replay(replay) => unsafe { recording.execute(&replay.build(engine)?.recording) },
                 Command::Marker(Some(_)) if engine.device.adapter.has(Ability::Timestamps) => {
                     // SAFETY: the first slot of the upload is aligned and has no other use.
                     unsafe { recording.timestamp((uploads().buffer(), uploads().address())) }?;
@@ -86,6 +99,7 @@ impl Batch {
         }
         self.commands.iter().try_for_each(|command| match command {
             Command::Dispatch(dispatch) => dispatch.program.check(),
+            Command::Replay(replay) => replay.build(engine)?.collect(engine),
             _ => Ok(()),
         })
     }

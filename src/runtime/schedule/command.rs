@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use smallvec::SmallVec;
 
-use super::{Point, Program};
+use super::{Point, Program, Replay};
 use crate::runtime::Result;
 use crate::runtime::memory::{Place, Span};
 use crate::vulkan::{Image, Region};
@@ -34,6 +34,7 @@ pub enum Command {
         memory: Place,
         to_image: bool,
     },
+    Replay(Arc<Replay>),
     /// A point that the program will ask about, so it ends its batch.
     Marker(Option<Arc<Timestamp>>),
     Wait(Point),

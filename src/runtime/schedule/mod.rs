@@ -12,10 +12,12 @@ mod batch;
 mod command;
 mod engine;
 mod program;
+mod replay;
 mod sequence;
 mod worker;
 
 pub use command::{Command, Dispatch, HostFunction, Input, Timestamp};
 pub use engine::Engine;
 pub use program::{KernelParts, Program};
+pub use replay::{HostWork, Replay, Work};
 pub use sequence::{Point, Role, Sequence};

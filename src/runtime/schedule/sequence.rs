@@ -103,6 +103,11 @@ impl Point {
         self.sequence.done.load(Ordering::Acquire) >= self.count
     }
 
+    /// Whether `other` is this point or an earlier one of the same sequence.
+    pub fn covers(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.sequence, &other.sequence) && self.count >= other.count
+    }
+
     /// Submits what can be submitted, without waiting for a batch to fill.
     pub fn flush(&self) {
         if !self.is_reached() {
@@ -283,6 +288,8 @@ impl Sequence {
             match command {
                 Command::Host(_) => break,
                 Command::Dispatch(dispatch) if !dispatch.program.is_built() => break,
+                Command::Replay(replay) if !replay.is_built() => break,
+                Command::Replay(_) => run.needs_device = true,
                 Command::Dispatch(_) | Command::Copy { .. } | Command::Fill { .. } => run.needs_device = true,
                 Command::Prepare(_) | Command::CopyImage { .. } => run.needs_device = true,
                 Command::Marker(time) => {
@@ -341,6 +348,14 @@ impl Sequence {
                 worker::run(move || {
                     // An error comes again when the dispatch is recorded.
                     _ = program.build(&sequence.engine);
+                    sequence.release(None);
+                });
+            }
+            Some(Command::Replay(replay)) => {
+                let replay = replay.clone();
+                worker::run(move || {
+                    // An error comes again when the replay is submitted.
+                    _ = replay.build(&sequence.engine);
                     sequence.release(None);
                 });
             }

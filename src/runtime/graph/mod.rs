@@ -1,0 +1,24 @@
+//! Graphs: their structure, their capture from streams, and their instances.
+//!
+//! A [`Graph`] only describes work. An [`Instance`] is a snapshot of one, in which each node is lowered to the commands
+//! that a stream would run. Its plan puts those commands in order and records them once.
+//!
+//! Locks are taken in this order: the captures or an instance; a graph; its child graphs. A user object's destructor
+//! may call HIP, so graphs and instances are dropped under none of them.
+
+pub mod capture;
+mod dot;
+mod instance;
+mod kernel;
+pub mod memory;
+mod operation;
+mod plan;
+mod structure;
+mod transfer;
+pub mod user_object;
+
+pub use instance::{Instance, Mismatch};
+pub use kernel::{Attributes, Kernel};
+pub use operation::Operation;
+pub use structure::{Graph, Node};
+pub use transfer::{Memcpy, Memset};

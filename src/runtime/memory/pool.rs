@@ -1,0 +1,295 @@
+//! Stream-ordered memory pools. A pool keeps each freed block with the point after which nothing uses it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use parking_lot::Mutex;
+
+use super::{Allocation, Kind, Span, adopt, find, forget};
+use crate::abi::*;
+use crate::runtime::handles::unique_id;
+use crate::runtime::schedule::{Command, Point};
+use crate::runtime::stream::Stream;
+use crate::runtime::{Context, Result, device};
+use crate::vulkan::Placement;
+
+struct Registry {
+    pools: BTreeMap<u64, Arc<Pool>>,
+    /// Each device's default pool and its current one.
+    devices: BTreeMap<i32, [Arc<Pool>; 2]>,
+    /// The pool of each allocation and the size of its block, by address.
+    allocations: BTreeMap<u64, (Arc<Pool>, u64)>,
+}
+
+/// Never locked together with a pool.
+static REGISTRY: Mutex<Registry> =
+    Mutex::new(Registry { pools: BTreeMap::new(), devices: BTreeMap::new(), allocations: BTreeMap::new() });
+/// Whether a block was ever freed to a pool, so that other programs pay nothing when they synchronize.
+static IN_USE: AtomicBool = AtomicBool::new(false);
+
+pub struct Pool {
+    pub handle: u64,
+    pub device: i32,
+    /// The most bytes that the pool may reserve.
+    limit: u64,
+    state: Mutex<State>,
+}
+
+struct State {
+    settings: Settings,
+    /// By size and address.
+    freed: BTreeMap<(u64, u64), Freed>,
+}
+
+/// What a program can read, and in part set.
+pub struct Settings {
+    pub follow_events: bool,
+    pub opportunistic: bool,
+    pub internal_dependencies: bool,
+    /// The bytes that the pool may go on reserving when the program synchronizes.
+    pub threshold: u64,
+    pub usage: Usage,
+}
+
+#[derive(Default)]
+pub struct Usage {
+    pub used: Gauge,
+    pub reserved: Gauge,
+}
+
+/// A count of bytes, with the most that it has been since a reset.
+#[derive(Default)]
+pub struct Gauge {
+    pub current: u64,
+    pub high: u64,
+}
+
+struct Freed {
+    span: Arc<Span>,
+    context: Arc<Context>,
+    point: Point,
+    /// The streams that have waited for an event after the point.
+    followers: Vec<Stream>,
+}
+
+impl Gauge {
+    pub fn add(&mut self, bytes: u64) {
+        self.current += bytes;
+        self.high = self.high.max(self.current);
+    }
+}
+
+impl State {
+    /// Takes the smallest acceptable block that has `size` bytes and at most `most`.
+    fn take(&mut self, size: u64, most: u64, acceptable: impl Fn(&Settings, &Freed) -> bool) -> Option<(u64, Freed)> {
+        let mut fitting = self.freed.range((size, 0)..=(most, u64::MAX));
+        let (&key, _) = fitting.find(|(_, block)| acceptable(&self.settings, block))?;
+        Some((key.0, self.freed.remove(&key)?))
+    }
+
+    /// Releases blocks that nothing uses, the largest first, until at most `keep` bytes are reserved.
+    fn trim(&mut self, keep: u64) {
+        let reserved = &mut self.settings.usage.reserved.current;
+        if *reserved <= keep {
+            return;
+        }
+        let idle: Vec<_> =
+            self.freed.iter().filter(|(_, block)| block.point.is_reached()).map(|(&key, _)| key).collect();
+        for key in idle.into_iter().rev() {
+            if *reserved > keep {
+                *reserved -= key.0;
+                self.freed.remove(&key);
+            }
+        }
+    }
+}
+
+impl Registry {
+    fn create(&mut self, device: i32, limit: u64) -> Arc<Pool> {
+        let usage = Usage::default();
+        let settings =
+            Settings { follow_events: true, opportunistic: true, internal_dependencies: true, threshold: 0, usage };
+        let state = Mutex::new(State { settings, freed: BTreeMap::new() });
+        let pool = Arc::new(Pool { handle: unique_id(), device, limit, state });
+        self.pools.insert(pool.handle, pool.clone());
+        pool
+    }
+
+    fn of_device(&mut self, device: i32) -> &mut [Arc<Pool>; 2] {
+        let pools = self.devices.remove(&device).unwrap_or_else(|| {
+            let pool = self.create(device, u64::MAX);
+            [pool.clone(), pool]
+        });
+        self.devices.entry(device).or_insert(pools)
+    }
+}
+
+/// A destroyed pool stays here, under no handle of the program's, while blocks that it gave are in use.
+static RETIRED: Mutex<Vec<Arc<Pool>>> = Mutex::new(Vec::new());
+
+fn for_each(mut action: impl FnMut(&Pool, &mut State)) {
+    if IN_USE.load(Ordering::Relaxed) {
+        let mut pools: Vec<_> = REGISTRY.lock().pools.values().cloned().collect();
+        let mut retired = RETIRED.lock();
+        retired.retain(|pool| pool.state.lock().settings.usage.reserved.current > 0);
+        pools.extend(retired.iter().cloned());
+        drop(retired);
+        pools.iter().for_each(|pool| action(pool, &mut pool.state.lock()));
+    }
+}
+
+/// What the pools do when the program synchronizes.
+pub fn release_excess() {
+    for_each(|_, state| state.trim(state.settings.threshold));
+}
+
+/// Gives back every block that nothing uses, because memory has run out.
+pub(super) fn release_idle() {
+    for_each(|_, state| state.trim(0));
+}
+
+/// Notes that a stream's later commands come after a point.
+pub(in crate::runtime) fn follow(stream: &Stream, point: &Point) {
+    for_each(|_, state| {
+        let passed = state.freed.values_mut().filter(|block| point.covers(&block.point));
+        for block in passed.filter(|block| !block.followers.iter().any(|other| other.is(stream))) {
+            block.followers.push(stream.clone());
+        }
+    });
+}
+
+/// Empties a device's pools. The device is idle, and its allocations are being freed.
+pub(in crate::runtime) fn reset(context: &Arc<Context>) {
+    let device = context.ordinal();
+    IN_USE.store(true, Ordering::Relaxed);
+    REGISTRY.lock().allocations.retain(|_, (pool, _)| pool.device != device);
+    for_each(|pool, state| {
+        if pool.device == device {
+            state.freed.clear();
+            state.settings.usage = Usage::default();
+        }
+    });
+    if let Some([default, current]) = REGISTRY.lock().devices.get_mut(&device) {
+        *current = default.clone();
+    }
+}
+
+/// The pool that an allocation came from.
+pub fn of(allocation: &Allocation) -> Option<Arc<Pool>> {
+    REGISTRY.lock().allocations.get(&allocation.address()).map(|(pool, _)| pool.clone())
+}
+
+/// Frees device memory, from a pool or not, once the stream has got to this call.
+pub fn free(address: u64, stream: &Stream) -> Result<()> {
+    let freeable =
+        |allocation: &Allocation| !matches!(allocation.kind, Kind::Registered | Kind::Image | Kind::ManagedVariable);
+    let found = find(address).filter(|(allocation, offset)| *offset == 0 && freeable(allocation) && forget(allocation));
+    let (allocation, _) = found.ok_or(hipErrorInvalidValue)?;
+    if !give_back(&allocation, || stream.enqueue([])) {
+        stream.keep(allocation);
+    }
+    Ok(())
+}
+
+/// Returns a forgotten allocation's block to its pool, for use after a point. Says whether it has a pool.
+pub(super) fn give_back(allocation: &Allocation, point: impl FnOnce() -> Point) -> bool {
+    let Some((pool, size)) = REGISTRY.lock().allocations.remove(&allocation.address()) else { return false };
+    let (span, context) = (allocation.start.span.clone(), allocation.context.clone());
+    let block = Freed { span, context, point: point(), followers: Vec::new() };
+    IN_USE.store(true, Ordering::Relaxed);
+    let mut state = pool.state.lock();
+    state.settings.usage.used.current -= size;
+    state.freed.insert((size, allocation.address()), block);
+    true
+}
+
+impl Pool {
+    /// The device is valid. A limit of zero is none.
+    pub fn create(device: i32, limit: u64) -> Arc<Self> {
+        REGISTRY.lock().create(device, if limit == 0 { u64::MAX } else { limit })
+    }
+
+    pub fn find(handle: u64) -> Result<Arc<Self>> {
+        Ok(REGISTRY.lock().pools.get(&handle).cloned().ok_or(hipErrorInvalidValue)?)
+    }
+
+    /// A valid device's default pool and its current one.
+    pub fn of_device(device: i32) -> [Arc<Self>; 2] {
+        REGISTRY.lock().of_device(device).clone()
+    }
+
+    pub fn make_current(self: &Arc<Self>) {
+        REGISTRY.lock().of_device(self.device)[1] = self.clone();
+    }
+
+    /// Its allocations last until they are freed.
+    pub fn destroy(self: &Arc<Self>) -> Result<()> {
+        let mut registry = REGISTRY.lock();
+        let [default, current] = registry.of_device(self.device);
+        if default.handle == self.handle {
+            return Err(hipErrorInvalidValue.into());
+        }
+        if current.handle == self.handle {
+            *current = default.clone();
+        }
+        registry.pools.remove(&self.handle).ok_or(hipErrorInvalidValue)?;
+        drop(registry);
+        self.settings(|settings| settings.threshold = 0);
+        self.trim(0);
+        if self.settings(|settings| settings.usage.reserved.current > 0) {
+            RETIRED.lock().push(self.clone());
+        }
+        Ok(())
+    }
+
+    pub fn settings<T>(&self, action: impl FnOnce(&mut Settings) -> T) -> T {
+        action(&mut self.state.lock().settings)
+    }
+
+    pub fn trim(&self, keep: u64) {
+        self.state.lock().trim(keep);
+    }
+
+    /// The address of `size` bytes, which is not zero, for the stream's later commands.
+    pub fn allocate(self: &Arc<Self>, size: u64, stream: &Stream) -> Result<u64> {
+        let ready = |settings: &Settings, block: &Freed| {
+            stream.holds(&block.point)
+                || settings.opportunistic && block.point.is_reached()
+                || settings.follow_events && block.followers.iter().any(|other| other.is(stream))
+        };
+        let reuse = |(bytes, block): (u64, Freed)| (bytes, block.span, block.context);
+        // A block is not split, so a much larger one is left for a larger request.
+        let reused = self.state.lock().take(size, size.saturating_add(size / 4), ready).map(reuse);
+        let (bytes, span, context) = reused.map_or_else(|| self.grow(size), Ok).or_else(|error| {
+            let awaitable =
+                |settings: &Settings, block: &Freed| settings.internal_dependencies || ready(settings, block);
+            let taken = self.state.lock().take(size, u64::MAX, awaitable).ok_or(error)?;
+            stream.enqueue([Command::Wait(taken.1.point.clone())]);
+            Result::<_>::Ok(reuse(taken))
+        })?;
+        self.settings(|settings| settings.usage.used.add(bytes));
+        REGISTRY.lock().allocations.insert(span.address(), (self.clone(), bytes));
+        Ok(adopt(&context, Kind::Device, 0, span.start(), size).address())
+    }
+
+    fn grow(&self, size: u64) -> Result<(u64, Arc<Span>, Arc<Context>)> {
+        let context = device::get(self.device)?.context()?;
+        let allocate = || context.engine.heaps.allocate(Placement::Device, size);
+        let room = self.limit.checked_sub(size).ok_or(hipErrorOutOfMemory)?;
+        let mut state = self.state.lock();
+        // A program that never synchronizes must not gather blocks without bound.
+        let keep =
+            state.settings.threshold.max(state.settings.usage.used.current.saturating_add(size).saturating_mul(2));
+        state.trim(keep.min(room));
+        if state.settings.usage.reserved.current > room {
+            return Err(hipErrorOutOfMemory.into());
+        }
+        let span = allocate().or_else(|_| {
+            parking_lot::MutexGuard::unlocked(&mut state, release_idle);
+            allocate()
+        })?;
+        state.settings.usage.reserved.add(size);
+        Ok((size, Arc::new(span), context))
+    }
+}
