@@ -45,13 +45,14 @@ fn run(pass: &str, function: &mut Function) -> Result<(), Failed> {
     let features = Features { subgroups_progress: false, max_push_constant_bytes: 16, ..Features::generic(8) };
     match pass {
         "align_accesses" => align_accesses(function, &[(32, 4)], &features),
+        "bound_waits" => bound_waits(function, Some(32), &features),
         "cancel_ballots" => cancel_ballots(function),
         "drop_selects" => drop_selects(function),
         "fold_known" => fold_known(function, &[]),
         "forward_spills" => forward_spills(function),
         "group_guards" => group_guards(function),
         "make_reducible" => make_reducible(function),
-        "mark_polling" => mark_polling(function, &features),
+        "mark_polling" => mark_polling(function, Some(32), &features),
         "order_memory" => order_memory(function),
         "place_words" => place_words(function, &features),
         "promote_scratch" => drop(promote_scratch(function)),

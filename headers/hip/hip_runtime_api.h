@@ -2466,6 +2466,13 @@ hipError_t hipHostUnregister(void *host);
 
 hipError_t hipInit(unsigned int flags);
 
+hipError_t hipLaunchCooperativeKernel(const void *function,
+                                      struct dim3 grid,
+                                      struct dim3 block,
+                                      void **args,
+                                      unsigned int shared,
+                                      hipStream_t stream);
+
 // The function does not run if the device has failed.
 hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t function, void *data);
 
@@ -2733,6 +2740,17 @@ hipError_t hipModuleGetGlobal(hipDeviceptr_t *address, size_t *size, hipModule_t
 
 hipError_t hipModuleGetTexRef(struct textureReference **texture, hipModule_t module, const char *name);
 
+hipError_t hipModuleLaunchCooperativeKernel(hipFunction_t function,
+                                            unsigned int gridX,
+                                            unsigned int gridY,
+                                            unsigned int gridZ,
+                                            unsigned int blockX,
+                                            unsigned int blockY,
+                                            unsigned int blockZ,
+                                            unsigned int shared,
+                                            hipStream_t stream,
+                                            void **params);
+
 // The arguments come in `params` or in `extra`, not in both.
 hipError_t hipModuleLaunchKernel(hipFunction_t function,
                                  unsigned int gridX,
@@ -2950,6 +2968,13 @@ hipError_t hipUserObjectRetain(hipUserObject_t object, unsigned int count);
 
 hipError_t hipEventRecord_spt(hipEvent_t event, hipStream_t stream);
 
+hipError_t hipLaunchCooperativeKernel_spt(const void *function,
+                                          struct dim3 grid,
+                                          struct dim3 block,
+                                          void **args,
+                                          unsigned int shared,
+                                          hipStream_t stream);
+
 hipError_t hipLaunchKernel_spt(const void *function,
                                struct dim3 grid,
                                struct dim3 block,
@@ -3085,6 +3110,7 @@ hipError_t hipStreamIsCapturing_spt(hipStream_t stream, hipStreamCaptureStatus *
 
 #if defined(HIP_API_PER_THREAD_DEFAULT_STREAM) || defined(__HIP_API_PER_THREAD_DEFAULT_STREAM__)
 #define hipEventRecord hipEventRecord_spt
+#define hipLaunchCooperativeKernel hipLaunchCooperativeKernel_spt
 #define hipLaunchKernel hipLaunchKernel_spt
 #define hipMemcpy2DFromArray hipMemcpy2DFromArray_spt
 #define hipMemcpy2DToArray hipMemcpy2DToArray_spt

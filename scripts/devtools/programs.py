@@ -23,6 +23,20 @@ LOCAL_INCLUDE = re.compile(r'^\s*#\s*include\s*"([^"]+)"', re.MULTILINE)
 
 
 @dataclass(frozen=True)
+class Unit:
+    """A further source file of a program, with flags that follow the program's."""
+
+    source: Path
+    flags: tuple[str, ...]
+
+    def flags_after(self, flags: Sequence[str]) -> list[str]:
+        """A target of its own replaces the program's."""
+        retargeted = any(flag.startswith("--offload-arch=") for flag in self.flags)
+        kept = [flag for flag in flags if not (retargeted and flag.startswith("--offload-arch="))]
+        return [*kept, *self.flags, str(self.source.relative_to(CONFORMANCE))]
+
+
+@dataclass(frozen=True)
 class Program:
     """One build of one source file."""
 
@@ -31,6 +45,8 @@ class Program:
     flags: tuple[str, ...] = ()
     module: Path | None = None
     components: tuple[str, ...] = ("sdk",)
+    linked: Unit | None = None
+    library: Unit | None = None
 
     @property
     def path(self) -> Path:
@@ -48,8 +64,13 @@ def directive(source: Path, name: str) -> str | None:
     return found[1].strip() if found else None
 
 
+def unit(source: Path, name: str) -> Unit | None:
+    words = shlex.split(directive(source, name) or "")
+    return Unit(source.parent / words[0], tuple(words[1:])) if words else None
+
+
 def variants(source: Path, archs: Sequence[str] = ()) -> list[Program]:
-    """The builds that a file's `// variants:` and `// module:` lines ask for."""
+    """The builds that a file's `// variants:`, `// module:`, `// linked:` and `// library:` lines ask for."""
     base = source.relative_to(CONFORMANCE).with_suffix("").as_posix().removeprefix("cases/")
     module = directive(source, "module")
     programs = []
@@ -59,7 +80,9 @@ def variants(source: Path, archs: Sequence[str] = ()) -> list[Program]:
         if not any(flag.startswith("--offload-arch=") for flag in flags):
             flags += [f"--offload-arch={arch}" for arch in archs]
         name = f"{base}@{label}" if label else base
-        programs.append(Program(name, source, tuple(flags), source.parent / module if module else None))
+        module_path = source.parent / module if module else None
+        linked, library = unit(source, "linked"), unit(source, "library")
+        programs.append(Program(name, source, tuple(flags), module_path, linked=linked, library=library))
     return programs
 
 
@@ -70,9 +93,10 @@ def discover(folder: str, archs: Sequence[str] = ()) -> list[Program]:
 
 def inputs(program: Program) -> list[Path]:
     """The program's sources and every header of ours that they reach."""
-    if program.module and not program.module.is_file():
-        raise ToolError(f"{program.source} names the module {program.module}, which does not exist")
     files = [program.source] + ([program.module] if program.module else [])
+    files += [each.source for each in (program.linked, program.library) if each]
+    if missing := [file for file in files if not file.is_file()]:
+        raise ToolError(f"{program.source} names {missing[0]}, which does not exist")
     for file in files:
         for name in LOCAL_INCLUDE.findall(file.read_text()):
             candidates = [(folder / name).resolve() for folder in (file.parent, CONFORMANCE / "cases")]
@@ -86,6 +110,19 @@ def cache_key(program: Program, flags: Sequence[str]) -> str:
     tools = [HIPCC, *(CACHE / name / ".installed" for name in ("llvm", "device-libs", *program.components))]
     contents = [file.read_bytes() for file in (*inputs(program), *tools)]
     return hashlib.sha256(repr((program.source.name, flags, contents)).encode()).hexdigest()[:24]
+
+
+def compile_program(program: Program, flags: Sequence[str], output: Path) -> None:
+    source = str(program.source.relative_to(CONFORMANCE))
+    if program.linked:
+        objects = [output.parent.parent / name for name in ("main.o", "linked.o")]
+        for arguments, target in zip(([*flags, source], program.linked.flags_after(flags)), objects, strict=True):
+            run([HIPCC, *arguments, "-c", "-o", target], cwd=CONFORMANCE)
+        run([HIPCC, *flags, *(["--hip-link"] if "-fgpu-rdc" in flags else []), *objects, "-o", output], cwd=CONFORMANCE)
+    else:
+        run([HIPCC, *flags, source, "-o", output], cwd=CONFORMANCE)
+    if program.library:
+        run([HIPCC, *program.library.flags_after(flags), "-shared", "-fPIC", "-o", f"{output}.so"], cwd=CONFORMANCE)
 
 
 def build(program: Program) -> None:
@@ -105,7 +142,7 @@ def build(program: Program) -> None:
             with tempfile.TemporaryDirectory(dir=entry.parent) as temporary:
                 output = Path(temporary) / key / program.source.stem
                 output.parent.mkdir()
-                run([HIPCC, *flags, program.source.relative_to(CONFORMANCE), "-o", output], cwd=CONFORMANCE)
+                compile_program(program, flags, output)
                 if program.module:
                     device_only = ["--offload-device-only", str(program.module.relative_to(CONFORMANCE))]
                     run([HIPCC, *flags, *device_only, "-o", f"{output}.co"], cwd=CONFORMANCE)

@@ -10,7 +10,7 @@ use crate::abi::*;
 use crate::runtime::code::target;
 use crate::runtime::graph::capture;
 use crate::runtime::memory::pool;
-use crate::runtime::{Error, Result, device, stream};
+use crate::runtime::{device, stream};
 
 /// The release of the caller's major version that hipvk follows, as `HIP_VERSION` would give it.
 fn release() -> c_int {
@@ -179,32 +179,39 @@ pub unsafe extern "C" fn hipGetDeviceFlags(flags: *mut c_uint) -> hipError_t {
     })
 }
 
-/// Fails for every limit but the stack size.
-fn require_stack_limit(limit: hipLimit_t) -> Result<()> {
-    match limit {
-        hipLimitStackSize => Ok(()),
-        hipLimitPrintfFifoSize | hipLimitMallocHeapSize => {
-            Err(Error::with_cause(hipErrorUnsupportedLimit, "kernels have no printf buffer and no heap"))
-        }
-        _ => Err(hipErrorInvalidValue.into()),
-    }
-}
-
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hipDeviceGetLimit(value: *mut usize, limit: hipLimit_t) -> hipError_t {
     entry!(hipDeviceGetLimit(value, limit), {
-        require_stack_limit(limit)?;
+        let settings = device::current()?.settings();
+        let bytes = match limit {
+            hipLimitStackSize => settings.stack_bytes.load(Ordering::Relaxed) as usize,
+            hipLimitPrintfFifoSize => settings.printf_bytes.load(Ordering::Relaxed) as usize,
+            hipLimitMallocHeapSize => settings.heap_bytes.load(Ordering::Relaxed) as usize,
+            _ => return Err(hipErrorInvalidValue.into()),
+        };
         // SAFETY: `value` is null or a place for the result.
-        unsafe { store(value, device::current()?.settings().stack_bytes.load(Ordering::Relaxed) as usize) }
+        unsafe { store(value, bytes) }
     })
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn hipDeviceSetLimit(limit: hipLimit_t, value: usize) -> hipError_t {
     entry!(hipDeviceSetLimit(limit, value), {
-        require_stack_limit(limit)?;
-        require(value <= device::MOST_STACK_BYTES as usize)?;
-        device::current().map(|device| device.settings().stack_bytes.store(value as u32, Ordering::Relaxed))
+        let device = device::current()?;
+        let settings = device.settings();
+        match limit {
+            hipLimitStackSize if value <= device::MOST_STACK_BYTES as usize => {
+                settings.stack_bytes.store(value as u32, Ordering::Relaxed)
+            }
+            hipLimitPrintfFifoSize if value <= device::MOST_PRINTF_BYTES as usize => {
+                settings.printf_bytes.store(value as u32, Ordering::Relaxed)
+            }
+            hipLimitMallocHeapSize if value < device.memory_bytes() => {
+                settings.heap_bytes.store(value as u64, Ordering::Relaxed)
+            }
+            _ => return Err(hipErrorInvalidValue.into()),
+        }
+        Ok(())
     })
 }
 

@@ -111,7 +111,7 @@ pub extern "C" fn hipFuncSetSharedMemConfig(function: *const c_void, preference:
 fn resident_blocks(function: &Function, threads: c_int, shared: usize, flags: c_uint) -> Result<c_int> {
     require(threads > 0 && flags <= hipOccupancyDisableCachingOverride)?;
     let processors = device::current()?.processors();
-    Ok(occupancy::resident_blocks(&processors, function.kernel()?, threads as u32, shared as u64) as c_int)
+    Ok(occupancy::resident_blocks(&processors, function, threads as u32, shared as u64)? as c_int)
 }
 
 /// A limit of zero means none.
@@ -127,8 +127,7 @@ unsafe fn store_best_size(
 ) -> Result<()> {
     require(!grid.is_null() && !block.is_null() && limit >= 0 && flags <= hipOccupancyDisableCachingOverride)?;
     let limit = if limit == 0 { MOST_THREADS } else { limit as u32 };
-    let (size, blocks) =
-        occupancy::best_block_size(&device::current()?.processors(), function.kernel()?, shared as u64, limit);
+    let (size, blocks) = occupancy::best_block_size(&device::current()?.processors(), function, shared as u64, limit)?;
     // SAFETY: as this function requires.
     unsafe { store(grid, blocks as c_int).and(store(block, size as c_int)) }
 }

@@ -69,7 +69,8 @@ pub unsafe extern "C" fn hipLaunchKernel(
     entry!(hipLaunchKernel(function, grid, block, args, shared, stream), {
         let (stream, function) = (stream_of(stream)?, registry::function(function as u64)?);
         let [blocks, block] = [grid, block].map(|size| [size.x, size.y, size.z]);
-        let launch = Configuration { blocks, block, dynamic_lds: shared.try_into().unwrap_or(u32::MAX) };
+        let launch =
+            Configuration { blocks, block, dynamic_lds: shared.try_into().unwrap_or(u32::MAX), cooperative: false };
         // SAFETY: `args` points to the kernel's arguments, and what the kernel does is the caller's responsibility.
         unsafe { code::launch(&stream, &function, &launch, &Arguments::Pointers(args.cast_const().cast())) }
     })
@@ -101,6 +102,11 @@ pub(super) unsafe fn packed<'a>(mut extra: *const *mut c_void) -> Result<&'a [u8
     }
 }
 
+/// The driver-style calls have no code of their own for a bad size.
+pub(super) fn driver_style(error: Error) -> Error {
+    if error.code() == hipErrorInvalidConfiguration { Error::new(hipErrorInvalidValue) } else { error }
+}
+
 /// The arguments come in `params` or in `extra`, not in both.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hipModuleLaunchKernel(
@@ -122,8 +128,12 @@ pub unsafe extern "C" fn hipModuleLaunchKernel(
             let (stream, function) =
                 (stream_of(stream)?, Function::find(function as u64).ok_or(hipErrorInvalidHandle)?);
             require(params.is_null() || extra.is_null())?;
-            let launch =
-                Configuration { blocks: [gridX, gridY, gridZ], block: [blockX, blockY, blockZ], dynamic_lds: shared };
+            let launch = Configuration {
+                blocks: [gridX, gridY, gridZ],
+                block: [blockX, blockY, blockZ],
+                dynamic_lds: shared,
+                cooperative: false,
+            };
             // SAFETY: whichever is given holds the kernel's arguments, and what the kernel does is the caller's responsibility.
             let launched = unsafe {
                 let pointers = Arguments::Pointers(params.cast_const().cast());
@@ -134,10 +144,7 @@ pub unsafe extern "C" fn hipModuleLaunchKernel(
                     &if extra.is_null() { pointers } else { Arguments::Packed(packed(extra)?) },
                 )
             };
-            // The driver-style call has no code of its own for a bad size.
-            launched.map_err(|error| {
-                if error.code() == hipErrorInvalidConfiguration { Error::new(hipErrorInvalidValue) } else { error }
-            })
+            launched.map_err(driver_style)
         }
     )
 }

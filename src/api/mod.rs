@@ -15,6 +15,7 @@ mod array;
 mod array_copy;
 mod caller;
 mod convert;
+mod cooperative;
 mod copy;
 mod device;
 mod error;

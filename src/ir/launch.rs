@@ -29,10 +29,27 @@ pub const PACKET_GRID: usize = PACKET + 3;
 pub const PACKET_SCRATCH_BYTES: usize = PACKET + 6;
 /// The packet's group segment size: static and dynamic LDS together, in bytes.
 pub const PACKET_LDS_BYTES: usize = PACKET + 7;
+/// In the packet's reserved field: the address of a cooperative launch's barrier state, or 0 for any other launch.
+pub const GRID_SYNC_ADDRESS: usize = PACKET + 12;
 /// The kernel argument segment, with its hidden arguments filled in.
 pub const ARGUMENTS: usize = 32;
 /// Zeroed words that follow the arguments, because compilers widen the last load past their end.
 pub const PADDING: usize = 16;
+
+/// The byte of the barrier state at which AMD's device library expects the number of workgroups.
+pub const GRID_SYNC_GROUPS: u64 = 40;
+/// After the library's part of that state, a word for each resource of `ds_gws_barrier`.
+pub const GRID_SYNC_GWS: u64 = 128;
+pub const GWS_RESOURCES: u64 = 64;
+pub const GRID_SYNC_BYTES: u64 = GRID_SYNC_GWS + 4 * GWS_RESOURCES;
+
+/// The byte of the hostcall buffer at which a word keeps changing while the host serves it.
+pub const HEARTBEAT_OFFSET: u64 = 128;
+
+// The translator's own traps. Those of `s_trap` are below 256.
+pub const TRAP_HOST_SILENT: u32 = 256;
+pub const TRAP_NOT_COOPERATIVE: u32 = 257;
+pub const TRAP_STACK_OVERFLOW: u32 = 258;
 
 pub const IMAGE_ALIGNMENT: u64 = 4096;
 

@@ -3,7 +3,7 @@
 use super::dispatch::Context;
 use super::lifter::{Lifter, VCC};
 use super::{Lifted, UNSUPPORTED};
-use crate::ir::{Access, Emit, Input, Op, Order, Scope, Space, Type, Value, launch};
+use crate::ir::{Access, Emit, Exit, Input, Op, Order, Scope, Space, Type, Value, launch};
 use crate::isa::{BranchCondition, Detail, Instruction, Op::*, Wait};
 
 // Hardware registers.
@@ -104,6 +104,15 @@ impl Lifter<'_> {
         let code = self.b32(number + 1);
         self.emit(Op::Store(Access { coherent: true, ..Access::new(Space::Global, 4) }), Type::Void, &[address, code]);
         self.end_wave();
+    }
+
+    /// Goes on in a new block if a condition, which all lanes agree on, holds.
+    pub fn trap_unless(&mut self, condition: Value, number: u32) {
+        let (fault, rest) = (self.function.add_block(), self.function.add_block());
+        self.end_block(Exit::Branch(condition, rest, fault));
+        self.block = fault;
+        self.trap(number);
+        self.block = rest;
     }
 
     fn clock(&mut self, scope: Scope) -> Lifted<Value> {

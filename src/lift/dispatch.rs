@@ -48,6 +48,7 @@ impl Lifter<'_> {
             }
             atomic { .. } | swap_pair { .. } | ds_append | ds_consume => self.atomic(inst),
             image { .. } | load_format { .. } | store_format { .. } => self.texture(inst),
+            ds_gws_barrier => self.grid_barrier(inst),
             v_mad_i64_i32 if inst.clamp => Err("clamp on a signed 64-bit sum is not supported"),
             s_cmp { .. } | v_cmp { .. } | v_cmp_class { .. } => self.comparison(inst),
             v_readlane_b32 | v_readfirstlane_b32 | v_writelane_b32 | v_permlane16_b32 | v_permlanex16_b32

@@ -45,7 +45,7 @@ impl Lifter<'_> {
         }
         // No cube map can be made, but a kernel may hold such an instruction and never reach it.
         if image.dimension == Dimension::Cube {
-            nest!(self, trap_unless(bool(false)));
+            nest!(self, require_usable(bool(false)));
             return Ok(());
         }
         let resource = self.resource(&image.resource);
@@ -94,7 +94,7 @@ impl Lifter<'_> {
         let resource = self.resource(&memory.sbase);
         let index = self.read(&memory.vindex);
         let usable = nest!(self, and(is_kind(resource, Kind::Linear), eq(read(&memory.soffset), 0)));
-        self.trap_unless(usable);
+        self.require_usable(usable);
         let inside = nest!(self, and(and(exec(), usable), below(index, read_word(&memory.sbase, texture::RECORDS))));
         let texel = self.guarded(inside, |l| l.read_texel(ImageOp::Fetch, View::Buffer, resource, &[index]));
         let texel = texel.map(|channel| self.select(inside, channel, 0));
@@ -112,7 +112,7 @@ impl Lifter<'_> {
     }
 
     /// Reports a descriptor that the instruction cannot use. The wave goes on, and touches no image.
-    fn trap_unless(&mut self, usable: Value) {
+    fn require_usable(&mut self, usable: Value) {
         let address = nest!(self, pair(word(launch::FAULT_ADDRESS), word(launch::FAULT_ADDRESS + 1)));
         let guard = Some(nest!(self, and(exec(), not(usable))));
         // No kernel reads the word, so the store needs none of the ordering that global memory gets.
@@ -202,11 +202,11 @@ impl Lifter<'_> {
         let sampled = self.guarded(guard, |l| l.read_texel(op, view, resource, &operands));
         let sampled = sampled.map(|channel| self.select(guard, channel, 0));
         if image.dimension != Dimension::D2 {
-            self.trap_unless(is_image);
+            self.require_usable(is_image);
             return sampled;
         }
         let is_pitched = self.is_kind(resource, Kind::Pitched);
-        nest!(self, trap_unless(or(is_image, is_pitched)));
+        nest!(self, require_usable(or(is_image, is_pitched)));
         let guard = nest!(self, and(exec(), is_pitched));
         let gathered = gathers.then(|| op as usize - ImageOp::GatherX as usize);
         let filtered = self.sample_rows(guard, resource, [texels[0], texels[1]], extent, &image.sampler, gathered);
@@ -218,7 +218,7 @@ impl Lifter<'_> {
         let (view, kind) =
             if place.axes == 3 { (View::Volume, Kind::SurfaceVolume) } else { (View::Layers, Kind::SurfaceLayers) };
         let usable = self.is_kind(resource, kind);
-        self.trap_unless(usable);
+        self.require_usable(usable);
         let mut inside = nest!(self, and(exec(), usable));
         let mut at = place.at;
         match place.level {

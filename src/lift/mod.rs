@@ -29,6 +29,7 @@ mod dispatch;
 mod entry;
 mod float;
 mod flow;
+mod grid_barrier;
 mod image;
 mod integer;
 mod lanes;

@@ -5,14 +5,18 @@
 
 use rustc_hash::FxHashMap;
 
+use super::analysis::hostcall_addresses;
 use crate::ir::{AtomicOp, Block, Cfg, Features, Function, Inst, Loops, Op, Order, Scope, Space, Type, Value};
 
-pub fn mark_polling(function: &mut Function, features: &Features) {
+/// `hostcall` is the word of the launch block that holds the address of the hostcall buffer, if the kernel has one.
+pub fn mark_polling(function: &mut Function, hostcall: Option<u32>, features: &Features) {
     if function.waves == 1 {
         return;
     }
     let cfg = Cfg::new(function);
     let loops = Loops::new(function, &cfg);
+    let with_host = hostcall.map(|word| hostcall_addresses(function, word)).unwrap_or_default();
+    let between_waves = |&value: &Value| function[value].args.first().is_some_and(|at| !with_host.contains(at));
     let homes = function.homes();
     let mut bodies: FxHashMap<Block, Vec<Block>> = FxHashMap::default();
     for &block in &cfg.order {
@@ -27,7 +31,8 @@ pub fn mark_polling(function: &mut Function, features: &Features) {
         }
         let scan = Loop { function, inside: &|value| loops.contains(header, homes[value.index()]) };
         let conditions = body.iter().filter_map(|&block| function[block].exit.condition()).collect();
-        let polled: Vec<Space> = scan.sources(conditions).into_iter().filter_map(|value| scan.polls(value)).collect();
+        let polled: Vec<Space> =
+            scan.sources(conditions).into_iter().filter(between_waves).filter_map(|value| scan.polls(value)).collect();
         if polled.iter().any(|space| matches!(space, Space::Shared | Space::Flat)) {
             marks.push((header, Op::Fence(Order::Acquire, Scope::Group)));
         }

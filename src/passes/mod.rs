@@ -4,6 +4,7 @@
 
 mod align_accesses;
 mod analysis;
+mod bound_waits;
 mod cancel_ballots;
 mod drop_selects;
 mod edit;
@@ -30,6 +31,7 @@ mod specialise;
 
 pub use align_accesses::align_accesses;
 pub use analysis::{AlignedWords, address_words};
+pub use bound_waits::{bound_waits, waits_on_memory};
 pub use cancel_ballots::cancel_ballots;
 pub use drop_selects::drop_selects;
 pub use fold_known::fold_known;

@@ -1,7 +1,7 @@
 //! The HIP devices, and the one that each thread has chosen.
 
 use std::cell::Cell;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::RwLock;
@@ -13,6 +13,9 @@ use crate::vulkan::Adapter;
 /// The most scratch memory that a lane may have, as on AMD's devices.
 pub const MOST_STACK_BYTES: u32 = 128 * 1024 - 16;
 const DEFAULT_STACK_BYTES: u32 = 1024;
+const DEFAULT_HEAP_BYTES: u64 = 8 << 20;
+const DEFAULT_PRINTF_BYTES: u32 = 4 << 20;
+pub const MOST_PRINTF_BYTES: u32 = 1 << 30;
 
 static DEVICES: OnceLock<Result<Vec<Device>>> = OnceLock::new();
 
@@ -33,6 +36,10 @@ pub struct Settings {
     pub flags: AtomicU32,
     /// The stack of each lane, for kernels whose use of it is not known in advance.
     pub stack_bytes: AtomicU32,
+    /// What is set aside for `malloc` in kernels. The heap can grow past it.
+    pub heap_bytes: AtomicU64,
+    /// The buffer of each launch whose `printf` is buffered.
+    pub printf_bytes: AtomicU32,
 }
 
 pub fn all() -> Result<&'static [Device]> {
@@ -72,7 +79,12 @@ pub(super) fn ordinal_of(settings: &Arc<Settings>) -> i32 {
 
 impl Device {
     pub(super) fn new(adapter: Arc<Adapter>) -> Self {
-        let settings = Settings { flags: hipDeviceScheduleAuto.into(), stack_bytes: DEFAULT_STACK_BYTES.into() };
+        let settings = Settings {
+            flags: hipDeviceScheduleAuto.into(),
+            stack_bytes: DEFAULT_STACK_BYTES.into(),
+            heap_bytes: DEFAULT_HEAP_BYTES.into(),
+            printf_bytes: DEFAULT_PRINTF_BYTES.into(),
+        };
         Self { adapter, context: RwLock::new(None), settings: Arc::new(settings) }
     }
 
@@ -105,6 +117,8 @@ impl Device {
     pub fn reset(&self) {
         self.settings.flags.store(hipDeviceScheduleAuto, Ordering::Relaxed);
         self.settings.stack_bytes.store(DEFAULT_STACK_BYTES, Ordering::Relaxed);
+        self.settings.heap_bytes.store(DEFAULT_HEAP_BYTES, Ordering::Relaxed);
+        self.settings.printf_bytes.store(DEFAULT_PRINTF_BYTES, Ordering::Relaxed);
         let Some(context) = self.context.read().clone() else { return };
         // The error is about to be cleared.
         _ = context.synchronize();
@@ -115,6 +129,7 @@ impl Device {
         graph::capture::abandon_all(&context);
         graph::memory::free_all(&context);
         memory::pool::reset(&context);
+        context.engine.services.reset();
         memory::free_all(&context);
         if !context.engine.recover() {
             *self.context.write() = None;

@@ -12,6 +12,7 @@ pub mod memory;
 mod process;
 pub mod properties;
 mod schedule;
+mod services;
 pub mod stream;
 pub mod texture;
 

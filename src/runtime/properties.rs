@@ -5,11 +5,12 @@ use std::ffi::c_char;
 use super::code::target;
 use super::device::Device;
 use crate::abi::*;
-use crate::vulkan::{Ability, AdapterKind};
+use crate::vulkan::{Ability, Adapter, AdapterKind};
 
 pub const MOST_THREADS: u32 = 1024;
-/// What AMD's devices have. A device whose driver has less reports less.
+/// What AMD's devices have. Where the driver has less, a kernel that needs more gets device memory.
 pub const MOST_LDS_BYTES: u32 = 64 * 1024;
+const MOST_CPU_THREADS: u32 = 32;
 pub const REGISTERS: u32 = 64 * 1024;
 /// The alignment of every device allocation, and of the rows of a pitched one.
 pub const PITCH_ALIGNMENT: usize = 256;
@@ -21,7 +22,32 @@ pub struct Processors {
     pub count: u32,
     pub threads: u32,
     pub blocks: u32,
+    /// The LDS that a block may ask for, and that which the driver really has.
     pub lds_bytes: u32,
+    pub shared_bytes: u32,
+    /// The most waves that the device can hold. If this is not known, the other figures are guesses.
+    pub most_waves: Option<u32>,
+}
+
+impl Processors {
+    pub(super) fn of(adapter: &Adapter) -> Self {
+        let limits = &adapter.limits;
+        let (count, threads, blocks, waves) = match (adapter.kind, limits.multiprocessors) {
+            (_, Some((count, subgroups))) => (count, subgroups * limits.subgroup_size, 16, Some(subgroups)),
+            // Each of lavapipe's threads runs one block to its end.
+            (AdapterKind::Cpu, _) => {
+                let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() as u32);
+                let asked = std::env::var("LP_NUM_THREADS").ok().and_then(|threads| threads.parse().ok());
+                (asked.unwrap_or(cores).clamp(1, MOST_CPU_THREADS), MOST_THREADS, 1, None)
+            }
+            // The driver does not tell, so this is a small GPU's figure.
+            _ => (8, MOST_THREADS, 8, None),
+        };
+        // Lavapipe may count more cores than this process has the use of.
+        let on_cpu = (adapter.kind == AdapterKind::Cpu).then_some(MOST_CPU_THREADS * MOST_THREADS / 32);
+        let most_waves = waves.map(|waves| waves * count).or(on_cpu);
+        Self { count, threads, blocks, lds_bytes: MOST_LDS_BYTES, shared_bytes: limits.shared_bytes, most_waves }
+    }
 }
 
 /// A C string in a fixed array, cut to fit.
@@ -53,19 +79,7 @@ impl Device {
     }
 
     pub fn processors(&self) -> Processors {
-        let limits = &self.adapter.limits;
-        let (count, threads, blocks) = match (self.adapter.kind, limits.multiprocessors) {
-            (_, Some((count, subgroups))) => (count, subgroups * limits.subgroup_size, 16),
-            // Each of lavapipe's threads runs one block to its end.
-            (AdapterKind::Cpu, _) => {
-                let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() as u32);
-                let asked = std::env::var("LP_NUM_THREADS").ok().and_then(|threads| threads.parse().ok());
-                (asked.unwrap_or(cores).clamp(1, 32), MOST_THREADS, 1)
-            }
-            // The driver does not tell, so this is a small GPU's figure.
-            _ => (8, MOST_THREADS, 8),
-        };
-        Processors { count, threads, blocks, lds_bytes: limits.shared_bytes.min(MOST_LDS_BYTES) }
+        Processors::of(&self.adapter)
     }
 
     fn architecture(&self) -> hipDeviceArch_t {
@@ -138,6 +152,7 @@ impl Device {
             globalL1CacheSupported: 1,
             localL1CacheSupported: 1,
 
+            cooperativeLaunch: processors.most_waves.is_some().into(),
             streamPrioritiesSupported: 1,
             concurrentKernels: queues,
             deviceOverlap: queues,

@@ -8,14 +8,16 @@ mod dump;
 mod pipeline;
 mod variant;
 
+use std::sync::OnceLock;
+
 use crate::code_object::{self, CodeObject};
 pub use crate::ir::{Features, launch, texture};
 use crate::ir::{Function, Op};
 use crate::isa::Generation;
 use crate::{lift, spirv};
 use dump::Dump;
-pub use variant::Variant;
 use variant::Variants;
+pub use variant::{Variant, argument_word};
 
 /// Why a kernel cannot be translated, in one line.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -33,6 +35,7 @@ pub struct Kernel {
     function: Function,
     features: Features,
     variants: Variants,
+    may_wait: OnceLock<bool>,
     dump: Dump,
 }
 
@@ -70,7 +73,18 @@ impl Kernel {
             Ok(function)
         })?;
         dump.write("ir", || function.to_string().into_bytes());
-        Ok(Self { variants: Variants::new(kernel, &function), function, features: features.clone(), dump })
+        Ok(Self {
+            variants: Variants::new(kernel, &function),
+            may_wait: OnceLock::new(),
+            function,
+            features: features.clone(),
+            dump,
+        })
+    }
+
+    /// Whether a workgroup may wait for another, and so depend on their being resident together.
+    pub fn may_wait(&self) -> bool {
+        *self.may_wait.get_or_init(|| crate::passes::waits_on_memory(&self.function))
     }
 
     /// The variant that serves this launch block.

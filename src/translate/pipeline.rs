@@ -51,7 +51,7 @@ pub fn lower(function: &mut Function, facts: &Facts, features: &Features) -> Res
         rescale_residuals,
         fold_known(aligned),
         simplify,
-        mark_polling(features),
+        mark_polling(facts.hostcall_word, features),
     );
     let piece = Piece::plan(function, features);
     run!(function:
@@ -60,6 +60,7 @@ pub fn lower(function: &mut Function, facts: &Facts, features: &Features) -> Res
         move_shared(piece),
         order_memory,
         move_scratch(piece),
+        bound_waits(facts.hostcall_word, features),
         align_accesses(aligned, features),
         simplify,
         share_barrier,

@@ -29,6 +29,7 @@ pub struct Facts {
     pub scratch_bytes: u32,
     pub fixed_words: Vec<(u32, u32)>,
     pub aligned_words: Vec<(u32, u8)>,
+    pub hostcall_word: Option<u32>,
 }
 
 /// The words of the launch block that a kernel's variants depend on.
@@ -38,6 +39,13 @@ pub struct Variants {
     /// The words that addresses are made from, each with the fewest low zeros that it has had. As that only falls, a
     /// kernel has at most four more variants for each.
     addresses: Vec<(u32, AtomicU8)>,
+    hostcall: Option<u32>,
+}
+
+/// The word of the launch block at which a kernel has a hidden address.
+pub fn argument_word(kernel: &code_object::Kernel, kind: ValueKind) -> Option<u32> {
+    let argument = kernel.arguments.iter().find(|arg| arg.kind == kind && arg.size == 8 && arg.offset % 4 == 0)?;
+    Some(launch::ARGUMENTS as u32 + argument.offset / 4)
 }
 
 impl Variants {
@@ -51,7 +59,8 @@ impl Variants {
             .filter(|arg| matches!(arg.kind, HiddenGroupSizeX | HiddenGroupSizeZ | HiddenRemainderY));
         fixed.extend(sizes.filter(|arg| arg.offset % 4 == 0).map(|arg| launch::ARGUMENTS as u32 + arg.offset / 4));
         let arguments = address_words(function).into_iter().filter(|&word| word as usize >= launch::ARGUMENTS);
-        Self { fixed, addresses: arguments.map(|word| (word, AtomicU8::new(MAX_LOW_ZEROS))).collect() }
+        let addresses = arguments.map(|word| (word, AtomicU8::new(MAX_LOW_ZEROS))).collect();
+        Self { fixed, addresses, hostcall: argument_word(kernel, HiddenHostcallBuffer) }
     }
 
     pub fn select(&self, block: &[u32], features: &Features) -> Variant {
@@ -76,6 +85,7 @@ impl Variants {
             block: [xy & 0xffff, xy >> 16, z & 0xffff].map(|extent| extent.max(1)),
             shared_bytes: variant.shared_bytes,
             scratch_bytes: variant.scratch_bytes,
+            hostcall_word: self.hostcall,
             fixed_words: self.fixed.iter().copied().zip(variant.fixed.iter().copied()).collect(),
             aligned_words: self
                 .addresses

@@ -3,3 +3,4 @@
 pub mod log;
 pub mod os;
 pub mod os_loader;
+pub mod os_stdio;

@@ -17,7 +17,7 @@ pub(super) unsafe fn operation(params: hipKernelNodeParams) -> Result<Operation>
     let [blocks, block] = [params.gridDim, params.blockDim].map(|size| [size.x, size.y, size.z]);
     require(!params.func.is_null() && !blocks.contains(&0) && !block.contains(&0))?;
     require(params.kernelParams.is_null() || params.extra.is_null())?;
-    let launch = Configuration { blocks, block, dynamic_lds: params.sharedMemBytes };
+    let launch = Configuration { blocks, block, dynamic_lds: params.sharedMemBytes, cooperative: false };
     // SAFETY: as this function requires.
     unsafe {
         let arguments = match params.extra.is_null() {

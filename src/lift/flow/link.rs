@@ -162,6 +162,10 @@ impl Linker<'_> {
                     true => self.instantiate(entry, Some(caller))?,
                     false => self.shared_instance(entry)?,
                 };
+                // An inlined function may be called deep within a recursion too.
+                if self.instances[instance].caller.is_none() || self.is_in_shared_copy(caller) {
+                    self.lifter.check_stack([&*self.instances[instance].routine]);
+                }
                 self.jump(instance, entry);
                 vec![instance]
             }
@@ -182,6 +186,11 @@ impl Linker<'_> {
         Ok(())
     }
 
+    fn is_in_shared_copy(&self, instance: usize) -> bool {
+        // The kernel is the first instance.
+        std::iter::successors(Some(instance), |&inner| self.instances[inner].caller).last() != Some(0)
+    }
+
     /// Goes to the function whose address has this low word, or traps. Gives the instances that it may go to.
     fn jump_through_pointer(&mut self, target: Value) -> Result<Vec<usize>, Error> {
         let entries = self.code.address_taken();
@@ -190,8 +199,13 @@ impl Linker<'_> {
             let lifter = &mut self.lifter;
             let offset = nest!(lifter, sub(target, part(input(Input::Image), 0)));
             for (&entry, &instance) in entries.iter().zip(&callees) {
-                let (matches, start) = (self.lifter.eq(offset, entry), self.block(instance, entry));
-                self.leave_if(matches, start);
+                let matches = self.lifter.eq(offset, entry);
+                let (call, other) = (self.lifter.function.add_block(), self.lifter.function.add_block());
+                self.lifter.end_block(Exit::Branch(matches, call, other));
+                self.lifter.block = call;
+                self.lifter.check_stack([&*self.instances[instance].routine]);
+                self.jump(instance, entry);
+                self.lifter.block = other;
             }
             self.lifter.trap(ABORT);
         }

@@ -3,6 +3,7 @@
 mod facts;
 mod link;
 mod routine;
+mod stack;
 
 use std::rc::Rc;
 

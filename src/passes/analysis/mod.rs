@@ -2,11 +2,13 @@
 
 mod address_words;
 mod bdd;
+mod hostcall;
 mod known_bits;
 mod masks;
 
 pub use address_words::address_words;
 pub use bdd::Formula;
+pub use hostcall::hostcall_addresses;
 pub use known_bits::{AlignedWords, Bits, KnownBits};
 pub use masks::{Masks, bool_phis};
 

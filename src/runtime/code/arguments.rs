@@ -49,6 +49,7 @@ pub fn set_address(block: &mut [u32], at: usize, address: u64) {
 pub unsafe fn block(kernel: &Kernel, launch: &Configuration, stack_bytes: u32, arguments: &Arguments) -> Result<Block> {
     let mut block = Block::from_elem(0, ARGUMENTS + kernel.kernarg_size.div_ceil(4) as usize + PADDING);
     let [x, y, z] = launch.block;
+    block[APERTURES..][..2].copy_from_slice(&[SHARED_APERTURE, PRIVATE_APERTURE]);
     block[PACKET] = PACKET_HEADER | DIMENSIONS << 16;
     block[PACKET_BLOCK..][..2].copy_from_slice(&[x | y << 16, z]);
     (0..3).for_each(|axis| block[PACKET_GRID + axis] = launch.blocks[axis] * launch.block[axis]);
@@ -88,7 +89,7 @@ pub unsafe fn block(kernel: &Kernel, launch: &Configuration, stack_bytes: u32, a
     Ok(block)
 }
 
-/// Offsets and remainders are zero, and so are the addresses of services that the runtime does not give.
+/// Offsets and remainders are zero, and the addresses of services are filled in later.
 fn hidden(kind: ValueKind, launch: &Configuration) -> u64 {
     u64::from(match kind {
         ValueKind::HiddenBlockCountX => launch.blocks[0],

@@ -7,15 +7,17 @@ use smallvec::SmallVec;
 
 use super::arguments::{self, set_address};
 use super::loaded::LoadedKernel;
-use super::{Arguments, Function};
-use crate::abi::{hipErrorInvalidConfiguration, hipErrorInvalidValue, hipErrorLaunchFailure};
-use crate::code_object::Kernel;
+use super::{Arguments, Function, occupancy};
+use crate::abi::*;
+use crate::code_object::{Kernel, ValueKind};
 use crate::runtime::graph::{self, Operation, capture};
-use crate::runtime::properties::{MOST_LDS_BYTES, MOST_THREADS};
+use crate::runtime::memory::Span;
+use crate::runtime::properties::{MOST_LDS_BYTES, MOST_THREADS, Processors};
 use crate::runtime::schedule::{Command, Dispatch, Input};
 use crate::runtime::stream::Stream;
-use crate::runtime::{Context, Result};
-use crate::translate::launch::{FAULT_ADDRESS, GROUP_BASE, IMAGE_BASE};
+use crate::runtime::{Context, Error, Result, services};
+use crate::translate::argument_word;
+use crate::translate::launch::{FAULT_ADDRESS, GRID_SYNC_ADDRESS, GROUP_BASE, GROUP_COUNT, IMAGE_BASE};
 
 pub type Commands = SmallVec<[Command; 1]>;
 
@@ -25,6 +27,8 @@ pub struct Configuration {
     pub blocks: [u32; 3],
     pub block: [u32; 3],
     pub dynamic_lds: u32,
+    /// Whether all blocks must be resident together.
+    pub cooperative: bool,
 }
 
 impl Configuration {
@@ -103,17 +107,56 @@ pub(super) unsafe fn dispatches(
     let parts = &program.kernel;
     set_address(&mut block, FAULT_ADDRESS, parts.fault.as_ref().map_or(0, |word| word.address()));
 
+    let grid = launch.cooperative.then(|| cooperate(context, kernel, loaded, launch, &mut block)).transpose()?;
+
+    let most = if launch.cooperative { u64::MAX } else { parts.needs.most_groups() };
+    let limits = narrow(context.adapter().limits.workgroup_count, launch.blocks, most);
     let mut commands = Commands::new();
-    for (base, groups) in split(launch.blocks, context.adapter().limits.workgroup_count) {
+    for (base, groups) in split(launch.blocks, limits) {
         block[GROUP_BASE..][..3].copy_from_slice(&base);
-        let input = match parts.reads_block {
+        block[GROUP_COUNT..][..2].copy_from_slice(&groups[..2]);
+        let input = match parts.reads_block || parts.needs.any() || launch.cooperative {
             true => Input::Block(block[..].into()),
             false => Input::Push(parts.push_words.iter().map(|&at| block[at as usize]).collect()),
         };
-        let _uses = [Some(loaded.image.start.span.clone()), None];
+        let _uses = [Some(loaded.image.start.span.clone()), grid.clone()];
         commands.push(Command::Dispatch(Dispatch { program: program.clone(), groups, input, _uses }));
     }
     Ok(commands)
+}
+
+/// Checks that a grid can be resident as a whole, and gives it the state of its barriers.
+fn cooperate(
+    context: &Context,
+    kernel: &Kernel,
+    loaded: &LoadedKernel,
+    launch: &Configuration,
+    block: &mut [u32],
+) -> Result<Arc<Span>> {
+    let processors = Processors::of(context.adapter());
+    if processors.most_waves.is_none() {
+        let cause = "this Vulkan driver does not tell how many blocks are resident, so launches cannot be cooperative";
+        return Err(Error::with_cause(hipErrorNotSupported, cause));
+    }
+    let (threads, lds) = (launch.block.iter().product(), launch.dynamic_lds.into());
+    let most = processors.count * occupancy::blocks_of(&processors, kernel, loaded.may_wait(), threads, lds);
+    let groups = launch.blocks.iter().fold(1u32, |all, count| all.saturating_mul(*count));
+    if groups > most {
+        return Err(hipErrorCooperativeLaunchTooLarge.into());
+    }
+    let state = services::grid::state(&context.engine.heaps, groups)?;
+    let hidden = argument_word(kernel, ValueKind::HiddenMultigridSyncArg).map(|word| word as usize);
+    hidden.into_iter().chain([GRID_SYNC_ADDRESS]).for_each(|word| set_address(block, word, state.address()));
+    Ok(Arc::new(state))
+}
+
+/// Lowers the limits of a dispatch until a piece of this grid has at most `most` blocks.
+fn narrow(limits: [u32; 3], blocks: [u32; 3], mut most: u64) -> [u32; 3] {
+    std::array::from_fn(|axis| {
+        let limit = most.min(limits[axis].min(blocks[axis]).into());
+        most /= limit;
+        limit as u32
+    })
 }
 
 /// Cuts a grid into pieces within the driver's limits, each as its first block and its size. Blocks keep their order
@@ -130,6 +173,13 @@ fn split(blocks: [u32; 3], mut limits: [u32; 3]) -> impl Iterator<Item = ([u32; 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn limits_are_narrowed_from_x_to_z() {
+        assert_eq!(narrow([9; 3], [20, 3, 2], u64::MAX), [9, 3, 2]);
+        assert_eq!(narrow([9; 3], [4, 3, 2], 10), [4, 2, 1]);
+        assert_eq!(narrow([9; 3], [4, 3, 2], 3), [3, 1, 1]);
+    }
 
     #[test]
     fn a_grid_is_split_in_block_order() {

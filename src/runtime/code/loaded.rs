@@ -11,11 +11,13 @@ use crate::abi::{hipErrorInvalidContext, hipErrorNotSupported};
 use crate::code_object::KernelKind;
 use crate::runtime::memory::{self, Allocation, Completion, Kind, Rows, Shape};
 use crate::runtime::schedule::{KernelParts, Program};
+use crate::runtime::services::HiddenServices;
 use crate::runtime::stream::Stream;
 use crate::runtime::{Context, Error, Result};
 use crate::translate::launch::IMAGE_ALIGNMENT;
 use crate::translate::{self, Features, Variant};
-use crate::vulkan::{Ability, Adapter, Placement};
+use crate::util::log;
+use crate::vulkan::{self, Ability, Adapter, Placement};
 
 /// Compilers widen the last load from a table past its end.
 const IMAGE_PADDING: u64 = 256;
@@ -35,6 +37,7 @@ pub struct LoadedKernel {
     name: Arc<str>,
     pub image: Arc<Allocation>,
     translated: translate::Kernel,
+    hidden: HiddenServices,
     programs: RwLock<FxHashMap<Variant, Result<Arc<Program>>>>,
 }
 
@@ -98,13 +101,29 @@ fn initialise(context: &Arc<Context>, module: &Arc<Module>, image: &Arc<Allocati
         // SAFETY: `bytes` is as long as the image.
         unsafe { memory::copy(&stream, to, from, Shape::linear(image.size), Completion::Blocking) }?;
     }
-    for name in object.kernel_names_of_kind(KernelKind::Init) {
+    run_all(&stream, module, image, KernelKind::Init)
+}
+
+/// Runs a module's destructors on a device that has loaded it, once the device's work has ended. They do not run at exit,
+/// when parts of the driver's compiler may be gone.
+pub(super) fn finalise(context: &Arc<Context>, module: &Arc<Module>) {
+    let Some(image) = context.code.images.lock().get(&module.id).cloned() else { return };
+    let has_any = module.object().is_ok_and(|object| object.kernel_names_of_kind(KernelKind::Fini).next().is_some());
+    if has_any && !vulkan::is_abandoned() && context.synchronize().is_ok() {
+        let ran = run_all(&Stream::internal(context.clone()), module, &image, KernelKind::Fini);
+        ran.unwrap_or_else(|error| error.cause().into_iter().for_each(log::notice));
+    }
+}
+
+/// Runs each kernel of a kind with one thread, and waits for it.
+fn run_all(stream: &Stream, module: &Arc<Module>, image: &Arc<Allocation>, kind: KernelKind) -> Result<()> {
+    for name in module.object()?.kernel_names_of_kind(kind) {
         let function = Function::new(module, name);
-        let kernel = LoadedKernel::new(context, &function, image.clone())?;
-        let once = Configuration { blocks: [1; 3], block: [1; 3], dynamic_lds: 0 };
+        let kernel = LoadedKernel::new(&stream.context, &function, image.clone())?;
+        let once = Configuration { blocks: [1; 3], block: [1; 3], dynamic_lds: 0, cooperative: false };
         // SAFETY: no argument is read.
         stream.enqueue(unsafe {
-            launch::dispatches(context, function.kernel()?, &kernel, &once, &Arguments::Packed(&[]))
+            launch::dispatches(&stream.context, function.kernel()?, &kernel, &once, &Arguments::Packed(&[]))
         }?);
         stream.synchronize()?;
     }
@@ -127,7 +146,12 @@ impl LoadedKernel {
         let translated =
             translate::Kernel::new(function.module.object()?, function.kernel()?, &features(context.adapter()))
                 .map_err(|error| untranslatable(&name, &error))?;
-        Ok(Self { name, image, translated, programs: RwLock::default() })
+        let hidden = HiddenServices::new(function.module.object()?, function.kernel()?);
+        Ok(Self { name, image, translated, hidden, programs: RwLock::default() })
+    }
+
+    pub fn may_wait(&self) -> bool {
+        self.translated.may_wait()
     }
 
     /// The program that serves a launch block.
@@ -141,10 +165,11 @@ impl LoadedKernel {
             // Only the translator's refusal is sure to come again.
             Err(error) => Err(untranslatable(&self.name, &error)),
             Ok(shader) => {
-                let fault =
-                    shader.can_trap.then(|| context.engine.heaps.allocate(Placement::Staging, 4)).transpose()?;
+                let fault = shader.can_trap.then(|| context.engine.heaps.allocate(Placement::Upload, 4)).transpose()?;
                 fault.as_ref().inspect(|word| word.write(0, &[0u32]));
-                let parts = KernelParts { push_words: shader.push_words, reads_block: shader.reads_block, fault };
+                let needs = self.hidden.needs(&shader);
+                let parts =
+                    KernelParts { push_words: shader.push_words, reads_block: shader.reads_block, fault, needs };
                 // SAFETY: the translator writes valid shaders for the features that it was given.
                 Ok(unsafe { Program::new(&context.engine, self.name.clone(), shader.spirv, parts) }?)
             }

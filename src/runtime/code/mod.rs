@@ -9,6 +9,7 @@ pub mod registry;
 pub mod target;
 
 pub use arguments::Arguments;
+pub(super) use arguments::set_address;
 pub(super) use launch::commands;
 pub use launch::{Configuration, launch};
 pub(super) use loaded::LoadedCode;

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use super::target;
+use super::{loaded, target};
 use crate::abi::*;
 use crate::code_object::{self, CodeObject, FatBinary, Kernel, Target};
 use crate::runtime::handles::{Handles, unique_id};
@@ -122,7 +122,10 @@ impl Module {
     pub fn unload(handle: u64) -> Option<Arc<Self>> {
         let module = MODULES.remove(handle)?;
         module.functions.lock().drain().for_each(|(_, function)| drop(FUNCTIONS.remove(function)));
-        device::open_contexts().iter().for_each(|context| context.code.remove(module.id));
+        for context in device::open_contexts() {
+            loaded::finalise(&context, &module);
+            context.code.remove(module.id);
+        }
         Some(module)
     }
 

@@ -63,14 +63,15 @@ impl Kernel {
             launch: *launch,
             arguments,
             packed,
-            attributes: Attributes::default(),
+            attributes: Attributes { cooperative: launch.cooperative.into(), ..Default::default() },
         })
     }
 
     pub(super) fn lower(&self) -> Result<Vec<Work>> {
         let arguments = Arguments::Packed(&self.arguments);
+        let launch = Configuration { cooperative: self.attributes.cooperative != 0, ..self.launch };
         // SAFETY: the maker of the node vouched for the arguments.
-        let commands = unsafe { code::commands(&self.context, &self.function, &self.launch, &arguments) }?;
+        let commands = unsafe { code::commands(&self.context, &self.function, &launch, &arguments) }?;
         Ok(Work::on(&self.context, commands).collect())
     }
 

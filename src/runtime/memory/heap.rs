@@ -17,6 +17,7 @@ const MIB: u64 = 1 << 20;
 const LEAST_CHUNK: u64 = 2 * MIB;
 
 /// One heap for each placement.
+#[derive(Clone)]
 pub struct Heaps([Arc<Heap>; 5]);
 
 pub struct Heap {

@@ -13,6 +13,7 @@ mod transfer;
 pub use allocation::{Allocation, Kind, allocate, find, free, register, unregister, usage};
 pub(super) use allocation::{adopt, forget, free_all};
 pub use copy::{Completion, Rows, Shape, copy, fill};
+pub(super) use free_list::FreeList;
 pub(super) use heap::Heaps;
 pub(super) use span::{Place, Span};
 pub(super) use transfer::TransferPrograms;

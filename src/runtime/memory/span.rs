@@ -58,6 +58,12 @@ impl Span {
         unsafe { self.pointer::<T>(offset, 1).read_volatile() }
     }
 
+    /// Fills `bytes` from a mapped span.
+    pub fn read_bytes(&self, offset: u64, bytes: &mut [u8]) {
+        // SAFETY: the range is inside the mapping, to which no reference exists.
+        unsafe { self.pointer::<u8>(offset, bytes.len()).copy_to_nonoverlapping(bytes.as_mut_ptr(), bytes.len()) };
+    }
+
     /// Writes to a mapped span.
     pub fn write<T: Copy>(&self, offset: u64, values: &[T]) {
         // SAFETY: the range is aligned and inside the mapping, to which no reference exists.

@@ -8,8 +8,9 @@ use smallvec::SmallVec;
 use super::{Command, Engine, Input};
 use crate::runtime::Result;
 use crate::runtime::memory::Span;
+use crate::runtime::services::Provisions;
 use crate::translate::launch;
-use crate::vulkan::{Ability, Placement, Queue, Recording};
+use crate::vulkan::{Ability, Placement, Recording};
 
 /// The alignment of launch blocks. The first slot of a batch's upload holds its timestamp.
 const SLOT_BYTES: u64 = 64;
@@ -21,6 +22,7 @@ pub struct Batch {
     commands: Vec<Command>,
     pub recording: Recording,
     upload: Option<Span>,
+    pub provisions: Provisions,
 }
 
 fn upload_bytes(command: &Command) -> u64 {
@@ -36,13 +38,15 @@ fn upload_bytes(command: &Command) -> u64 {
 
 impl Batch {
     /// Records the commands that run on the device. Their programs are built.
-    pub fn record(engine: &Engine, queue: &Queue, commands: Vec<Command>) -> Result<Self> {
-        Self::record_into(engine, queue.record()?, commands, |_| ())
+    pub fn record(engine: &Engine, queue: usize, commands: Vec<Command>) -> Result<Self> {
+        Self::record_into(engine, Some(queue), engine.queue(queue).record()?, commands, |_| ())
     }
 
-    /// The same into a recording that has begun, with a call of `before` ahead of each command.
+    /// The same into a recording that has begun, with a call of `before` ahead of each command. With no queue,
+    /// the commands are replayable.
     pub fn record_into(
         engine: &Engine,
+        queue: Option<usize>,
         mut recording: Recording,
         commands: Vec<Command>,
         mut before: impl FnMut(&mut Recording),
@@ -51,6 +55,7 @@ impl Batch {
         let upload = (bytes > 0).then(|| engine.heaps.allocate(Placement::Upload, SLOT_BYTES + bytes)).transpose()?;
         let uploads = || upload.as_ref().expect("the command has bytes to upload");
         let mut offset = SLOT_BYTES;
+        let mut provisions = Provisions::default();
         for command in &commands {
             before(&mut recording);
             match command {
@@ -59,7 +64,11 @@ impl Batch {
                     let push = match &dispatch.input {
                         Input::Push(words) => &words[..],
                         Input::Block(block) => {
-                            let block = place_block(block, uploads(), offset);
+                            let mut block = SmallVec::<[u32; 256]>::from_slice(block);
+                            if let Some(queue) = queue {
+                                provisions.supply(engine, queue, dispatch, &mut block)?;
+                            }
+                            place_block(&mut block, uploads(), offset);
                             offset += upload_bytes(command);
                             pushed = dispatch.program.kernel.push_words.iter().map(|&at| block[at as usize]).collect();
                             &pushed[..]
@@ -87,16 +96,17 @@ impl Batch {
                 Command::Marker(_) | Command::Wait(_) | Command::Host(_) => {}
             }
         }
-        Ok(Self { commands, recording, upload })
+        Ok(Self { commands, recording, upload, provisions })
     }
 
-    /// Collects what an ended batch has to tell: its timestamp, and whether a kernel trapped.
+    /// Collects what an ended batch has to tell: its timestamp, what it printed, and whether a kernel trapped.
     pub fn collect(&self, engine: &Engine) -> Result<()> {
         static EPOCH: LazyLock<Instant> = LazyLock::new(Instant::now);
         if let (Some(Command::Marker(Some(time))), Some(upload)) = (self.commands.last(), &self.upload) {
             let on_device = engine.device.adapter.has(Ability::Timestamps);
             time.get_or_init(|| if on_device { upload.read(0) } else { EPOCH.elapsed().as_nanos() as u64 });
         }
+        self.provisions.collect();
         self.commands.iter().try_for_each(|command| match command {
             Command::Dispatch(dispatch) => dispatch.program.check(),
             Command::Replay(replay) => replay.build(engine)?.collect(engine),
@@ -105,13 +115,11 @@ impl Batch {
     }
 }
 
-/// Writes a launch block into the upload, and returns it with its addresses filled in.
-fn place_block(block: &[u32], upload: &Span, offset: u64) -> SmallVec<[u32; 256]> {
-    let mut block = SmallVec::from_slice(block);
+/// Writes a launch block into the upload, with its own addresses filled in.
+fn place_block(block: &mut [u32], upload: &Span, offset: u64) {
     let address = upload.address() + offset;
     for (at, value) in [(launch::SELF_ADDRESS, address), (PACKET_ARGUMENTS, address + 4 * launch::ARGUMENTS as u64)] {
         block[at..at + 2].copy_from_slice(&[value as u32, (value >> 32) as u32]);
     }
-    upload.write(offset, &block);
-    block
+    upload.write(offset, block);
 }

@@ -13,6 +13,7 @@ use super::{Point, Role, Sequence, worker};
 use crate::abi::{hipDeviceScheduleBlockingSync, hipDeviceScheduleMask, hipDeviceScheduleYield};
 use crate::runtime::device::Settings;
 use crate::runtime::memory::Heaps;
+use crate::runtime::services::Services;
 use crate::runtime::{Error, Result};
 use crate::util::log;
 use crate::vulkan::{self, AdapterKind, Queue};
@@ -26,6 +27,10 @@ pub struct Engine {
     pub device: Arc<vulkan::Device>,
     pub heaps: Heaps,
     pub settings: Arc<Settings>,
+    pub(in crate::runtime) services: Services,
+    /// The queue and the number of the last submission with a cooperative launch. Two at once could each hold
+    /// multiprocessors that the other waits for.
+    last_cooperative: Mutex<Option<(usize, u64)>>,
     queues: Vec<(Queue, Mutex<Watch>)>,
     /// The number of streams that were given a queue.
     streams: AtomicUsize,
@@ -50,6 +55,8 @@ impl Engine {
             heaps: Heaps::new(&device),
             device,
             settings,
+            services: Services::default(),
+            last_cooperative: Mutex::default(),
             queues: queues.into_iter().map(|queue| (queue, Mutex::default())).collect(),
             streams: AtomicUsize::new(0),
             busy: Mutex::default(),
@@ -158,13 +165,18 @@ impl Engine {
         let index = sequence.queue;
         let (queue, watch) = &self.queues[index];
         let mut watch = watch.lock();
-        let after = after.iter().map(|&(other, number)| (self.queue(other), number));
+        let cooperative = batch.provisions.cooperative.then(|| self.last_cooperative.lock());
+        let rival = cooperative.as_ref().and_then(|last| last.filter(|(other, _)| *other != index));
+        let after = after.iter().chain(&rival).map(|&(other, number)| (self.queue(other), number));
         // SAFETY: the batch holds all that its recording uses, and the caller keeps the batch.
         let number = unsafe { queue.submit(&mut batch.recording, after) }.inspect_err(|error| {
             if let vulkan::Error::Lost = error {
                 self.lose(vulkan::Error::Lost);
             }
         })?;
+        if let Some(mut last) = cooperative {
+            *last = Some((index, number));
+        }
         watch.submissions.push_back((number, sequence.clone()));
         if !std::mem::replace(&mut watch.has_worker, true) {
             let engine = sequence.engine.clone();

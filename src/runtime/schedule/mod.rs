@@ -14,7 +14,7 @@ mod engine;
 mod program;
 mod replay;
 mod sequence;
-mod worker;
+pub(super) mod worker;
 
 pub use command::{Command, Dispatch, HostFunction, Input, Timestamp};
 pub use engine::Engine;

@@ -7,7 +7,9 @@ use parking_lot::Mutex;
 use super::Engine;
 use crate::abi::{hipErrorLaunchFailure, hipErrorOutOfMemory};
 use crate::runtime::memory::Span;
+use crate::runtime::services::Needs;
 use crate::runtime::{Error, Result};
+use crate::translate::launch::{TRAP_HOST_SILENT, TRAP_NOT_COOPERATIVE, TRAP_STACK_OVERFLOW};
 use crate::translate::texture::MISMATCH_TRAP;
 use crate::vulkan::{self, Ability, Pipeline};
 
@@ -30,6 +32,7 @@ pub struct KernelParts {
     pub reads_block: bool,
     /// The zeroed, mapped word in which the kernel reports a trap, if it can trap.
     pub fault: Option<Span>,
+    pub needs: Needs,
 }
 
 impl Program {
@@ -76,6 +79,9 @@ impl Program {
             None => return Ok(()),
             Some(ABORT_TRAP) => "aborted or failed an assertion".into(),
             Some(MISMATCH_TRAP) => "used a texture or surface function on an object of another kind or shape".into(),
+            Some(TRAP_HOST_SILENT) => "gave up waiting for this process, which had stopped serving it".into(),
+            Some(TRAP_NOT_COOPERATIVE) => "synchronised its grid, which needs hipLaunchCooperativeKernel".into(),
+            Some(TRAP_STACK_OVERFLOW) => "ran out of stack, which hipLimitStackSize can enlarge".into(),
             Some(trap) => format!("ran into trap {trap}"),
         };
         let cause = format!("the kernel {} {cause}; hipDeviceReset makes the device usable again", self.name);

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::batch::Batch;
 use super::{Command, Engine};
-use crate::runtime::{Context, Result};
+use crate::runtime::{Context, Result, services};
 use crate::vulkan::Recording;
 
 pub type HostWork = Arc<dyn Fn() + Send + Sync>;
@@ -35,7 +35,10 @@ impl Work {
 impl Command {
     /// Whether the command needs nothing but the device.
     pub fn is_replayable(&self) -> bool {
-        !matches!(self, Self::Marker(_) | Self::Wait(_) | Self::Host(_))
+        match self {
+            Self::Dispatch(dispatch) => !services::is_served(dispatch),
+            _ => !matches!(self, Self::Marker(_) | Self::Wait(_) | Self::Host(_)),
+        }
     }
 }
 
@@ -63,8 +66,13 @@ impl Replay {
                 let dispatches = group.iter().filter(|command| matches!(command, Command::Dispatch(_))).count();
                 recording.start_group(dispatches > 0, dispatches < group.len());
             };
-            let mut batch =
-                Batch::record_into(engine, Recording::reusable(&engine.device)?, self.groups.concat(), start_group)?;
+            let mut batch = Batch::record_into(
+                engine,
+                None,
+                Recording::reusable(&engine.device)?,
+                self.groups.concat(),
+                start_group,
+            )?;
             batch.recording.seal()?;
             tracing::info!(
                 "recorded {} graph commands in {} groups",

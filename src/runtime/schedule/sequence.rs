@@ -290,6 +290,9 @@ impl Sequence {
                 Command::Dispatch(dispatch) if !dispatch.program.is_built() => break,
                 Command::Replay(replay) if !replay.is_built() => break,
                 Command::Replay(_) => run.needs_device = true,
+                Command::Dispatch(dispatch) if dispatch.program.kernel.needs.ends_batch() => {
+                    return Run { length: run.length + 1, needs_device: true, ..run };
+                }
                 Command::Dispatch(_) | Command::Copy { .. } | Command::Fill { .. } => run.needs_device = true,
                 Command::Prepare(_) | Command::CopyImage { .. } => run.needs_device = true,
                 Command::Marker(time) => {
@@ -316,7 +319,7 @@ impl Sequence {
         state.started += run.length as u64;
         let end = state.started;
         if run.needs_device && self.engine.check().is_ok() {
-            let submitted = Batch::record(&self.engine, self.engine.queue(self.queue), commands)
+            let submitted = Batch::record(&self.engine, self.queue, commands)
                 .and_then(|mut batch| Ok((self.engine.submit(self, &mut batch, &run.after)?, batch)));
             match submitted {
                 Ok((number, batch)) => {
