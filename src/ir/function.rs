@@ -350,6 +350,19 @@ impl Function {
         }
     }
 
+    /// Renumbers the values that are in use, in order, and frees the others. Side tables then stay small.
+    pub fn compact(&mut self) {
+        let mut numbers = vec![None; self.insts.len()];
+        self.placed().chain(self.used()).for_each(|value| numbers[value.index()] = Some(value));
+        numbers.iter_mut().flatten().enumerate().for_each(|(number, value)| *value = Value::new(number));
+        let renumber = |value: Value| numbers[value.index()].unwrap_or(value);
+        self.map_operands(renumber);
+        self.blocks.iter_mut().flat_map(|block| &mut block.insts).for_each(|value| *value = renumber(*value));
+        self.leaves.retain(|_, value| numbers[value.index()].inspect(|&number| *value = number).is_some());
+        let mut kept = numbers.iter();
+        self.insts.retain(|_| kept.next().is_some_and(Option::is_some));
+    }
+
     /// Takes out of their blocks the instructions that `keep` refuses.
     pub fn retain(&mut self, mut keep: impl FnMut(Value, &Inst) -> bool) {
         for block in &mut self.blocks {

@@ -7,8 +7,11 @@ pub fn remove_dead_code(function: &mut Function) {
     let mut pending: Vec<Value> = function.placed().filter(|&value| function[value].op.has_effect()).collect();
     pending.extend(function.blocks.iter().filter_map(|block| block.exit.condition()));
     while let Some(value) = pending.pop() {
-        if !std::mem::replace(&mut live[value.index()], true) {
-            pending.extend(function[value].operands());
+        live[value.index()] = true;
+        for operand in function[value].operands() {
+            if !std::mem::replace(&mut live[operand.index()], true) {
+                pending.push(operand);
+            }
         }
     }
     function.retain(|value, _| live[value.index()]);

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use spirv::{Capability, Decoration, GLOp, Op, StorageClass};
 
 pub type Id = u32;
@@ -23,7 +24,7 @@ pub struct Module {
     interface: Vec<Id>,
     locals: Vec<u32>,
     code: Vec<u32>,
-    made: FxHashMap<(Op, Vec<u32>), Id>,
+    made: FxHashMap<(Op, SmallVec<[u32; 4]>), Id>,
     /// The open block, if there is one.
     pub label: Option<Id>,
 }
@@ -73,11 +74,11 @@ impl Module {
     }
 
     pub fn ty(&mut self, op: Op, operands: &[u32]) -> Id {
-        if let Some(&id) = self.made.get(&(op, operands.to_vec())) {
+        if let Some(&id) = self.made.get(&(op, operands.into())) {
             return id;
         }
         let id = self.new_type(op, operands);
-        self.made.insert((op, operands.to_vec()), id);
+        self.made.insert((op, operands.into()), id);
         id
     }
 
@@ -132,7 +133,7 @@ impl Module {
 
     /// A constant, or an undefined value.
     pub fn constant(&mut self, op: Op, ty: Id, operands: &[u32]) -> Id {
-        let key = (op, [&[ty], operands].concat());
+        let key = (op, [ty].iter().chain(operands).copied().collect());
         if let Some(&id) = self.made.get(&key) {
             return id;
         }

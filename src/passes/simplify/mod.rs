@@ -24,20 +24,16 @@ pub fn simplify(function: &mut Function) {
         }
     }
     remove_dead_code(function);
+    function.compact();
 }
 
 /// Says whether another round could find more: that is, whether a phi changed after it was looked at.
 fn round(function: &mut Function) -> bool {
     let cfg = Cfg::new(function);
     let homes = function.homes();
-    let mut folder = Folder {
-        function,
-        cfg: &cfg,
-        block: Block::ENTRY,
-        guard: None,
-        known: FxHashMap::default(),
-        low_halves: FxHashMap::default(),
-    };
+    let known = FxHashMap::with_capacity_and_hasher(function.placed().count(), Default::default());
+    let mut folder =
+        Folder { function, cfg: &cfg, block: Block::ENTRY, guard: None, known, low_halves: FxHashMap::default() };
     let mut forwarding = Forwarding::default();
     let mut phis = Vec::new();
     for &block in &cfg.order {
