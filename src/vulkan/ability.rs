@@ -91,9 +91,14 @@ impl Abilities {
     pub(super) fn quirks(driver: DriverId) -> Self {
         use Ability::*;
         let quirks: &[Ability] = match driver {
-            DriverId::MESA_LLVMPIPE => {
-                &[ExactDivision, UnalignedGlobalMemory, FastTransfers, RunsAtExit, CoherentSystemMemory]
-            }
+            DriverId::MESA_LLVMPIPE => &[
+                ExactDivision,
+                UnalignedGlobalMemory,
+                FastGlobalMemory,
+                FastTransfers,
+                RunsAtExit,
+                CoherentSystemMemory,
+            ],
             DriverId::NVIDIA_PROPRIETARY => &[
                 AccurateExp2,
                 OrderedZeros,
@@ -144,6 +149,9 @@ mod tests {
         let (hidden, unknown) = Abilities::parse(" exact_division,, warp_drive,clock");
         assert_eq!(unknown, ["warp_drive"]);
         let left = Abilities::quirks(DriverId::MESA_LLVMPIPE).without(hidden);
-        assert_eq!(format!("{left:?}"), "unaligned_global_memory,fast_transfers,runs_at_exit,coherent_system_memory");
+        assert_eq!(
+            format!("{left:?}"),
+            "unaligned_global_memory,fast_global_memory,fast_transfers,runs_at_exit,coherent_system_memory"
+        );
     }
 }
