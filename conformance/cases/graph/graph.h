@@ -3,6 +3,26 @@
 
 #include "../check.h"
 
+// The functions that ROCm 6.2's headers lack. `later(name)` looks one up, and skips the case if the runtime lacks it too.
+namespace types {
+using hipDrvGraphAddMemFreeNode = hipError_t(hipGraphNode_t*, hipGraph_t, const hipGraphNode_t*, size_t, void*);
+using hipDrvGraphExecMemcpyNodeSetParams = hipError_t(hipGraphExec_t, hipGraphNode_t, const HIP_MEMCPY3D*, hipCtx_t);
+using hipDrvGraphExecMemsetNodeSetParams = hipError_t(hipGraphExec_t, hipGraphNode_t, const HIP_MEMSET_NODE_PARAMS*, hipCtx_t);
+using hipDrvGraphMemcpyNodeGetParams = hipError_t(hipGraphNode_t, HIP_MEMCPY3D*);
+using hipDrvGraphMemcpyNodeSetParams = hipError_t(hipGraphNode_t, const HIP_MEMCPY3D*);
+using hipEventRecordWithFlags = hipError_t(hipEvent_t, hipStream_t, unsigned);
+using hipGraphExecGetFlags = hipError_t(hipGraphExec_t, unsigned long long*);
+using hipGraphExecNodeSetParams = hipError_t(hipGraphExec_t, hipGraphNode_t, hipGraphNodeParams*);
+using hipGraphNodeSetParams = hipError_t(hipGraphNode_t, hipGraphNodeParams*);
+}
+#define later(name) ((types::name*)look_up(#name))
+
+SLOW inline void* look_up(const char* name) {
+    void* function = nullptr;
+    if (hipGetProcAddress(name, &function, 604, 0, nullptr) != hipSuccess || !function) skip(name);
+    return function;
+}
+
 constexpr u32 N = 256;
 constexpr size_t BYTES = N * sizeof(u32);
 

@@ -1,6 +1,7 @@
 //! Copy nodes. Each form of parameters can be set on, and read from, a node that was made with another.
 
 use std::ffi::c_void;
+use std::ptr::null_mut;
 
 use super::{NewNode, operation_of, set, set_in};
 use crate::abi::*;
@@ -8,20 +9,26 @@ use crate::api::boundary::store;
 use crate::api::caller;
 use crate::api::convert::{default_stream, load, require};
 use crate::api::symbol::locate;
+use crate::api::volume::{BoxCopy, check_direction};
 use crate::runtime::Result;
-use crate::runtime::graph::{Memcpy, Operation};
+use crate::runtime::graph::{Description, Memcpy, Operation};
 use crate::runtime::memory::{self, Rows, Shape};
+use crate::runtime::texture::{End, Slices};
 
 /// # Safety
 /// As for [`Memcpy::new`].
 pub(super) unsafe fn operation(params: hipMemcpy3DParms) -> Result<Operation> {
+    let BoxCopy { to, from, size } = BoxCopy::runtime_style(&params)?;
     // SAFETY: as this function requires.
-    unsafe { Memcpy::new(params) }.map(Operation::Memcpy)
+    let mut copy = unsafe { Memcpy::new(to, from, size, Some(params.kind)) }?;
+    copy.given = Some(Box::new(Description::Runtime(params)));
+    Ok(Operation::Memcpy(copy))
 }
 
 /// # Safety
 /// As for [`Memcpy::new`].
 unsafe fn linear(to: *mut c_void, from: *const c_void, size: usize, kind: hipMemcpyKind) -> Result<Operation> {
+    check_direction(kind)?;
     require(size > 0 && to.cast_const() != from)?;
     let [to, from] = [to as u64, from as u64].map(|address| Rows::linear(address, size as u64));
     // SAFETY: as this function requires.
@@ -54,65 +61,57 @@ unsafe fn from_symbol(
     unsafe { linear(to, locate(&default_stream()?, symbol, range, kind, hipMemcpyHostToDevice)?, range[0], kind) }
 }
 
-/// The caller's numbers for host, device, unified and array memory.
-fn memory_types() -> [hipMemoryType; 4] {
-    match caller::major() {
-        5 => [HIP5_MEMORY_TYPE_HOST, HIP5_MEMORY_TYPE_DEVICE, HIP5_MEMORY_TYPE_UNIFIED, HIP5_MEMORY_TYPE_ARRAY],
-        _ => [hipMemoryTypeHost, hipMemoryTypeDevice, hipMemoryTypeUnified, hipMemoryTypeArray],
-    }
-}
-
 /// # Safety
 /// As for [`Memcpy::new`].
-unsafe fn described(c: HIP_MEMCPY3D) -> Result<Operation> {
-    let [host, device, unified, array] = memory_types();
-    let end = |kind, pointers: [*const c_void; 2], handle: hipArray_t, [x, y, z, pitch, height]: [usize; 5]| {
-        require([host, device, unified, array].contains(&kind))?;
-        let pitch = if pitch == 0 { x.saturating_add(c.WidthInBytes) } else { pitch };
-        let ysize = if height == 0 { y.saturating_add(c.Height) } else { height };
-        require(kind == array || c.WidthInBytes <= pitch)?;
-        let memory = hipPitchedPtr { ptr: pointers[usize::from(kind != host)].cast_mut(), pitch, xsize: pitch, ysize };
-        let (handle, memory) =
-            if kind == array { (handle, Default::default()) } else { (std::ptr::null_mut(), memory) };
-        Result::<_>::Ok((handle, hipPos { x, y, z }, memory))
-    };
-    let (srcArray, srcPos, srcPtr) = end(
-        c.srcMemoryType,
-        [c.srcHost, c.srcDevice],
-        c.srcArray,
-        [c.srcXInBytes, c.srcY, c.srcZ, c.srcPitch, c.srcHeight],
-    )?;
-    let (dstArray, dstPos, dstPtr) = end(
-        c.dstMemoryType,
-        [c.dstHost, c.dstDevice],
-        c.dstArray,
-        [c.dstXInBytes, c.dstY, c.dstZ, c.dstPitch, c.dstHeight],
-    )?;
-    let kind = match (c.srcMemoryType == host, c.dstMemoryType == host) {
-        _ if c.srcMemoryType == unified || c.dstMemoryType == unified => hipMemcpyDefault,
-        (true, true) => hipMemcpyHostToHost,
-        (true, false) => hipMemcpyHostToDevice,
-        (false, true) => hipMemcpyDeviceToHost,
-        (false, false) => hipMemcpyDeviceToDevice,
-    };
-    let extent = hipExtent { width: c.WidthInBytes, height: c.Height, depth: c.Depth };
+unsafe fn described(params: HIP_MEMCPY3D) -> Result<Operation> {
+    let BoxCopy { to, from, size } = BoxCopy::driver_style(&params)?;
     // SAFETY: as this function requires.
-    unsafe { operation(hipMemcpy3DParms { srcArray, srcPos, srcPtr, dstArray, dstPos, dstPtr, extent, kind }) }
+    let mut copy = unsafe { Memcpy::new(to, from, size, None) }?;
+    copy.given = Some(Box::new(Description::Driver(params)));
+    Ok(Operation::Memcpy(copy))
 }
 
-fn description(p: hipMemcpy3DParms) -> HIP_MEMCPY3D {
-    let ([host, device, unified, array], null) = (memory_types(), std::ptr::null_mut());
-    let end = |handle: hipArray_t, pointer: *mut c_void, on_host: hipMemcpyKind| match p.kind {
-        _ if !handle.is_null() => (array, null, null),
-        hipMemcpyDefault => (unified, null, pointer),
-        kind if kind == hipMemcpyHostToHost || kind == on_host => (host, pointer, null),
-        _ if memory::find(pointer as u64).is_none() => (host, pointer, null),
-        _ => (device, null, pointer),
+fn runtime_style(copy: &Memcpy) -> hipMemcpy3DParms {
+    if let Some(Description::Runtime(given)) = copy.given.as_deref() {
+        return *given;
+    }
+    let texel = |end: &End| if let End::Array(array, _) = end { Some(array.element.bytes() as usize) } else { None };
+    let [bytes, height, depth] = copy.size.map(|size| size as usize);
+    let width = bytes / texel(&copy.to).or(texel(&copy.from)).unwrap_or(1);
+    let [(srcArray, srcPos, srcPtr), (dstArray, dstPos, dstPtr)] = [&copy.from, &copy.to].map(|end| match end {
+        End::Array(array, origin) => {
+            let [x, y, z] = origin.map(|at| at as usize);
+            (array.handle() as hipArray_t, hipPos { x: x / array.element.bytes() as usize, y, z }, Default::default())
+        }
+        End::Memory(Slices { rows, height }) => {
+            let (ptr, pitch) = (rows.address as *mut c_void, rows.pitch as usize);
+            (null_mut(), hipPos::default(), hipPitchedPtr { ptr, pitch, xsize: bytes, ysize: *height as usize })
+        }
+    });
+    let extent = hipExtent { width, height, depth };
+    hipMemcpy3DParms { srcArray, srcPos, srcPtr, dstArray, dstPos, dstPtr, extent, kind: copy.kind }
+}
+
+fn driver_style(copy: &Memcpy) -> HIP_MEMCPY3D {
+    if let Some(Description::Driver(given)) = copy.given.as_deref() {
+        return *given;
+    }
+    let [host, device, array] = match caller::major() {
+        5 => [HIP5_MEMORY_TYPE_HOST, HIP5_MEMORY_TYPE_DEVICE, HIP5_MEMORY_TYPE_ARRAY],
+        _ => [hipMemoryTypeHost, hipMemoryTypeDevice, hipMemoryTypeArray],
     };
-    let (srcMemoryType, srcHost, srcDevice) = end(p.srcArray, p.srcPtr.ptr, hipMemcpyHostToDevice);
-    let (dstMemoryType, dstHost, dstDevice) = end(p.dstArray, p.dstPtr.ptr, hipMemcpyDeviceToHost);
+    let end = |end: &End, pointer: *mut c_void, x: usize| match end {
+        End::Array(_, origin) => (array, null_mut(), null_mut(), origin[0] as usize),
+        _ if memory::find(pointer as u64).is_none_or(|(owner, _)| owner.kind.is_host()) => {
+            (host, pointer, null_mut(), x)
+        }
+        _ => (device, null_mut(), pointer, x),
+    };
+    let p = runtime_style(copy);
+    let (srcMemoryType, srcHost, srcDevice, srcXInBytes) = end(&copy.from, p.srcPtr.ptr, p.srcPos.x);
+    let (dstMemoryType, dstHost, dstDevice, dstXInBytes) = end(&copy.to, p.dstPtr.ptr, p.dstPos.x);
     HIP_MEMCPY3D {
-        srcXInBytes: p.srcPos.x,
+        srcXInBytes,
         srcY: p.srcPos.y,
         srcZ: p.srcPos.z,
         srcLOD: 0,
@@ -122,7 +121,7 @@ fn description(p: hipMemcpy3DParms) -> HIP_MEMCPY3D {
         srcArray: p.srcArray,
         srcPitch: p.srcPtr.pitch,
         srcHeight: p.srcPtr.ysize,
-        dstXInBytes: p.dstPos.x,
+        dstXInBytes,
         dstY: p.dstPos.y,
         dstZ: p.dstPos.z,
         dstLOD: 0,
@@ -132,7 +131,7 @@ fn description(p: hipMemcpy3DParms) -> HIP_MEMCPY3D {
         dstArray: p.dstArray,
         dstPitch: p.dstPtr.pitch,
         dstHeight: p.dstPtr.ysize,
-        WidthInBytes: p.extent.width,
+        WidthInBytes: copy.size[0] as usize,
         Height: p.extent.height,
         Depth: p.extent.depth,
     }
@@ -183,7 +182,7 @@ pub unsafe extern "C" fn hipGraphMemcpyNodeGetParams(
     entry!(hipGraphMemcpyNodeGetParams(node, params), {
         let Operation::Memcpy(copy) = operation_of(node)? else { return Err(hipErrorInvalidValue.into()) };
         // SAFETY: each pointer is null or a place for a result.
-        unsafe { store(params, copy.parameters) }
+        unsafe { store(params, runtime_style(&copy)) }
     })
 }
 
@@ -352,7 +351,7 @@ pub unsafe extern "C" fn hipDrvGraphMemcpyNodeGetParams(node: hipGraphNode_t, pa
     entry!(hipDrvGraphMemcpyNodeGetParams(node, params), {
         let Operation::Memcpy(copy) = operation_of(node)? else { return Err(hipErrorInvalidValue.into()) };
         // SAFETY: each pointer is null or a place for a result.
-        unsafe { store(params, description(copy.parameters)) }
+        unsafe { store(params, driver_style(&copy)) }
     })
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Graph, Operation};
 use crate::abi::*;
+use crate::runtime::texture::End;
 
 impl Graph {
     pub fn dot(&self, flags: hipGraphDebugDotFlags) -> String {
@@ -51,10 +52,12 @@ fn describe(operation: &Operation) -> (String, Vec<(hipGraphDebugDotFlags, Strin
             (format!("KERNEL {}", kernel.function.name), lines)
         }
         Operation::Memcpy(copy) => {
-            let hipMemcpy3DParms { srcPtr, dstPtr, extent: hipExtent { width, height, depth }, kind, .. } =
-                copy.parameters;
-            let direction = ["HtoH", "HtoD", "DtoH", "DtoD"].get(kind as usize).unwrap_or(&"default");
-            let line = format!("{:?} to {:?} extent [{width}, {height}, {depth}]", srcPtr.ptr, dstPtr.ptr);
+            let [from, to] = [&copy.from, &copy.to].map(|end| match end {
+                End::Memory(slices) => format!("{:#x}", slices.rows.address),
+                End::Array(array, origin) => format!("array {:#x} at {origin:?}", array.handle()),
+            });
+            let direction = ["HtoH", "HtoD", "DtoH", "DtoD"].get(copy.kind as usize).unwrap_or(&"default");
+            let line = format!("{from} to {to} size {:?}", copy.size);
             with(&format!("MEMCPY {direction}"), hipGraphDebugDotFlagsMemcpyNodeParams, line)
         }
         Operation::Memset(fill) => {

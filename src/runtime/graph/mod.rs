@@ -21,4 +21,4 @@ pub use instance::{Instance, Mismatch};
 pub use kernel::{Attributes, Kernel};
 pub use operation::Operation;
 pub use structure::{Graph, Node};
-pub use transfer::{Memcpy, Memset};
+pub use transfer::{Description, Memcpy, Memset};

@@ -134,7 +134,7 @@ impl End {
 }
 
 /// Whether a copy or a fill becomes a node. One that blocks cannot.
-fn is_captured(stream: &Stream, completion: Completion) -> Result<bool> {
+pub fn is_captured(stream: &Stream, completion: Completion) -> Result<bool> {
     match completion {
         Completion::Blocking => capture::forbid_blocking(stream).map(|()| false),
         Completion::Async => Ok(capture::is_capturing(stream)),

@@ -12,6 +12,7 @@ mod transfer;
 
 pub use allocation::{Allocation, Kind, allocate, find, free, register, unregister, usage};
 pub(super) use allocation::{adopt, forget, free_all};
+pub(super) use copy::is_captured;
 pub use copy::{Completion, Rows, Shape, copy, fill};
 pub(super) use free_list::FreeList;
 pub(super) use heap::Heaps;

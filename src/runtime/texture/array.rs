@@ -8,6 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::limits::Limits;
 use super::{Element, require};
 use crate::abi::*;
+use crate::runtime::graph::capture;
 use crate::runtime::schedule::Command;
 use crate::runtime::stream::Stream;
 use crate::runtime::{Context, Error, Result, device, process};
@@ -30,7 +31,7 @@ struct Header([u32; 16]);
 pub struct Array {
     header: Header,
     role: Role,
-    pub(super) context: Arc<Context>,
+    pub(in crate::runtime) context: Arc<Context>,
     pub(super) image: Arc<Image>,
     /// The image's level that this array starts at, and how many it has.
     pub(super) levels: [u32; 2],
@@ -60,6 +61,7 @@ fn check_shape(context: &Context, [width, height, depth]: [usize; 3], flags: u32
 /// Makes an array, or with `levels` a mipmapped one, and returns its handle. The levels are cut to what the size allows.
 pub fn create(element: Element, extent: [usize; 3], flags: u32, levels: Option<u32>) -> Result<u64> {
     let context = device::context()?;
+    capture::forbid_unsafe()?;
     context.engine.device.require_images()?;
     check_shape(&context, extent, flags)?;
     let is_volume = flags & hipArrayLayered == 0 && extent[2] > 0;
@@ -139,6 +141,7 @@ impl Array {
     /// Waits for the device, as freeing memory does. Objects over the array keep its image. A level goes only with its
     /// mipmapped array.
     pub fn free(&self) -> Result<()> {
+        capture::forbid_unsafe()?;
         let status = self.context.synchronize();
         if self.role != Role::Level {
             remove_where(|array| Arc::ptr_eq(&array.image, &self.image));

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::array::Array;
 use super::require;
 use crate::abi::hipErrorInvalidValue;
+use crate::runtime::graph::{Memcpy, Operation, capture};
 use crate::runtime::memory::{self, Allocation, Completion, Kind, Place, Rows, Shape};
 use crate::runtime::schedule::Command;
 use crate::runtime::stream::Stream;
@@ -29,10 +30,10 @@ pub enum End {
 }
 
 /// Device memory that copies can name. The commands that use it keep it after it is dropped.
-struct Scratch(Arc<Allocation>);
+pub(super) struct Scratch(Arc<Allocation>);
 
 impl Scratch {
-    fn new(context: &Arc<Context>, [width, height, depth]: [u64; 3]) -> Result<(Self, Slices)> {
+    pub(super) fn new(context: &Arc<Context>, [width, height, depth]: [u64; 3]) -> Result<(Self, Slices)> {
         let allocation = memory::allocate(context, Kind::Device, 0, width * height * depth)?;
         let slices = Slices { rows: Rows { address: allocation.address(), pitch: width }, height };
         Ok((Self(allocation), slices))
@@ -64,7 +65,7 @@ impl Slices {
 }
 
 impl End {
-    fn check(&self, size: [u64; 3]) -> Result<()> {
+    pub(super) fn check(&self, size: [u64; 3]) -> Result<()> {
         match self {
             Self::Memory(slices) => slices.check(size),
             Self::Array(array, origin) => {
@@ -85,7 +86,11 @@ impl End {
 }
 
 /// Calls `each` with the first slice and the shape of each rectangle: one, if no end has a gap between its slices.
-fn rectangles(ends: &[Slices], size: [u64; 3], mut each: impl FnMut(u64, Shape) -> Result<()>) -> Result<()> {
+pub(super) fn rectangles(
+    ends: &[Slices],
+    size: [u64; 3],
+    mut each: impl FnMut(u64, Shape) -> Result<()>,
+) -> Result<()> {
     let [width, rows, depth] = size;
     if ends.iter().all(|end| end.height == rows) {
         return each(0, Shape { width, rows: rows * depth });
@@ -112,6 +117,10 @@ pub unsafe fn copy(stream: &Stream, to: &End, from: &End, size: [u64; 3], comple
         return Ok(());
     }
     to.check(size).and(from.check(size))?;
+    if memory::is_captured(stream, completion)? {
+        // SAFETY: as this function requires, for as long as the program launches the graph.
+        return capture::add(stream, Operation::Memcpy(unsafe { Memcpy::new(to.clone(), from.clone(), size, None) }?));
+    }
     let (array, other, to_image) = match (to, from) {
         (&End::Memory(to), &End::Memory(from)) => {
             return rectangles(&[to, from], size, |z, shape| {
@@ -130,11 +139,8 @@ pub unsafe fn copy(stream: &Stream, to: &End, from: &End, size: [u64; 3], comple
         // SAFETY: as this function requires.
         return unsafe { copy(&own, to, from, size, Completion::Blocking) }.and_then(|()| own.catch_up());
     }
-    if let Some((memory, strides)) = reachable(array, other, size) {
-        let texel = array.element.bytes();
-        let texels = |[x, y, z]: [u64; 3]| [(x / texel) as u32, y as u32, z as u32];
-        let region = Region { level: array.levels[0], origin: texels(origin), size: texels(size), strides };
-        let point = stream.enqueue([Command::CopyImage { image: array.image.clone(), region, memory, to_image }]);
+    if let Some(command) = image_command(array, origin, other, size, to_image) {
+        let point = stream.enqueue([command]);
         return if completion == Completion::Blocking { point.wait() } else { Ok(()) };
     }
     // Two boxes of one array can overlap, so that copy reads all before it writes.
@@ -150,6 +156,20 @@ pub unsafe fn copy(stream: &Stream, to: &End, from: &End, size: [u64; 3], comple
         }
     }
     Ok(())
+}
+
+/// The one command that copies between an array and the other end, if Vulkan can reach that.
+pub(super) fn image_command(
+    array: &Array,
+    origin: [u64; 3],
+    other: &End,
+    size: [u64; 3],
+    to_image: bool,
+) -> Option<Command> {
+    let ((memory, strides), texel) = (reachable(array, other, size)?, array.element.bytes());
+    let texels = |[x, y, z]: [u64; 3]| [(x / texel) as u32, y as u32, z as u32];
+    let region = Region { level: array.levels[0], origin: texels(origin), size: texels(size), strides };
+    Some(Command::CopyImage { image: array.image.clone(), region, memory, to_image })
 }
 
 /// The place and the strides of memory that Vulkan can copy to and from an array's image.

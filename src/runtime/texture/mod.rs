@@ -2,6 +2,7 @@
 
 pub mod array;
 mod copy;
+pub(super) mod deferred;
 mod descriptor;
 mod element;
 mod limits;
