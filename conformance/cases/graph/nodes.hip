@@ -1,4 +1,5 @@
 // Each type of node: what it does, and how its parameters are read, set in a graph and set in an instance.
+#include "../services/capture.h"
 #include "graph.h"
 
 CASE(kernel_arguments) {
@@ -64,6 +65,52 @@ CASE(kernel_attributes) {
     HIP_OK(hipGraphKernelNodeSetAttribute(x, hipKernelNodeAttributePriority, &value));
     HIP_OK(hipGraphKernelNodeGetAttribute(x, hipKernelNodeAttributePriority, &seen));
     CHECK_EQ(seen.priority, -1);
+}
+
+__global__ void say(const u32* data) { printf("%u\n", data[0]); }
+
+CASE(kernels_that_print) {
+    Buffer<u32> a(N, zero);
+    hipStream_t stream = new_stream();
+    HIP_OK(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
+    launch_step(stream, a.dev, 1);
+    say<<<1, 1, 0, stream>>>(a.dev);
+    launch_step(stream, a.dev, 2);
+    hipGraphExec_t exec = instantiate(end_capture(stream));
+    check_text(printed_by([&] { run(exec), run(exec); }), "1\n121\n");
+}
+
+CASE(cooperative_kernels) {
+    if (!attribute(hipDeviceAttributeCooperativeLaunch)) skip("no cooperative launches");
+    Buffer<u32> a(64, zero);
+    Step digit(a.dev, 3);
+    hipStream_t stream = new_stream();
+    HIP_OK(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
+    HIP_OK(hipLaunchCooperativeKernel((void*)step, dim3(1), dim3(64), digit.arguments, 0, stream));
+    hipGraph_t graph = end_capture(stream);
+    run(graph), run(graph);
+    a.expect("a", all(33));
+    // The node stays cooperative, so a grid that cannot be resident is refused.
+    hipGraphNode_t node;
+    size_t count = 1;
+    HIP_OK(hipGraphGetNodes(graph, &node, &count));
+    digit.params.gridDim.x = 1 << 20;
+    HIP_OK(hipGraphKernelNodeSetParams(node, digit));
+    hipGraphExec_t exec;
+    HIP_GIVES(hipErrorCooperativeLaunchTooLarge, hipGraphInstantiate(&exec, graph, nullptr, nullptr, 0));
+}
+
+__global__ void give_up() { __builtin_trap(); }
+
+CASE(a_trap_fails_the_launch) {
+    u32 calls = 0;
+    hipStream_t stream = new_stream();
+    HIP_OK(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
+    give_up<<<1, 1, 0, stream>>>();
+    HIP_OK(hipLaunchHostFunc(stream, count_call, &calls));
+    HIP_OK(hipGraphLaunch(instantiate(end_capture(stream)), stream));
+    HIP_GIVES(hipErrorLaunchFailure, hipStreamSynchronize(stream));
+    CHECK_EQ(calls, 0);
 }
 
 CASE(fills) {

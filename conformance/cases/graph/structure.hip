@@ -82,6 +82,29 @@ CASE(wide_graph) {
     for (u32 i = 0; i < a.size; i++) check_element(a[i], wanted[i / N % 4], "a", i);
 }
 
+// With one device, both ends are on it.
+CASE(nodes_on_the_first_and_the_last_device) {
+    int devices;
+    HIP_OK(hipGetDeviceCount(&devices));
+    Buffer<u32> a(N, zero);
+    hipGraph_t graph = new_graph();
+    hipGraphNode_t node = add_step(graph, a.dev, 1), there, back;
+    u32* remote;
+    HIP_OK(hipSetDevice(devices - 1));
+    HIP_OK(hipMalloc(&remote, BYTES));
+    hipStream_t stream = new_stream();
+    HIP_OK(hipGraphAddMemcpyNode1D(&there, graph, &node, 1, remote, a.dev, BYTES, hipMemcpyDefault));
+    node = add_step(graph, remote, 2, {there});
+    HIP_OK(hipGraphAddMemcpyNode1D(&back, graph, &node, 1, a.dev, remote, BYTES, hipMemcpyDefault));
+    HIP_OK(hipSetDevice(0));
+    add_step(graph, a.dev, 3, {back});
+    hipGraphExec_t exec = instantiate(graph);
+    HIP_OK(hipGraphLaunch(exec, nullptr));
+    HIP_OK(hipGraphLaunch(exec, stream));
+    HIP_OK(hipStreamSynchronize(stream));
+    a.expect("a", all(123123));
+}
+
 CASE(clones_and_children) {
     Buffer<u32> a(N, zero);
     hipGraph_t inner = new_graph(), outer = new_graph(), clone, embedded;

@@ -75,7 +75,7 @@ impl Replay {
             )?;
             batch.recording.seal()?;
             tracing::info!(
-                "recorded {} graph commands in {} groups",
+                "recorded {} graph commands in {} levels",
                 self.groups.iter().flatten().count(),
                 self.groups.iter().filter(|group| !group.is_empty()).count()
             );
