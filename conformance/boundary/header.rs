@@ -90,7 +90,9 @@ fn prototypes_are_amds() {
     // Some of our tags are only typedef names in AMD's header. `const` does not change the ABI.
     let functions = functions.replace("struct hipResourceViewDesc", "TAGGED").replace("struct ", "");
     let prelude = "#include <stdbool.h>\n#include <stdint.h>\n#include <string.h>\n#define const\n";
-    let tags = "#define TAGGED struct hipResourceViewDesc\ntypedef enum hipLimit_t hipLimit_t;\n";
+    let tags = "#define TAGGED struct hipResourceViewDesc\ntypedef enum hipLimit_t hipLimit_t;\n\
+        typedef enum hipTextureAddressMode hipTextureAddressMode;\n\
+        typedef enum hipTextureFilterMode hipTextureFilterMode;\n";
     fs::write(&source, format!("{prelude}{AMD_INCLUDES}{tags}#if 0\n{functions}")).unwrap();
     run(Command::new("cc").args(["-w", "-fsyntax-only", "-I"]).args([cached("sdk/include"), source]));
 }
