@@ -136,6 +136,8 @@ CASE(fills) {
     params.value = 8;
     described.value = 0x00060005;
     HIP_OK(hipGraphExecMemsetNodeSetParams(exec, node, &params));
+    params.width = 4;
+    HIP_GIVES(hipErrorInvalidValue, hipGraphExecMemsetNodeSetParams(exec, node, &params));
     HIP_OK(later(hipDrvGraphExecMemsetNodeSetParams)(exec, driver, &described, nullptr));
     run(exec);
     a.expect("set in the instance", wanted(8, 5));

@@ -208,6 +208,11 @@ impl Instance {
         let mut step = Step::new(node.handle, operation, Vec::new())?;
         let mut state = self.state.lock();
         let old = state.snapshot.find(node.handle).ok_or(hipErrorInvalidValue)?;
+        if let (Operation::Memset(new), Operation::Memset(old)) = (&step.operation, &old.operation)
+            && new.reshapes(old)
+        {
+            return Err(hipErrorInvalidValue.into());
+        }
         step.after.clone_from(&old.after);
         // AMD's runtime has no better code for a child graph of another form.
         let code = if step.child.is_some() && old.child.is_some() { hipErrorUnknown } else { hipErrorInvalidValue };

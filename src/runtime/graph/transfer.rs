@@ -131,6 +131,11 @@ impl Memset {
         deferred::fill(rows, u32::from_le_bytes(word), shape)
     }
 
+    /// Whether this fills a rectangle of another size, which AMD's runtime refuses for one node of an instance.
+    pub(super) fn reshapes(&self, old: &Self) -> bool {
+        self.parameters.height > 1 && self.area().1 != old.area().1
+    }
+
     /// An instance's fill keeps its device.
     pub(super) fn can_replace(&self, old: &Self) -> bool {
         self.device.zip(old.device).is_none_or(|(new, old)| new == old)
