@@ -49,6 +49,7 @@ def stages(long: bool) -> dict[str, list[Command]]:
         # Lavapipe's other subgroup sizes, 4 and 16.
         for width in (128, 512):
             all_stages["conformance"].append(["env", f"LP_NATIVE_VECTOR_WIDTH={width}", *all_stages["conformance"][0]])
+        all_stages["conformance"][0] = [*all_stages["conformance"][0], "--slow", "--timeout", "1200"]
     return all_stages
 
 

@@ -38,6 +38,7 @@ def add_options(parser: argparse.ArgumentParser, timeout: int) -> None:
     add("--timeout", type=positive, default=timeout, metavar="SECONDS", help=f"for each case (default: {timeout})")
     add("--gpu", action="store_true", help="offer the machine's Vulkan drivers, not only lavapipe")
     add("--quick", action="store_true", help="run each case once, without spirv-val and the validation layer")
+    add("--slow", action="store_true", help="add the cases that lavapipe takes minutes to compile; --gpu implies it")
     add("--list", action="store_true", help="print the cases and run none")
     add("-v", "--verbose", action="store_true", help="show all output, of passing cases too")
     runtime.add_library_options(parser)
@@ -51,6 +52,10 @@ def parse_filters(words: Sequence[str], candidates: Sequence[Program]) -> list[t
         names_program = colon or any(word in each.name for each in candidates)
         filters.append((program, case) if names_program else ("", word))
     return filters or [("", "")]
+
+
+def is_slow(case: Case) -> bool:
+    return any(part in case.title for part in (programs.directive(case.program.source, "slow") or "").split())
 
 
 def modes(program: Program, name: str, quick: bool) -> list[Case]:
@@ -118,6 +123,8 @@ def run_suite(candidates: Sequence[Program], options: argparse.Namespace, env: d
             results.append(listing)
             continue
         for name in listing:
+            if is_slow(Case(program, name)) and not (options.slow or options.gpu or PACKED):
+                continue
             if any(program_part in program.name and case_part in name for program_part, case_part in filters):
                 cases += modes(program, name, options.quick)
     if not cases and not results:

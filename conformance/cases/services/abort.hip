@@ -1,5 +1,6 @@
 // assert and abort in kernels: the message, the error, and the waves that are left behind.
 // variants: -O3 | -O3 --offload-arch=gfx1100 -mcode-object-version=6
+// slow: version=6:assert
 #include <assert.h>
 
 #include "capture.h"
@@ -31,7 +32,7 @@ SLOW u32* zeros(u32 count) {
 
 CASE(assert_prints_and_fails) {
     char* text = failure_of([] { checked_store<<<4, 64>>>(zeros(256), 77); });
-    const char* wanted = "abort.hip:8: void checked_store(u32 *, u32): Device-side assertion `global_id() != forbidden' failed.\n";
+    const char* wanted = "abort.hip:9: void checked_store(u32 *, u32): Device-side assertion `global_id() != forbidden' failed.\n";
     if (!strstr(text, wanted)) fail("got: %s", text);
     Buffer<u32> out(256);
     checked_store<<<4, 64>>>(out.dev, 256);

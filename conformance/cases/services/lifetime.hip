@@ -1,5 +1,6 @@
 // Constructors and destructors of device code, which run when it is loaded and unloaded.
 // variants: -O3 | -O3 --offload-arch=gfx1100 -mcode-object-version=4
+// slow: version=4
 // module: lifetime.module.hip
 #include "../check.h"
 #include "lifetime.module.hip"
