@@ -87,13 +87,14 @@ impl Lifter<'_> {
     /// `tex1Dfetch`.
     fn fetch_linear(&mut self, inst: &Instruction, components: u8, part: Part) -> Lifted {
         let memory = inst.memory().ok_or(UNSUPPORTED)?;
-        let displaced = memory.vaddr.is_present() || memory.offset != 0;
-        if memory.format.is_some() || displaced || part == Part::High {
+        if memory.format.is_some() || memory.offset != 0 || part == Part::High {
             return Err("formatted buffer loads are supported only as tex1Dfetch uses them");
         }
         let resource = self.resource(&memory.sbase);
         let index = self.read(&memory.vindex);
-        let usable = nest!(self, and(is_kind(resource, Kind::Linear), eq(read(&memory.soffset), 0)));
+        // Unoptimised code passes its offsets of zero in registers.
+        let offsets = nest!(self, or(read(&memory.vaddr), read(&memory.soffset)));
+        let usable = nest!(self, and(is_kind(resource, Kind::Linear), eq(offsets, 0)));
         self.require_usable(usable);
         let inside = nest!(self, and(and(exec(), usable), below(index, read_word(&memory.sbase, texture::RECORDS))));
         let texel = self.guarded(inside, |l| l.read_texel(ImageOp::Fetch, View::Buffer, resource, &[index]));

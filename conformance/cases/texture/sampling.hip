@@ -168,6 +168,21 @@ __global__ void choose(const hipTextureObject_t* textures, int* out) {
     out[i] = 100 * by_wave + (i % 5 ? tex1D<int>(textures[i % 4], 0) : 0);
 }
 
+// Unoptimised code gives the instruction its offset of zero in a register.
+__global__ void fetch_with_offset(hipTextureObject_t linear, int* out) {
+    using Pair = u32 __attribute__((ext_vector_type(2)));
+    using Descriptor = u32 __attribute__((ext_vector_type(4)));
+    asm volatile("buffer_load_format_x %0, %1, %2, 0 idxen offen\n s_waitcnt vmcnt(0)"
+                 : "=v"(out[threadIdx.x])
+                 : "v"(Pair{threadIdx.x, 0}), "s"(*(Descriptor ADDRESS_SPACE_CONSTANT*)linear));
+}
+
+CASE(fetch_with_an_offset_register) {
+    Buffer<int> values(8, mix), out(8);
+    fetch_with_offset<<<1, 8>>>(texture_of(linear_resource(values.dev, 8)), out.dev);
+    out.expect("fetched", mix);
+}
+
 CASE(objects_differ_between_waves_and_lanes) {
     Buffer<hipTextureObject_t> textures(4, [](size_t n) {
         return texture_of(resource(array_of<int>({1, 0, 0}, 0, [&](size_t) { return n + 1; })));
