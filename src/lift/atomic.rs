@@ -2,8 +2,9 @@
 
 use super::lifter::{EXEC, Lifter, M0};
 use super::memory::Place;
+use super::scalar_memory::is_scalar;
 use super::{Lifted, UNSUPPORTED};
-use crate::ir::{AtomicOp as Native, Emit, Exit, Op, Space, Type, Value};
+use crate::ir::{AtomicOp as Native, Emit, Exit, Op, Type, Value};
 use crate::isa::{self, AtomicOp, Instruction, Memory, Op::*};
 
 /// The IR's form of an operation, if it has one.
@@ -36,15 +37,14 @@ impl Lifter<'_> {
         match inst.op {
             atomic { op, ty, .. } => {
                 let place = self.locate(memory, memory.offset, 4 * ty.dwords())?;
-                if place.space == Space::Constant {
-                    return Err("scalar atomics are not supported");
-                }
+                let target = if is_scalar(memory) { self.scalar_target(place)? } else { place };
                 let (a, b) = (self.read(&inst.src[0]), self.read(&inst.src[1]));
                 let old = match native(op, ty) {
-                    Some(Native::CompareSwap) => self.update(Native::CompareSwap, place, &[a, b]),
-                    Some(op) => self.update(op, place, &[a]),
-                    None => self.update_by_retrying(op, place, a, b),
+                    Some(Native::CompareSwap) => self.update(Native::CompareSwap, target, &[a, b]),
+                    Some(op) => self.update(op, target, &[a]),
+                    None => self.update_by_retrying(op, target, a, b),
                 };
+                let old = if is_scalar(memory) { self.first_lane(old) } else { old };
                 nest!(self, write(&inst.dst, zero_if_refused(place, memory, old)));
             }
             swap_pair { bytes } => {

@@ -7,7 +7,7 @@ use super::memory::Place;
 use crate::ir::{Cond, Emit, Space, Value, launch};
 use crate::isa::{self, Memory};
 
-/// In the last word: the lane number counts as an index, as it does for scratch alone.
+/// In the last word: the lane number is added to the index.
 const ADD_TID_ENABLE: u32 = 1 << 23;
 
 /// The private segment, at address 0.
@@ -15,6 +15,7 @@ pub const PRIVATE_DESCRIPTOR: [u32; 4] = [0, 1 << 31, u32::MAX, ADD_TID_ENABLE |
 
 struct Descriptor {
     low: Value,
+    high: Value,
     base: Value,
     stride: Value,
     records: Value,
@@ -25,26 +26,58 @@ impl Lifter<'_> {
     fn descriptor(&mut self, memory: &Memory) -> Descriptor {
         let [low, high, records, flags] = [0, 1, 2, 3].map(|index| self.read_word(&memory.sbase, index));
         let base = nest!(self, pair(low, and(high, 0xffff)));
-        Descriptor { low, base, stride: self.field(high, 16, 14, false), records, flags }
+        Descriptor { low, high, base, stride: self.field(high, 16, 14, false), records, flags }
+    }
+
+    /// Whether a descriptor is [`PRIVATE_DESCRIPTOR`], moved to some frame.
+    fn is_private(&mut self, descriptor: &Descriptor) -> Value {
+        let [_, high, records, _] = PRIVATE_DESCRIPTOR.map(u64::from);
+        let unbounded = nest!(self, and(eq(descriptor.high, high), eq(descriptor.records, records)));
+        nest!(self, and(has(descriptor.flags, ADD_TID_ENABLE.into()), unbounded))
+    }
+
+    /// Whether a buffer in device memory interleaves its records.
+    pub fn is_swizzled(&mut self, memory: &Memory) -> Value {
+        let descriptor = self.descriptor(memory);
+        let bits = if self.generation.is_gfx11_or_later() { 3 << 30 } else { 1 << 31 };
+        nest!(self, and(has(descriptor.high, bits), not(is_private(&descriptor))))
+    }
+
+    /// Groups of 8 to 64 records take turns with elements of 4 bytes, or on gfx11 of up to 16.
+    fn swizzled_offset(&mut self, descriptor: &Descriptor, index: Value, offset: Value) -> Value {
+        let element_shift = match self.generation.is_gfx11_or_later() {
+            true => nest!(self, add(shr(descriptor.high, 30), 1)),
+            false => self.b32(2),
+        };
+        let group_shift = nest!(self, add(field(descriptor.flags, 21, 2, false), 3));
+        let [in_element, in_group] = [(offset, element_shift), (index, group_shift)]
+            .map(|(value, shift)| nest!(self, and(value, sub(shl(b32(1), shift), 1))));
+        let group = nest!(self, mul(sub(index, in_group), descriptor.stride));
+        let row = nest!(self, shl(sub(offset, in_element), group_shift));
+        nest!(self, add(add(group, row), add(shl(in_group, element_shift), in_element)))
     }
 
     pub fn locate_in_buffer(&mut self, memory: &Memory, immediate: i32, bytes: u8) -> Place {
         let descriptor = self.descriptor(memory);
         let [index, voffset, soffset] = [&memory.vindex, &memory.vaddr, &memory.soffset].map(|part| self.read(part));
         let offset = self.offset(voffset, immediate.into());
-        let private = self.has(descriptor.flags, ADD_TID_ENABLE.into());
+        let (private, swizzled) = (self.is_private(&descriptor), self.is_swizzled(memory));
+        let index = nest!(self, add(index, select(has(descriptor.flags, ADD_TID_ENABLE.into()), lane(), 0)));
 
         // The wave's scratch interleaves its lanes, so its scalar offsets count each byte once for every lane.
         let frame = nest!(self, shr(add(descriptor.low, soffset), u64::from(self.wave_size().ilog2())));
         let in_scratch =
             nest!(self, pair(offset(add(voffset, frame), immediate.into()), b32(launch::PRIVATE_APERTURE)));
-        let within = nest!(self, extend(add(mul(index, descriptor.stride), offset), false));
+        let linear = nest!(self, add(mul(index, descriptor.stride), offset));
+        let within = nest!(self, extend(select(swizzled, swizzled_offset(&descriptor, index, offset), linear), false));
         let in_memory = nest!(self, add(add(descriptor.base, extend(soffset, false)), within));
 
         let end = nest!(self, add(add(extend(offset, false), extend(soffset, false)), u64::from(bytes)));
         let raw = nest!(self, compare(Cond::LeU, end, extend(descriptor.records, false)));
         let indexed = self.below(index, descriptor.records);
         let structured = nest!(self, and(indexed, below(offset, descriptor.stride)));
+        let in_record = nest!(self, compare(Cond::LeU, add(offset, u64::from(bytes)), descriptor.stride));
+        let raw = nest!(self, select(and(swizzled, ne(descriptor.stride, 0)), and(indexed, in_record), raw));
         // The two bits of OOB_SELECT choose the check.
         let (odd, upper) = (self.has(descriptor.flags, 1 << 28), self.has(descriptor.flags, 1 << 29));
         let in_range =
@@ -54,16 +87,17 @@ impl Lifter<'_> {
         Place { space: Space::Flat, address: self.select(private, in_scratch, in_memory), guard: Some(guard) }
     }
 
-    /// A wide access that runs past the end of a buffer still makes its first words. These are their places.
+    /// A wide access goes word by word where it is swizzled or runs past the end of its buffer. These are the words' places.
     pub fn straddling_words(&mut self, memory: &Memory, whole: Place, bytes: u8) -> Vec<Place> {
-        let (isa::Space::Buffer, Some(made)) = (memory.space, whole.guard) else { return Vec::new() };
-        let starts = (0..i32::from(bytes) - 4).step_by(4);
+        let (isa::Space::Buffer, 5.., Some(made)) = (memory.space, bytes, whole.guard) else { return Vec::new() };
+        let descriptor = self.descriptor(memory);
+        let left_out = nest!(self, and(not(made), not(is_private(&descriptor))));
+        let starts = (0..i32::from(bytes)).step_by(4);
         starts
             .map(|start| {
                 let word = self.locate_in_buffer(memory, memory.offset + start, 4);
-                let flags = self.read_word(&memory.sbase, 3);
-                let left_out = nest!(self, and(not(made), not(has(flags, ADD_TID_ENABLE.into()))));
-                Place { guard: word.guard.map(|fits| self.and(fits, left_out)), ..word }
+                let wanted = if start + 4 == bytes.into() { self.is_swizzled(memory) } else { left_out };
+                Place { guard: word.guard.map(|fits| self.and(fits, wanted)), ..word }
             })
             .collect()
     }

@@ -7,14 +7,14 @@ use crate::isa::{self, Condition, Instruction, Op::*};
 
 impl Lifter<'_> {
     pub fn comparison(&mut self, inst: &Instruction) -> Lifted {
-        let (a, b) = (self.source(inst, 0), self.source(inst, 1));
+        let [a, b, _] = self.sources_in_mode(inst);
         let (truth, writes_exec) = match inst.op {
             s_cmp { condition, ty } => {
                 nest!(self, set_scc(test(condition, ty, a, b)));
                 return Ok(());
             }
             v_cmp { condition, ty, writes_exec } => (self.test(condition, ty, a, b), writes_exec),
-            v_cmp_class { writes_exec, .. } => (nest!(self, in_class(a, widened(b))), writes_exec),
+            v_cmp_class { writes_exec, .. } => (nest!(self, in_class(source(inst, 0), widened(b))), writes_exec),
             _ => return Err(UNSUPPORTED),
         };
         self.write_mask(register(inst.sdst.location), truth);

@@ -2,6 +2,7 @@
 
 use super::dispatch::Context;
 use super::lifter::{Lifter, VCC};
+use super::mode::{DENORMALS, ROUNDING};
 use super::{Lifted, UNSUPPORTED};
 use crate::ir::{Access, Emit, Exit, Input, Op, Order, Scope, Space, Type, Value, launch};
 use crate::isa::{BranchCondition, Detail, Instruction, Op::*, Wait};
@@ -14,11 +15,6 @@ const FLAT_SCR_LO: u8 = 20;
 const FLAT_SCR_HI: u8 = 21;
 const HW_ID1: u8 = 23;
 const SHADER_CYCLES: u8 = 29;
-
-// Fields of MODE.
-const ROUNDING: u32 = 0xf;
-const DENORMALS_32: u32 = 0x30;
-const DENORMALS: u32 = 0xf0;
 
 // Messages.
 const INTERRUPT: u64 = 1;
@@ -33,6 +29,7 @@ impl Lifter<'_> {
             s_waitcnt if matches!(inst.detail, Detail::Wait(Wait { vs: Some(0), .. })) => {
                 self.effect(Op::Fence(Order::Release, Scope::Device))
             }
+            s_dcache_wb if self.writes_scalars => self.effect(Op::Fence(Order::Release, Scope::Device)),
             s_wait_idle => self.effect(Op::Fence(Order::Release, Scope::Device)),
             buffer_gl0_inv => self.effect(Op::Fence(Order::Acquire, Scope::Group)),
             buffer_gl1_inv => self.effect(Op::Fence(Order::Both, Scope::Device)),
@@ -72,8 +69,8 @@ impl Lifter<'_> {
             s_getpc_b64 => nest!(self, write(&inst.dst, image_address(inst.next_address()))),
             s_get_waveid_in_workgroup => nest!(self, write(&inst.dst, input(Input::WaveId))),
             s_getreg_b32 | s_setreg_b32 => return Some(self.hardware_register(inst, context)),
-            s_round_mode => return Some(self.change_mode(ROUNDING, immediate, context)),
-            s_denorm_mode => return Some(self.change_mode(DENORMALS, immediate.map(|bits| bits << 4), context)),
+            s_round_mode => return Some(nest!(self, change_mode(ROUNDING, read(&inst.src[0]), context))),
+            s_denorm_mode => return Some(nest!(self, change_mode(DENORMALS, read(&inst.src[0]), context))),
             _ => return None,
         }
         Some(Ok(()))
@@ -140,16 +137,15 @@ impl Lifter<'_> {
         let (offset, width) = (u32::from(offset), u32::from(width.min(32 - offset)));
         if inst.op == s_setreg_b32 {
             let value = self.read(&inst.src[0]);
-            let bits = self.function.as_const(value).map(|bits| bits << offset);
             return match id {
-                MODE => self.change_mode(u32::MAX >> (32 - width) << offset, bits, context),
+                MODE => self.change_mode(u32::MAX >> (32 - width) << offset, value, context),
                 // Scratch is the lane's own, wherever the kernel puts it.
                 FLAT_SCR_LO | FLAT_SCR_HI => Ok(()),
                 _ => Err("this hardware register cannot be written"),
             };
         }
         let whole = match id {
-            MODE => self.b32(self.mode()),
+            MODE => self.mode(),
             SH_MEM_BASES => self.b32(launch::SHARED_APERTURE | launch::PRIVATE_APERTURE >> 16),
             FLAT_SCR_LO | FLAT_SCR_HI => self.b32(0),
             // Vulkan does not say where a wave runs, so all are on the first compute unit.
@@ -162,28 +158,5 @@ impl Lifter<'_> {
         };
         nest!(self, write(&inst.dst, field(whole, offset, width, false)));
         Ok(())
-    }
-
-    /// MODE as the descriptor sets it.
-    fn mode(&self) -> u32 {
-        let descriptor = &self.kernel.descriptor;
-        let (single, others) = (descriptor.float_mode_32, descriptor.float_mode_16_64);
-        single.round as u32
-            | (others.round as u32) << 2
-            | (single.denormals as u32) << 4
-            | (others.denormals as u32) << 6
-            | u32::from(descriptor.dx10_clamp) << 8
-            | u32::from(descriptor.ieee_mode) << 9
-            | u32::from(descriptor.fp16_overflow_clamp) << 23
-    }
-
-    /// A shader has one mode throughout, so only writes that change nothing of consequence can be lifted.
-    fn change_mode(&self, mask: u32, bits: Option<u64>, context: Context) -> Lifted {
-        let changed = bits.map_or(mask, |bits| (bits as u32 ^ self.mode()) & mask);
-        match changed & !(if context.divides_f32 { DENORMALS_32 } else { 0 }) {
-            0 => Ok(()),
-            changed if changed & ROUNDING != 0 => Err("only rounding to nearest even is supported"),
-            _ => Err("the floating-point mode cannot change within a kernel"),
-        }
     }
 }

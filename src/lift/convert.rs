@@ -2,21 +2,22 @@
 
 use super::lifter::Lifter;
 use crate::ir::{Emit, Op, Type, Value};
-use crate::isa::{self, Op::*};
+use crate::isa::{self, Instruction, Op::*};
 
 impl Lifter<'_> {
     pub fn convert(&mut self, op: isa::Op, [a, b, c]: [Value; 3]) -> Option<Value> {
         Some(match op {
-            v_cvt_f32_f16 | v_cvt_f32_f64 | s_cvt_f32_f16 => self.single(a),
+            v_cvt_f32_f16 | s_cvt_f32_f16 => self.single(a),
+            v_cvt_f32_f64 => self.rounded_float(a, Type::B32),
             s_cvt_hi_f32_f16 => nest!(self, single(narrow(shr(a, 16)))),
-            v_cvt_f16_f32 | s_cvt_f16_f32 => self.half(a),
+            v_cvt_f16_f32 | s_cvt_f16_f32 => self.rounded_float(a, Type::B16),
             v_cvt_f64_f32 => self.resize_float(a, Type::B64),
 
-            v_cvt_f32_i32 | s_cvt_f32_i32 => self.float_from(a, Type::B32, true),
-            v_cvt_f32_u32 | s_cvt_f32_u32 => self.float_from(a, Type::B32, false),
+            v_cvt_f32_i32 | s_cvt_f32_i32 => self.rounded_integer(a, Type::B32, true),
+            v_cvt_f32_u32 | s_cvt_f32_u32 => self.rounded_integer(a, Type::B32, false),
             v_cvt_f64_i32 => self.float_from(a, Type::B64, true),
             v_cvt_f64_u32 => self.float_from(a, Type::B64, false),
-            v_cvt_f16_i16 | v_cvt_f16_u16 => nest!(self, half(float_from(a, Type::B32, true))),
+            v_cvt_f16_i16 | v_cvt_f16_u16 => self.rounded_integer(a, Type::B16, true),
             v_cvt_f32_ubyte0 => self.float_from_byte(a, 0),
             v_cvt_f32_ubyte1 => self.float_from_byte(a, 8),
             v_cvt_f32_ubyte2 => self.float_from_byte(a, 16),
@@ -36,8 +37,6 @@ impl Lifter<'_> {
             v_cvt_norm_i16_f16 => self.normalised(a, true),
             v_cvt_norm_u16_f16 => self.normalised(a, false),
 
-            v_pack_b32_f16 => self.pack(a, b),
-            v_cvt_pk_rtz_f16_f32 | s_cvt_pk_rtz_f16_f32 => nest!(self, pack(half_toward_zero(a), half_toward_zero(b))),
             v_cvt_pk_i16_f32 => nest!(self, pack(short_from(a, true), short_from(b, true))),
             v_cvt_pk_u16_f32 => nest!(self, pack(short_from(a, false), short_from(b, false))),
             v_cvt_pk_norm_i16_f16 | v_cvt_pk_norm_i16_f32 => {
@@ -61,6 +60,17 @@ impl Lifter<'_> {
         })
     }
 
+    /// The operations that make two f16 from two sources.
+    pub fn float_pair(&mut self, inst: &Instruction, sources @ [a, b, _]: [Value; 3]) -> Option<Value> {
+        let halves = match inst.op {
+            v_pack_b32_f16 => [a, b],
+            v_cvt_pk_rtz_f16_f32 | s_cvt_pk_rtz_f16_f32 => [a, b].map(|x| self.half_toward_zero(x)),
+            _ => return None,
+        };
+        let [low, high] = halves.map(|half| self.result_in_mode(inst, half, &sources));
+        Some(self.pack(low, high))
+    }
+
     pub fn resize_float(&mut self, x: Value, ty: Type) -> Value {
         if self.ty(x) == ty { x } else { self.emit(Op::FloatToFloat, ty, &[x]) }
     }
@@ -82,7 +92,7 @@ impl Lifter<'_> {
     fn half_toward_zero(&mut self, x: Value) -> Value {
         let nearest = self.half(x);
         let rounded_away = nest!(self, less(fabs(x), fabs(single(nearest))));
-        nest!(self, sub(widened(nearest), zext(rounded_away, Type::B32)))
+        nest!(self, narrow(sub(widened(nearest), zext(rounded_away, Type::B32))))
     }
 
     pub fn float_from(&mut self, integer: Value, ty: Type, signed: bool) -> Value {

@@ -2,15 +2,15 @@
 
 use super::lifter::{Lifter, register};
 use super::{Lifted, UNSUPPORTED};
-use crate::isa::{Detail, Instruction, Op::*, OutputModifier};
+use crate::isa::{Detail, Instruction, Op::*};
 
 /// What the code around an instruction says about it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Context {
     /// This `v_div_fixup` ends the compiler's division sequence.
     pub ends_division: bool,
-    /// The function has such a sequence for f32, which turns denormals on for its own sake.
-    pub divides_f32: bool,
+    /// This change of mode only turns f32 denormals on or off around such a sequence.
+    pub serves_division: bool,
 }
 
 impl Lifter<'_> {
@@ -19,7 +19,8 @@ impl Lifter<'_> {
         match &inst.detail {
             Detail::Dual(second) => self.dual(inst, second, context),
             Detail::Dpp(dpp) => {
-                self.permuted = Some(self.dpp(&inst.src[0], dpp));
+                let source = self.dpp_source(inst)?;
+                self.permuted = Some(self.dpp(source, dpp));
                 let lifted = self.operation(inst, context);
                 self.permuted = None;
                 lifted
@@ -49,7 +50,6 @@ impl Lifter<'_> {
             atomic { .. } | swap_pair { .. } | ds_append | ds_consume => self.atomic(inst),
             image { .. } | load_format { .. } | store_format { .. } => self.texture(inst),
             ds_gws_barrier => self.grid_barrier(inst),
-            v_mad_i64_i32 if inst.clamp => Err("clamp on a signed 64-bit sum is not supported"),
             s_cmp { .. } | v_cmp { .. } | v_cmp_class { .. } => self.comparison(inst),
             v_readlane_b32 | v_readfirstlane_b32 | v_writelane_b32 | v_permlane16_b32 | v_permlanex16_b32
             | v_permlane64_b32 | ds_swizzle_b32 | ds_permute_b32 | ds_bpermute_b32 => self.cross_lane(inst),
@@ -73,19 +73,18 @@ impl Lifter<'_> {
     /// The operations that make one result from their sources. A family answers `None` to another's.
     fn arithmetic(&mut self, inst: &Instruction, context: Context) -> Lifted {
         let result = self.packed(inst).or_else(|| {
-            let sources = self.sources(inst);
-            self.scalar(inst, sources)
+            let sources = self.sources_in_mode(inst);
+            let result = self
+                .scalar(inst, sources)
                 .or_else(|| self.integer(inst, inst.op, sources))
                 .or_else(|| self.float(inst.op, sources))
                 .or_else(|| self.division_step(inst, sources, context))
-                .or_else(|| self.convert(inst.op, sources))
+                .or_else(|| self.float_pair(inst, sources))
+                .or_else(|| self.convert(inst.op, sources))?;
+            let is_one_float = inst.dst.ty.is_float() && !inst.dst.ty.is_packed();
+            Some(if is_one_float { self.result_in_mode(inst, result, &sources) } else { result })
         });
-        let mut result = result.ok_or(UNSUPPORTED)?;
-        if inst.dst.ty.is_float() && !inst.dst.ty.is_packed() {
-            result = self.output_modifiers(inst, result)?;
-        } else if inst.omod != OutputModifier::None && inst.dst.ty.is_float() {
-            return Err("an output modifier on a packed result is not supported");
-        }
+        let result = result.ok_or(UNSUPPORTED)?;
         if inst.dst.is_present() {
             self.write_result(inst, result);
         }

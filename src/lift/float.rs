@@ -3,46 +3,39 @@
 use super::Lifted;
 use super::dispatch::Context;
 use super::lifter::{Lifter, VCC, register};
-use crate::code_object::{DenormalMode, FloatMode, RoundMode};
 use crate::ir::{Emit, FloatCond, Op, Type, Value};
-use crate::isa::{self, Instruction, Op::*, OutputModifier};
+use crate::isa::{self, Instruction, Op::*};
 
 impl Lifter<'_> {
-    /// Refuses a float format that the driver lacks, or that the kernel uses in a mode that Vulkan lacks.
+    /// Refuses a float format that the driver lacks.
     pub fn check_float_support(&self, inst: &Instruction) -> Lifted {
-        let descriptor = &self.kernel.descriptor;
-        for ty in inst.src.iter().chain([&inst.dst]).map(|operand| operand.ty).filter(|ty| ty.is_float()) {
-            let half = matches!(ty, isa::Type::F16 | isa::Type::PkF16);
-            let double = ty == isa::Type::F64;
-            let mode = if half || double { descriptor.float_mode_16_64 } else { descriptor.float_mode_32 };
-            match mode {
-                _ if half && !self.features.float16 => return Err("the Vulkan driver lacks shaderFloat16"),
-                _ if double && !self.features.float64 => return Err("the Vulkan driver lacks shaderFloat64"),
-                _ if half && descriptor.fp16_overflow_clamp => return Err("clamped f16 overflow is not supported"),
-                FloatMode { round: RoundMode::NearestEven, denormals: DenormalMode::Preserve } => {}
-                FloatMode { round: RoundMode::NearestEven, denormals: DenormalMode::FlushBoth } if !half && !double => {
-                }
-                FloatMode { round: RoundMode::NearestEven, .. } => return Err("this denormal mode is not supported"),
-                _ => return Err("only rounding to nearest even is supported"),
-            }
-        }
-        Ok(())
+        inst.src.iter().chain([&inst.dst]).try_for_each(|operand| match operand.ty {
+            isa::Type::F16 | isa::Type::PkF16 if !self.features.float16 => Err("the Vulkan driver lacks shaderFloat16"),
+            isa::Type::F64 if !self.features.float64 => Err("the Vulkan driver lacks shaderFloat64"),
+            _ => Ok(()),
+        })
     }
 
     pub fn float(&mut self, op: isa::Op, [a, b, c]: [Value; 3]) -> Option<Value> {
         Some(match op {
-            v_add_f16 | v_add_f32 | v_add_f64 | s_add_f16 | s_add_f32 => self.fadd(a, b),
-            v_sub_f16 | v_sub_f32 | s_sub_f16 | s_sub_f32 => self.fsub(a, b),
-            v_subrev_f16 | v_subrev_f32 => self.fsub(b, a),
-            v_mul_f16 | v_mul_f32 | v_mul_f64 | s_mul_f16 | s_mul_f32 => self.fmul(a, b),
-            v_fma_f32 | v_fma_f64 | s_fma_f32 => self.fma(a, b, c),
-            v_fma_f16 | s_fma_f16 => self.half_fma([a, b, c]),
-            v_fma_mix_f32 => nest!(self, fma(single(a), single(b), single(c))),
-            v_fma_mixlo_f16 | v_fma_mixhi_f16 => nest!(self, half(fma(single(a), single(b), single(c)))),
-            v_mad_f32 => nest!(self, flushing_add(fmul(flush(a), flush(b)), c)),
+            v_add_f16 | v_add_f32 | v_add_f64 | s_add_f16 | s_add_f32 => self.rounded_sum(a, b),
+            v_sub_f16 | v_sub_f32 | s_sub_f16 | s_sub_f32 => nest!(self, rounded_sum(a, fneg(b))),
+            v_subrev_f16 | v_subrev_f32 => nest!(self, rounded_sum(b, fneg(a))),
+            v_mul_f16 | v_mul_f32 | v_mul_f64 | s_mul_f16 | s_mul_f32 => self.rounded_product(a, b),
+            v_fma_f32 | v_fma_f64 | s_fma_f32 => self.rounded_fma(a, b, c),
+            v_fma_f16 | s_fma_f16 => nest!(self, redirect_fma(half_fma([a, b, c]), [a, b, c], None)),
+            v_fma_mix_f32 => nest!(self, rounded_fma(single(a), single(b), single(c))),
+            v_fma_mixlo_f16 | v_fma_mixhi_f16 => {
+                nest!(self, rounded_float(rounded_fma(single(a), single(b), single(c)), Type::B16))
+            }
+            v_mad_f32 => nest!(self, flushing_add(rounded_product(flush(a), flush(b)), c)),
             v_mul_dx9_zero_f32 => self.legacy_product(a, b),
             v_mad_legacy_f32 => nest!(self, flushing_add(legacy_product(flush(a), flush(b)), c)),
-            v_fma_dx9_zero_f32 => nest!(self, select(either_zero(a, b), fadd(c, 0.0), fma(a, b, c))),
+            v_fma_dx9_zero_f32 => nest!(self, select(either_zero(a, b), rounded_sum(c, b32(0)), rounded_fma(a, b, c))),
+            v_mullit_f32 => {
+                let lowest = self.b32(f32::MIN.to_bits());
+                nest!(self, select(and(less(lowest, b), less(b32(0), c)), legacy_product(a, b), lowest))
+            }
 
             v_min_f16 | v_min_f32 | v_min_f64 | s_min_f16 | s_min_f32 => self.fmin(a, b),
             v_max_f16 | v_max_f32 | v_max_f64 | s_max_f16 | s_max_f32 => self.fmax(a, b),
@@ -61,8 +54,10 @@ impl Lifter<'_> {
             v_trunc_f16 | v_trunc_f32 | v_trunc_f64 | s_trunc_f16 | s_trunc_f32 => self.unary(Op::Truncate, a),
             v_rndne_f16 | v_rndne_f32 | v_rndne_f64 | s_rndne_f16 | s_rndne_f32 => self.unary(Op::RoundEven, a),
             v_fract_f16 | v_fract_f32 | v_fract_f64 => self.fract(a),
-            v_ldexp_f32 | v_ldexp_f64 => self.ldexp(a, b),
-            v_ldexp_f16 => nest!(self, half(fmul(single(a), power_of_two(Type::B32, limit(b, -64, 64))))),
+            v_ldexp_f32 | v_ldexp_f64 => nest!(self, redirect_ldexp(ldexp(a, b), a, b)),
+            v_ldexp_f16 => {
+                nest!(self, rounded_float(fmul(single(a), power_of_two(Type::B32, limit(b, -64, 64))), Type::B16))
+            }
             v_frexp_mant_f32 | v_frexp_mant_f64 => self.frexp_mantissa(a),
             v_frexp_mant_f16 => nest!(self, half(frexp_mantissa(single(a)))),
             v_frexp_exp_i32_f32 | v_frexp_exp_i32_f64 => self.frexp_exponent(a),
@@ -101,37 +96,15 @@ impl Lifter<'_> {
                 self.write_mask(register(inst.sdst.location), needs_undoing);
                 scaled
             }
-            v_div_fmas_f32 | v_div_fmas_f64 => nest!(self, unscale_quotient(fma(a, b, c), c, lane_bit(VCC))),
-            v_div_fixup_f32 | v_div_fixup_f64 if context.ends_division => self.divide(c, b),
+            v_div_fmas_f32 | v_div_fmas_f64 => nest!(self, unscale_quotient([a, b, c], lane_bit(VCC))),
+            v_div_fixup_f32 | v_div_fixup_f64 if context.ends_division => self.rounded_quotient(c, b),
             v_div_fixup_f16 | v_div_fixup_f32 | v_div_fixup_f64 => self.fix_up_division(a, b, c),
             _ => return None,
         })
     }
 
-    pub fn output_modifiers(&mut self, inst: &Instruction, mut result: Value) -> Lifted<Value> {
-        if inst.dst.ty == isa::Type::BF16 && inst.clamp {
-            return Err("clamp on a bf16 result is not supported");
-        }
-        let factor = match inst.omod {
-            OutputModifier::None => None,
-            OutputModifier::Mul2 => Some(2.0),
-            OutputModifier::Mul4 => Some(4.0),
-            OutputModifier::Div2 => Some(0.5),
-        };
-        if let Some(factor) = factor {
-            // gfx10 ignores the factor in IEEE mode and where denormals are kept. It makes -0 into +0.
-            if !self.kernel.descriptor.ieee_mode && self.function.flushes_f32 && inst.dst.ty == isa::Type::F32 {
-                result = nest!(self, fadd(fmul(result, factor), 0.0));
-            } else if self.generation.is_gfx11_or_later() {
-                return Err("an output modifier in IEEE mode or with denormals is not supported");
-            }
-        }
-        Ok(if inst.clamp { self.clamp_to_unit(result) } else { result })
-    }
-
-    pub fn clamp_to_unit(&mut self, x: Value) -> Value {
-        let clamped = nest!(self, select(less(like(x, 0.0), x), binary(Op::NativeMin, x, 1.0), 0.0));
-        if self.kernel.descriptor.dx10_clamp { clamped } else { nest!(self, select(is_nan(x), x, clamped)) }
+    fn rounded_fma(&mut self, a: Value, b: Value, c: Value) -> Value {
+        nest!(self, redirect_fma(fma(a, b, c), [a, b, c], None))
     }
 
     /// Lavapipe splits an f16 FMA. In f32 the product is exact, and a sum rounded to odd is safe to round again.
@@ -176,11 +149,11 @@ impl Lifter<'_> {
 
     /// Zero times anything is +0.
     fn legacy_product(&mut self, a: Value, b: Value) -> Value {
-        nest!(self, select(either_zero(a, b), b32(0), fmul(a, b)))
+        nest!(self, select(either_zero(a, b), b32(0), rounded_product(a, b)))
     }
 
     fn flushing_add(&mut self, a: Value, b: Value) -> Value {
-        nest!(self, flush(fadd(flush(a), flush(b))))
+        nest!(self, flush(rounded_sum(flush(a), flush(b))))
     }
 
     /// The face, the coordinates and twice the major axis of a direction into a cube map.

@@ -112,7 +112,13 @@ impl Lifter<'_> {
                 let product = nest!(self, mul(extend(a, true), extend(b, true)));
                 let sum = self.add(product, c);
                 // Bit 64 of the exact sum.
-                ((sum, nest!(self, is_negative(select(is_negative(xor(product, c)), sum, c)))), 0)
+                let negative = nest!(self, is_negative(select(is_negative(xor(product, c)), sum, c)));
+                self.write_mask(register(inst.sdst.location), negative);
+                if !inst.clamp {
+                    return Some(sum);
+                }
+                let limit = nest!(self, add(zext(negative, Type::B64), i64::MAX as u64));
+                return Some(nest!(self, select(xor(negative, is_negative(sum)), limit, sum)));
             }
             _ => return None,
         };

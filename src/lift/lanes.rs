@@ -38,7 +38,7 @@ impl Lifter<'_> {
                 let within = nest!(self, and(shift(Op::Shr, selectors, shl(lane(), 2)), 15));
                 let other_row = if inst.op == v_permlanex16_b32 { 16 } else { 0 };
                 let from = nest!(self, or(xor(and(lane(), !15), other_row), within));
-                let fetched = nest!(self, fetch(a, from, bool(true), fetch_inactive, bound_ctrl));
+                let fetched = nest!(self, fetch(read_whole(a, 0), from, bool(true), fetch_inactive, bound_ctrl));
                 nest!(self, select(fetched.writes, fetched.source, read(&inst.dst)))
             }
             (v_permlane64_b32, _) if last_lane < 32 => return Ok(()),
@@ -102,7 +102,7 @@ impl Lifter<'_> {
         }
     }
 
-    pub fn dpp(&mut self, source: &Operand, dpp: &Dpp) -> Permuted {
+    pub fn dpp(&mut self, source: Value, dpp: &Dpp) -> Permuted {
         let lane = self.lane();
         let column = self.and(lane, 15);
         let mut in_range = self.bool(true);
@@ -138,8 +138,8 @@ impl Lifter<'_> {
     }
 
     /// A lane with no valid source reads zero if `bound_ctrl` is set, and otherwise does not write.
-    fn fetch(&mut self, data: &Operand, from: Value, mut valid: Value, inactive: bool, bound_ctrl: bool) -> Permuted {
-        let source = nest!(self, shuffle(read_whole(data, 0), from));
+    fn fetch(&mut self, data: Value, from: Value, mut valid: Value, inactive: bool, bound_ctrl: bool) -> Permuted {
+        let source = self.shuffle(data, from);
         if !inactive {
             let mut mask = self.whole(EXEC);
             if self.wave_size() == 64 {

@@ -49,6 +49,10 @@ pub struct Lifter<'a> {
     exec: Option<Value>,
     /// Set while an instruction with DPP is lifted.
     pub permuted: Option<Permuted>,
+    /// MODE, in a kernel whose mode is not the shader's throughout.
+    pub mode: Option<Var>,
+    /// The kernel has scalar stores or atomics, so what its scalar loads read is not constant.
+    pub writes_scalars: bool,
 }
 
 impl Emit for Lifter<'_> {
@@ -82,6 +86,8 @@ impl<'a> Lifter<'a> {
             cache: [Cached::default(); REGISTERS],
             exec: None,
             permuted: None,
+            mode: None,
+            writes_scalars: false,
         }
     }
 

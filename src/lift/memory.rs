@@ -1,6 +1,7 @@
 //! Loads and stores, and the addresses of all accesses.
 
 use super::lifter::{Lifter, M0};
+use super::scalar_memory::is_scalar;
 use super::{Lifted, UNSUPPORTED};
 use crate::ir::{Access, Emit, Op, Space, Type, Value};
 use crate::isa::{self, Instruction, Memory, Op::*, Part, Select, Unused};
@@ -38,7 +39,17 @@ impl Lifter<'_> {
         Ok(Place { space, address: self.offset(base, offset.into()), guard })
     }
 
+    /// As `locate`, for the lanes whose access need not be split into words.
+    fn locate_unsplit(&mut self, memory: &Memory, offset: i32, bytes: u8) -> Lifted<Place> {
+        let place = self.locate(memory, offset, bytes)?;
+        let (isa::Space::Buffer, 5.., Some(guard)) = (memory.space, bytes, place.guard) else { return Ok(place) };
+        Ok(Place { guard: Some(nest!(self, and(guard, not(is_swizzled(memory))))), ..place })
+    }
+
     pub fn load_at(&mut self, place: Place, bytes: u8, memory: &Memory) -> Value {
+        if self.writes_scalars && place.space == Space::Constant {
+            return self.changing_scalar_load(place, bytes, memory);
+        }
         let access = Access { coherent: memory.cache.glc || memory.cache.dlc, ..Access::new(place.space, bytes) };
         self.guarded(place.guard, |l| l.emit(Op::Load(access), Type::of_bytes(bytes.into()), &[place.address]))
     }
@@ -82,11 +93,9 @@ impl Lifter<'_> {
                 words.extend(self.load_words(memory, offsets[1], bytes)?);
                 self.write_words(&inst.dst, &words);
             }
-            store { .. } if matches!(memory.space, isa::Space::Scalar | isa::Space::ScalarBuffer) => {
-                return Err("scalar stores are not supported");
-            }
+            store { bytes, .. } if is_scalar(memory) => self.scalar_store(inst, memory, bytes)?,
             store { bytes, part } => {
-                let place = self.locate(memory, memory.offset, bytes)?;
+                let place = self.locate_unsplit(memory, memory.offset, bytes)?;
                 let data = self.read(&inst.src[0]);
                 let data = if part == Part::High { self.shr(data, 16) } else { data };
                 self.store_at(place, bytes, data);
@@ -118,7 +127,7 @@ impl Lifter<'_> {
         let piece = if memory.space == isa::Space::ScalarBuffer { 4 } else { bytes.min(16) };
         let mut words = Vec::new();
         for start in (0..bytes).step_by(piece.into()) {
-            let place = self.locate(memory, offset + i32::from(start), piece)?;
+            let place = self.locate_unsplit(memory, offset + i32::from(start), piece)?;
             let loaded = nest!(self, split(load_at(place, piece, memory)));
             let mut loaded: Vec<_> = loaded.into_iter().map(|word| self.zero_if_refused(place, memory, word)).collect();
             for (word, place) in loaded.iter_mut().zip(self.straddling_words(memory, place, piece)) {

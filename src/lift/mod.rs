@@ -37,11 +37,14 @@ mod lifter;
 mod math;
 mod matrix;
 mod memory;
+mod mode;
 mod operands;
 mod packed;
 mod pitched;
 mod relative;
 mod scalar;
+mod scalar_memory;
+mod subvector;
 #[cfg(test)]
 mod tests;
 
@@ -72,10 +75,22 @@ const UNSUPPORTED: Refusal = "this instruction is not supported";
 
 /// A kernel, with all that it calls, as one function.
 pub fn lift(object: &CodeObject, kernel: &Kernel, features: &Features) -> Result<Function, Error> {
-    let code = Code::new(object, kernel)?;
-    let mut lifter = Lifter::new(kernel, code.generation, features);
-    lifter.set_up_wave()?;
-    flow::link(code, lifter)
+    // Two rare things change how all of a kernel is lifted, so finding one starts it over.
+    let (mut tracks_mode, mut writes_scalars) = (!mode::is_native(&kernel.descriptor), false);
+    loop {
+        let code = Code::new(object, kernel)?;
+        let mut lifter = Lifter::new(kernel, code.generation, features);
+        lifter.writes_scalars = writes_scalars;
+        if tracks_mode {
+            lifter.track_mode();
+        }
+        lifter.set_up_wave()?;
+        match flow::link(code, lifter) {
+            Err(Error(text)) if text.ends_with(mode::CHANGES_MODE) => tracks_mode = true,
+            Err(Error(text)) if text.ends_with(scalar_memory::WRITES_SCALARS) => writes_scalars = true,
+            lifted => return lifted,
+        }
+    }
 }
 
 /// The text of a kernel and of the functions that it calls directly.

@@ -65,10 +65,6 @@ impl Lifter<'_> {
         self.modified(raw, &inst.src[index])
     }
 
-    pub fn sources(&mut self, inst: &Instruction) -> [Value; 3] {
-        [0, 1, 2].map(|index| self.source(inst, index))
-    }
-
     pub fn modified(&mut self, mut value: Value, operand: &Operand) -> Value {
         let (offset, width) = operand.select.bits();
         if width < 32 {
@@ -128,12 +124,18 @@ impl Lifter<'_> {
     }
 
     pub fn write_part(&mut self, operand: &Operand, select: Select, unused: Unused, value: Value) {
+        let old =
+            if select != Select::Dword && unused == Unused::Preserve { self.read_word(operand, 0) } else { value };
+        nest!(self, write(operand, merged(old, select, unused, value)));
+    }
+
+    /// A register after a write to a part of it.
+    pub fn merged(&mut self, old: Value, select: Select, unused: Unused, value: Value) -> Value {
         let (offset, width) = select.bits();
-        let merged = match unused {
+        match unused {
             _ if select == Select::Dword => value,
-            Unused::Preserve => nest!(self, insert(read_word(operand, 0), value, offset, width)),
+            Unused::Preserve => self.insert(old, value, offset, width),
             _ => nest!(self, shl(field(value, 0, width, unused == Unused::SignExtend), u64::from(offset))),
-        };
-        self.write(operand, merged);
+        }
     }
 }

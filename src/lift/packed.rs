@@ -34,10 +34,11 @@ impl Lifter<'_> {
     pub fn packed(&mut self, inst: &Instruction) -> Option<Value> {
         let Some(op) = on_each_half(inst.op) else { return self.dot(inst) };
         let [low, high] = [false, true].map(|high| {
-            let sources = [0, 1, 2].map(|index| self.element(inst, index, high));
+            let sources =
+                [0, 1, 2].map(|index| nest!(self, source_in_mode(element(inst, index, high), &inst.src[index])));
             match self.float(op, sources) {
-                Some(result) if inst.clamp => Some(self.clamp_to_unit(result)),
-                result => result.or_else(|| self.integer(inst, op, sources)),
+                Some(result) => Some(self.result_in_mode(inst, result, &sources)),
+                None => self.integer(inst, op, sources),
             }
         });
         Some(self.pack(low?, high?))
@@ -98,10 +99,15 @@ impl Lifter<'_> {
         let addend = Operand { abs: inst.src[2].abs || inst.src[2].neg_hi, ..inst.src[2] };
         let start = nest!(self, single_from(modified(raw_source(inst, 2), &addend), addend.ty));
         let sum = [false, true].into_iter().fold(start, |sum, high| {
-            let [a, b] = [0, 1].map(|index| nest!(self, single_from(element(inst, index, high), inst.src[index].ty)));
+            let [a, b] = [0, 1].map(|index| {
+                nest!(
+                    self,
+                    single_from(source_in_mode(element(inst, index, high), &inst.src[index]), inst.src[index].ty)
+                )
+            });
             self.fma(a, b, sum)
         });
-        self.rounded_to(sum, inst.dst.ty)
+        nest!(self, result_in_mode(inst, rounded_to(sum, inst.dst.ty), &[sum]))
     }
 
     /// An f32 as a result of this float type.

@@ -15,22 +15,44 @@ impl Lifter<'_> {
             self.swap(source, destination);
             return Ok(());
         }
-        if self.permuted.is_some() || source.select != Select::Dword || destination.select != Select::Dword {
-            return Err("DPP and SDWA are not supported on indexed registers");
-        }
-        let m0 = self.whole(M0);
-        let (from, to) = match inst.op {
-            s_movrels_b32 | s_movrels_b64 | v_movrels_b32 => (Some(m0), None),
-            s_movreld_b32 | s_movreld_b64 | v_movreld_b32 => (None, Some(m0)),
-            v_movrelsd_b32 => (Some(m0), Some(m0)),
-            _ => (Some(self.field(m0, 0, 10, false)), Some(self.field(m0, 16, 10, false))),
+        let (from, to) = self.indices(inst);
+        let mut words = match self.permuted {
+            Some(permuted) => vec![permuted.source],
+            None => self.read_indexed(source, from)?,
         };
-        let words = self.read_indexed(source, from)?;
+        words[0] = self.modified(words[0], source);
+        if destination.select != Select::Dword {
+            let old = self.read_indexed(destination, to)?[0];
+            words[0] = self.merged(old, destination.select, inst.unused, words[0]);
+        }
         if inst.op == v_swaprel_b32 {
             let displaced = self.read_indexed(destination, to)?;
             self.write_indexed(source, from, &displaced)?;
         }
         self.write_indexed(destination, to, &words)
+    }
+
+    /// What M0 adds to the number of the source and to that of the destination.
+    fn indices(&mut self, inst: &Instruction) -> (Option<Value>, Option<Value>) {
+        let m0 = self.whole(M0);
+        match inst.op {
+            s_movrels_b32 | s_movrels_b64 | v_movrels_b32 => (Some(m0), None),
+            s_movreld_b32 | s_movreld_b64 | v_movreld_b32 => (None, Some(m0)),
+            v_movrelsd_b32 => (Some(m0), Some(m0)),
+            _ => (Some(self.field(m0, 0, 10, false)), Some(self.field(m0, 16, 10, false))),
+        }
+    }
+
+    /// The register that DPP permutes, in all lanes.
+    pub fn dpp_source(&mut self, inst: &Instruction) -> Lifted<Value> {
+        let mut value = self.read_whole(&inst.src[0], 0);
+        if matches!(inst.op, v_movrels_b32 | v_movrelsd_b32 | v_movrelsd_2_b32) {
+            let index = self.indices(inst).0.ok_or(UNSUPPORTED)?;
+            for (candidate, chosen) in self.candidates(&inst.src[0], 0, index)? {
+                value = nest!(self, select(chosen, whole(candidate), value));
+            }
+        }
+        Ok(value)
     }
 
     fn swap(&mut self, a: &Operand, b: &Operand) {

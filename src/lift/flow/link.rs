@@ -116,7 +116,7 @@ impl Linker<'_> {
         self.lifter.block = self.instances[instance].blocks[&address];
         for inst in &block.body {
             let ends_division = routine.division_ends.contains(&inst.address);
-            let context = Context { ends_division, divides_f32: routine.divides_f32 };
+            let context = Context { ends_division, serves_division: routine.division_modes.contains(&inst.address) };
             self.lifter.instruction(inst, context).map_err(|reason| Error::at(inst, reason))?;
         }
         match (block.end, &block.last) {
@@ -126,6 +126,11 @@ impl Linker<'_> {
                 let (next, taken) = (self.block(instance, next), self.block(instance, taken));
                 let (yes, no) = if taken_if { (taken, next) } else { (next, taken) };
                 self.lifter.end_block(Exit::Branch(test, yes, no));
+            }
+            (End::Subvector { taken, next }, Some(inst)) => {
+                let test = self.lifter.subvector_step(inst);
+                let exit = Exit::Branch(test, self.block(instance, taken), self.block(instance, next));
+                self.lifter.end_block(exit);
             }
             (End::Call { callee, next }, Some(inst)) => self.call(instance, inst, callee, next)?,
             (End::Return, Some(inst)) => {

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::facts::{Fact, Facts, RETURN_REGISTER};
 use super::{ABORT, Code};
-use crate::isa::{BranchCondition, Instruction, Op::*};
+use crate::isa::{BranchCondition, Detail, Instruction, Op::*};
 use crate::lift::lifter::register;
 use crate::lift::{Error, UNSUPPORTED};
 
@@ -16,6 +16,11 @@ pub enum End {
     Jump(u64),
     Branch {
         condition: BranchCondition,
+        taken: u64,
+        next: u64,
+    },
+    /// The start or the end of a loop over the halves of a wave64.
+    Subvector {
         taken: u64,
         next: u64,
     },
@@ -35,7 +40,7 @@ impl End {
     fn successors(self) -> impl Iterator<Item = u64> {
         let pair = match self {
             End::Jump(to) => [Some(to), None],
-            End::Branch { taken, next, .. } => [Some(taken), Some(next)],
+            End::Branch { taken, next, .. } | End::Subvector { taken, next } => [Some(taken), Some(next)],
             End::Call { next, .. } => [next, None],
             _ => [None, None],
         };
@@ -55,7 +60,8 @@ impl End {
             (s_trap, _) => End::Trap(immediate & 0xff),
             (s_code_end | s_sendmsghalt, _) => End::Trap(ABORT),
             (s_sethalt, _) if immediate != 0 => End::Trap(ABORT),
-            (s_rfe_b64 | s_subvector_loop_begin | s_subvector_loop_end, _) => return Err(Error::at(inst, UNSUPPORTED)),
+            (s_subvector_loop_begin | s_subvector_loop_end, Some(taken)) => End::Subvector { taken, next },
+            (s_rfe_b64, _) => return Err(Error::at(inst, UNSUPPORTED)),
             _ => return Ok(None),
         }))
     }
@@ -73,7 +79,8 @@ pub struct Routine {
     pub blocks: BTreeMap<u64, BasicBlock>,
     /// The addresses of the `v_div_fixup` instructions whose quotient comes from `v_div_fmas`.
     pub division_ends: FxHashSet<u64>,
-    pub divides_f32: bool,
+    /// The addresses of the changes of mode around the f32 sequence's arithmetic.
+    pub division_modes: FxHashSet<u64>,
     /// Image addresses that the code computes and may store or pass on.
     pub escaped: Vec<u64>,
 }
@@ -84,8 +91,8 @@ impl Routine {
         let mut roots = BTreeSet::from([entry]);
         loop {
             let blocks = split(code, &roots)?;
-            let divides_f32 = blocks.values().flat_map(|block| &block.body).any(|inst| inst.op == v_div_fmas_f32);
-            let mut routine = Self { blocks, division_ends: FxHashSet::default(), divides_f32, escaped: Vec::new() };
+            let division_modes = blocks.values().flat_map(|block| division_modes(&block.body)).collect();
+            let mut routine = Self { blocks, division_ends: FxHashSet::default(), division_modes, escaped: Vec::new() };
             let missing = routine.propagate(code, entry);
             if missing.is_empty() {
                 return Ok(routine);
@@ -154,6 +161,24 @@ impl Routine {
         }
         missing
     }
+}
+
+/// Where f32 denormals are flushed, the compiler turns them on for the six products of its division sequence alone.
+fn division_modes(body: &[Instruction]) -> Vec<u64> {
+    let changes: Vec<_> = (0..body.len()).filter(|&at| matches!(body[at].op, s_denorm_mode | s_setreg_b32)).collect();
+    let encloses_division = |pair: &&[usize]| {
+        let halves = body[pair[0]..pair[1]].iter().flat_map(|inst| match &inst.detail {
+            Detail::Dual(second) => vec![inst, second],
+            _ => vec![inst],
+        });
+        let arithmetic: Vec<_> = halves
+            .filter(|inst| inst.src[0].ty.is_float() && !matches!(inst.op, v_div_scale_f32 | v_rcp_f32))
+            .map(|inst| inst.op)
+            .collect();
+        arithmetic == [v_fma_f32, v_fma_f32, v_mul_f32, v_fma_f32, v_fma_f32, v_fma_f32]
+            && body[pair[1]..].iter().any(|inst| inst.op == v_div_fmas_f32)
+    };
+    changes.windows(2).filter(encloses_division).flatten().map(|&at| body[at].address).collect()
 }
 
 /// Decodes all that the roots reach by plain branches, and cuts it into blocks.

@@ -23,7 +23,7 @@ impl Lifter<'_> {
     }
 
     /// Markstein's method: with a correctly rounded reciprocal, one correction by the remainder rounds the quotient.
-    fn easy_quotient(&mut self, numerator: Value, denominator: Value) -> Value {
+    pub(super) fn easy_quotient(&mut self, numerator: Value, denominator: Value) -> Value {
         let ty = self.ty(numerator);
         let negated = self.fneg(denominator);
         let mut reciprocal = nest!(self, resize_float(reciprocal(single(denominator)), ty));
@@ -127,8 +127,16 @@ impl Lifter<'_> {
     }
 
     /// The scaling of `v_div_fmas`. The estimate's size tells which way the quotient was moved.
-    pub fn unscale_quotient(&mut self, quotient: Value, estimate: Value, scaled: Value) -> Value {
+    pub fn unscale_quotient(&mut self, operands @ [_, _, estimate]: [Value; 3], scaled: Value) -> Value {
+        let quotient = self.op(Op::Fma, &operands);
         let (up, down) = self.division_scales(quotient);
-        nest!(self, select(scaled, fmul(quotient, select(less(fabs(estimate), 1.0), down, up)), quotient))
+        let small = nest!(self, less(fabs(estimate), 1.0));
+        let nearest = nest!(self, select(scaled, fmul(quotient, select(small, down, up)), quotient));
+        if self.mode.is_none() {
+            return nearest;
+        }
+        let step = 2 * self.width(quotient) as u32;
+        let scale = nest!(self, select(scaled, select(small, b32(step.wrapping_neg()), b32(step)), 0));
+        self.redirect_fma(nearest, operands, Some(scale))
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Some drivers flush denormals whatever the shader asks. So a normal result never depends on a denormal step.
 
+mod directed;
 mod divide;
 mod exponent;
 mod functions;
@@ -100,6 +101,11 @@ impl Lifter<'_> {
 
     pub fn is_nan(&mut self, x: Value) -> Value {
         self.fcompare(FloatCond::Unordered, x, x)
+    }
+
+    pub fn is_finite(&mut self, x: Value) -> Value {
+        let infinity = self.format(x).infinity();
+        nest!(self, ne(and(x, infinity), infinity))
     }
 
     /// The bits without the sign.
