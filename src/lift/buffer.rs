@@ -24,7 +24,13 @@ struct Descriptor {
 
 impl Lifter<'_> {
     fn descriptor(&mut self, memory: &Memory) -> Descriptor {
-        let [low, high, records, flags] = [0, 1, 2, 3].map(|index| self.read_word(&memory.sbase, index));
+        let mut words = [0, 1, 2, 3].map(|index| self.read_word(&memory.sbase, index));
+        // The calling convention reserves s[0:3] for the private segment. Unoptimised code hides that behind spills.
+        let reserved = self.in_callee && self.kernel.descriptor.enable_private_segment_buffer;
+        if reserved && memory.sbase.location == isa::Location::Sgpr(0) {
+            words[1..].copy_from_slice(&PRIVATE_DESCRIPTOR.map(|word| self.b32(word))[1..]);
+        }
+        let [low, high, records, flags] = words;
         let base = nest!(self, pair(low, and(high, 0xffff)));
         Descriptor { low, high, base, stride: self.field(high, 16, 14, false), records, flags }
     }

@@ -53,6 +53,8 @@ pub struct Lifter<'a> {
     pub mode: Option<Var>,
     /// The kernel has scalar stores or atomics, so what its scalar loads read is not constant.
     pub writes_scalars: bool,
+    /// The present block belongs to a called function.
+    pub in_callee: bool,
 }
 
 impl Emit for Lifter<'_> {
@@ -88,6 +90,7 @@ impl<'a> Lifter<'a> {
             permuted: None,
             mode: None,
             writes_scalars: false,
+            in_callee: false,
         }
     }
 

@@ -114,6 +114,7 @@ impl Linker<'_> {
         let routine = self.instances[instance].routine.clone();
         let block = &routine.blocks[&address];
         self.lifter.block = self.instances[instance].blocks[&address];
+        self.lifter.in_callee = instance != 0;
         for inst in &block.body {
             let ends_division = routine.division_ends.contains(&inst.address);
             let context = Context { ends_division, serves_division: routine.division_modes.contains(&inst.address) };
