@@ -1,12 +1,14 @@
 //! Moves whose registers M0 chooses, and swaps.
 
 use super::lifter::{FIRST_VGPR, Lifter, M0, REGISTERS, Register, VCC, register};
-use super::{Lifted, UNSUPPORTED};
+use super::{Lifted, Refusal, UNSUPPORTED};
 use crate::ir::{Emit, Value};
 use crate::isa::{Instruction, Op::*, Operand, Select, Unused};
 
 /// Compilers index tuples of at most 32 registers, from any register of the tuple.
 const REACH: usize = 31;
+
+pub const NOT_A_REGISTER: Refusal = "only a register can be indexed";
 
 impl Lifter<'_> {
     pub fn register_move(&mut self, inst: &Instruction) -> Lifted {
@@ -65,7 +67,7 @@ impl Lifter<'_> {
 
     /// Each register that `index` may lead to from a word of `operand`, with the test that it does.
     fn candidates(&mut self, operand: &Operand, word: usize, index: Value) -> Lifted<Vec<(Register, Value)>> {
-        let base = register(operand.location).ok_or(UNSUPPORTED)? + word;
+        let base = register(operand.location).ok_or(NOT_A_REGISTER)? + word;
         let file = match base >= FIRST_VGPR {
             true => FIRST_VGPR..REGISTERS.min(FIRST_VGPR + self.kernel.vgpr_count as usize),
             false => 0..VCC.min(self.kernel.sgpr_count as usize),

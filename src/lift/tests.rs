@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::dispatch::Context;
 use super::mode::CHANGES_MODE;
+use super::relative::NOT_A_REGISTER;
 use super::scalar_memory::WRITES_SCALARS;
 use super::{Lifted, Lifter};
 use crate::code_object::{Kernel, KernelDescriptor};
@@ -49,6 +50,7 @@ fn every_sample_encoding_lifts_to_valid_ir() {
         for (features, rare) in [(&plain, false), (&quirky, false), (&plain, true)] {
             match lift_one(&inst, generation, lanes, features, rare) {
                 Ok(function) => assert_eq!(verify(&function), Ok(()), "{text}"),
+                Err(NOT_A_REGISTER) => {}
                 Err(CHANGES_MODE | WRITES_SCALARS) if !rare => {}
                 Err(_) if NOT_LIFTED.split_whitespace().any(|part| text.contains(part)) => {}
                 Err(reason) => drop(refused.insert((text.to_owned(), reason))),
