@@ -1,7 +1,7 @@
 //! Checks that the decoder gives every instruction of real libraries the size and the text that llvm-objdump does.
 //!
-//! The libraries come from the tool cache. `scripts/install rocrand` enables the default trial; those for `sid` and
-//! `rocsparse` are long, and run with `--include-ignored`.
+//! The libraries come from the tool cache. `scripts/install rocrand` enables the default trial; the others are
+//! long, and run with `--include-ignored`.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
@@ -18,21 +18,18 @@ struct Library {
     component: &'static str,
     file: &'static str,
     processors: &'static [&'static str],
-    /// One bundle in this many is checked.
-    stride: usize,
     long: bool,
 }
 
-static LIBRARIES: [Library; 3] = [
-    Library { component: "rocrand", file: "librocrand.so.1", processors: &["gfx1030"], stride: 1, long: false },
-    Library {
-        component: "sid",
-        file: "librocrand.so.1",
-        processors: &["gfx1010", "gfx1030", "gfx1100"],
-        stride: 1,
-        long: true,
-    },
-    Library { component: "rocsparse", file: "librocsparse.so.0", processors: &["gfx1030"], stride: 3, long: true },
+/// The other RDNA targets that sid builds for, gfx1101 and gfx1102, have the instructions of gfx1100.
+const SID_TARGETS: &[&str] = &["gfx1010", "gfx1030", "gfx1100"];
+
+static LIBRARIES: [Library; 5] = [
+    Library { component: "rocrand", file: "librocrand.so.1", processors: &["gfx1030"], long: false },
+    Library { component: "sid", file: "librocrand.so.1", processors: SID_TARGETS, long: true },
+    Library { component: "rocsparse", file: "librocsparse.so.0", processors: &["gfx1030"], long: true },
+    Library { component: "sid-sparse", file: "librocsparse.so.1", processors: SID_TARGETS, long: true },
+    Library { component: "ggml", file: "ggml/backends0/libggml-hip.so", processors: SID_TARGETS, long: true },
 ];
 
 fn cache() -> PathBuf {
@@ -50,7 +47,7 @@ impl Library {
         let mut comparison = Comparison::default();
         let scratch = format!("decoder-{}-{}-{processor}.co", std::process::id(), self.component);
         let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join(scratch);
-        for image in HostBundles::new(file)?.step_by(self.stride) {
+        for image in HostBundles::new(file)? {
             let image = image?;
             let bundle = FatBinary::parse(&image)?;
             for entry in bundle.entries().iter().filter(|entry| entry.target.processor == processor) {
