@@ -12,6 +12,15 @@ from . import debian, environment, install
 from .console import Command, say
 from .paths import CACHE, DIST_LIB, ROOT, SCRIPTS
 
+NEED_DEBIAN = ("rocrand", "translations", "suites")
+# Cases that lavapipe finishes in a second or so. rocPRIM's download is too large for CI.
+SUITES = ("rocrand test_rocrand_kernel_philox --sample=8", "ggml ROPE( NORM( SOFT_MAX( --sample=12")
+LONG_SUITES = (
+    "rocrand test_rocrand_kernel --sample=200",
+    "rocprim test_warp test_block_reduce test_block_scan --sample=200",
+    "ggml ROPE NORM SOFT_MAX CPY GET_ROWS SET_ROWS IM2COL --sample=200",
+)
+
 
 def scripts_for(interpreter: str) -> list[Path]:
     """Finds scripts by their first line, since commands have no suffix."""
@@ -42,6 +51,8 @@ def stages(long: bool) -> dict[str, list[Command]]:
         "conformance": [[SCRIPTS / "conformance", *library]],
         "random": [[SCRIPTS / "random", *([] if long else ["0-31", "--validate"]), *library]],
         "rocrand": [[SCRIPTS / "rocrand", *library]],
+        "translations": [[SCRIPTS / "translations", *([] if long else ["--sample=200"]), *library]],
+        "suites": [[SCRIPTS / "suites", *choice.split(), *library] for choice in (LONG_SUITES if long else SUITES)],
         "demo": [[SCRIPTS / "demo", *library]],
         "bench": [[SCRIPTS / "bench", "--small", *library]],
     }
@@ -72,7 +83,7 @@ def main() -> int:
     for name in options.stages:
         if name not in names:
             parser.error(f"no stage is named {name}; choose from {', '.join(names)}")
-    needs_library = {"conformance", "random", "rocrand", "demo", "bench"}
+    needs_library = {"conformance", "random", *NEED_DEBIAN, "demo", "bench"}
     wanted = set(options.stages or names)
     if wanted & needs_library:
         wanted.add("build")
@@ -80,7 +91,7 @@ def main() -> int:
     has_debian = debian.archive() is not None
     install.ensure("linters", *install.DEFAULT, *(["rocrand"] if has_debian else []))
     if options.long and "cargo-test" in wanted:
-        install.ensure("sid", "rocsparse")
+        install.ensure("sid", "rocsparse", "sid-sparse", "ggml")
     env = environment.prepend(environment.with_tools(), "PYTHONPATH", CACHE / "linters" / "python")
     summary = []
     failed = set()
@@ -90,7 +101,7 @@ def main() -> int:
         start = time.monotonic()
         if name in needs_library and "build" in failed:
             outcome = "not run: the build failed"
-        elif name == "rocrand" and not has_debian and not options.no_skip:
+        elif name in NEED_DEBIAN and not has_debian and not options.no_skip:
             outcome = f"SKIPPED: it needs {debian.NEEDS}"
         else:
             say(f"==> {name}")
