@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import programs
+from . import miscompiles, programs
 from .console import run
 from .generator.kernels import Kernel, generate
 from .packages import locked
@@ -26,6 +26,7 @@ DRIVER = Program("random/driver", SOURCES / "driver.cpp")
 ORACLE = Program("random/oracle", SOURCES / "oracle.cpp", ("-rdynamic", "-Wl,--as-needed"))
 ARCHS = ("gfx1010", "gfx1030", "gfx1100", "gfx1151")
 BATCH_SIZE = 16
+MISCOMPILED = "miscompiled.json"
 CLANG = [str(CACHE / "llvm/bin/clang++"), "--no-default-config", "-std=c++17", "-w", "-fno-exceptions"]
 CLANG += ["-fno-crash-diagnostics", "-ferror-limit=3"]
 EXACT = ["-ffp-contract=off", "-fno-strict-aliasing", "-fno-math-errno"]
@@ -55,6 +56,12 @@ class Batch:
     code: Path
     expected: Path
 
+    @property
+    def miscompiled(self) -> list[int]:
+        """The seeds that clang got wrong. The batch must be built."""
+        seeds = json.loads((self.code / MISCOMPILED).read_text())
+        return [kernel.seed for kernel in self.kernels if kernel.seed in seeds]
+
 
 def source(kernels: Iterable[Kernel]) -> str:
     return '#include "kernel.h"\n\n' + "\n".join(kernel.source for kernel in kernels)
@@ -67,7 +74,7 @@ def device_flags(target: Target) -> list[str]:
 
 def plan(seeds: Sequence[int], targets: Sequence[Target], every: bool) -> list[Batch]:
     """Gives each seed one of the targets in rotation or, with `every`, all of them."""
-    files = [*sorted(SOURCES.iterdir()), CACHE / "llvm" / ".installed"]
+    files = [*sorted(SOURCES.iterdir()), Path(miscompiles.__file__), CACHE / "llvm" / ".installed"]
     common = [file.read_bytes() for file in files]
     kernels = [generate(seed) for seed in seeds]
 
@@ -107,8 +114,13 @@ def build(batch: Batch) -> None:
         run([ORACLE.path, "./kernels.so", str(batch.target.wave), *launches], cwd=folder)
         (folder / "kernels.so").unlink()
 
+    def code(folder: Path) -> None:
+        compile_in(folder, device_flags(batch.target), "kernels.co")
+        disassembly = run([CACHE / "llvm/bin/llvm-objdump", "-d", "--symbolize-operands", folder / "kernels.co"])
+        (folder / MISCOMPILED).write_text(json.dumps(sorted(miscompiles.find(disassembly))))
+
     make(batch.expected, batch, expect)
-    make(batch.code, batch, lambda folder: compile_in(folder, device_flags(batch.target), "kernels.co"))
+    make(batch.code, batch, code)
 
 
 def pack(count: int, packed: Callable[[Path], Path]) -> None:

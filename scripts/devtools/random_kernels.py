@@ -86,7 +86,7 @@ def launch(runner: Runner, batch: Batch, kernels: Sequence[Kernel], scratch: Pat
 
 def check(runner: Runner, batch: Batch, kept: Path | None) -> list[Failure]:
     failures = []
-    waiting = list(batch.kernels)
+    waiting = [kernel for kernel in batch.kernels if kernel.seed not in batch.miscompiled]
     while waiting:
         # A process for each kernel ties an invalid module to its seed.
         kernels = waiting[:1] if runner.validate else waiting[:]
@@ -167,6 +167,8 @@ def main() -> int:
         runner = Runner(runtime.base_environment(options.gpu), runtime.library(options), limit, validate)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
+    skipped: list[int] = []
+
     def attempt(batch: Batch) -> list[Failure]:
         kept = keep(batch) if alone else None
         try:
@@ -179,13 +181,14 @@ def main() -> int:
             return [failure for single in singles for failure in attempt(single)]
         if kept:
             shutil.copy(batch.code / "kernels.co", kept)
+        skipped.extend(batch.miscompiled)
         return check(runner, batch, kept) if runner else []
 
     failures: list[Failure] = []
     pool = ThreadPoolExecutor(options.jobs)
     try:
         for done, (batch, found) in enumerate(zip(chosen, pool.map(attempt, chosen), strict=True), 1):
-            count = len(batch.kernels)
+            count = sum(kernel.seed not in skipped for kernel in batch.kernels)
             print(
                 f"[{done}/{len(chosen)}] {batch.target}: {count - len(found)} of {count}", *found, sep="\n", flush=True
             )
@@ -195,6 +198,8 @@ def main() -> int:
         if runner:
             runner.stop()
     print("", *(failure.command for failure in sorted(failures, key=lambda each: each.seed)), sep="\n")
-    total = sum(len(batch.kernels) for batch in chosen)
-    print(f"{total - len(failures)} {'passed' if runner else 'built'}, {len(failures)} failed")
+    if skipped:
+        print("Left out, as clang reloads a register before it restores EXEC:", *sorted(skipped))
+    total = sum(len(batch.kernels) for batch in chosen) - len(skipped)
+    print(f"{total - len(failures)} {'passed' if runner else 'built'}, {len(failures)} failed, {len(skipped)} skipped")
     return 1 if failures else 0

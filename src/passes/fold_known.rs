@@ -25,7 +25,26 @@ fn by_bits(builder: &mut Builder, known: &KnownBits, value: Value) -> Option<Val
     let (a, b) = (known.of(first), known.of(last));
     let from = builder.ty(first);
     let positive = |bits: Bits| bits.max() <= from.ones() >> 1;
+    // Two 16-bit values share a register, and most uses want only one of them.
+    let wanted = match (inst.op, b.constant()) {
+        (Op::Narrow, _) => Some(0xffff),
+        (Op::And, Some(mask)) => Some(mask),
+        (Op::Shr | Op::Sar, Some(count)) => Some(u64::MAX.wrapping_shl(count as u32)),
+        (Op::Shl, Some(count)) => Some(from.ones().wrapping_shr(count as u32)),
+        _ => None,
+    };
+    if let (Some(wanted), Some([x, y])) = (wanted, builder.function.matches(first, Op::Or))
+        && let Some((kept, _)) = [(x, y), (y, x)].into_iter().find(|&(_, other)| known.of(other).max() & wanted == 0)
+    {
+        let mut args = inst.args.clone();
+        args[0] = kept;
+        return Some(builder.emit(inst.op, inst.ty, &args));
+    }
     match inst.op {
+        Op::Shr if builder.function.as_const(last).is_some() => {
+            let [inner, count] = builder.function.matches(first, Op::Shl)?;
+            (count == last && known.of(inner).max() <= from.ones().wrapping_shr(b.ones as u32)).then_some(inner)
+        }
         Op::And if a.max() & !b.ones == 0 => Some(first),
         Op::MinU if a.max() <= b.ones => Some(first),
         Op::Sar if positive(a) => Some(builder.shr(first, last)),

@@ -1,4 +1,4 @@
-//! Passes values that become 16 bits wide through an `xor` with a zero that only the launch knows.
+//! Passes values that become 16 bits wide through an operation with a zero that only the launch knows.
 //!
 //! NVIDIA's compiler drops a rounding to f16 that is widened again, whatever the decorations say, and gives garbage for
 //! what it recognises as a 16-bit byte swap. Neither fault is safe to rule out elsewhere, and the cure is one instruction.
@@ -21,7 +21,8 @@ pub fn hide_narrowing(function: &mut Function) {
         };
         if matches!(b.function[inst.args[at]].op, Op::Or | Op::Xor | Op::Add | Op::And | Op::Select | Op::Phi) {
             let zero = b.word(launch::ZERO);
-            inst.args[at] = b.xor(inst.args[at], zero);
+            // A second `xor` would cancel the first.
+            inst.args[at] = b.add(inst.args[at], zero);
             b.function[value] = inst;
         }
         None

@@ -1,12 +1,15 @@
 //! Moves LDS and scratch to device memory, where each workgroup of a dispatch has a piece at [`launch::LDS_ADDRESS`].
 //!
-//! LDS moves when a kernel wants more than the device has. On a driver whose device memory is as fast as any, scratch
+//! LDS or scratch moves when a kernel wants more than the device has. On a driver whose device memory is as fast as any, scratch
 //! moves too, and so does LDS that a flat access may reach. A flat access is then one access and not three, which matters
 //! because such a driver compiles slowly.
 
 use super::edit::rewrite;
 use super::share_barrier::site_bytes;
 use crate::ir::{Access, Block, Builder, Cond, Emit, Features, Function, Input, Op, Space, Type, Value, launch};
+
+/// Vulkan states no limit on private arrays, but NVIDIA's compiler fails on one of 16 KiB.
+const MAX_PRIVATE_BYTES: u32 = 8192;
 
 /// What goes in a workgroup's piece: its LDS, then the scratch of each lane.
 #[derive(Clone, Copy)]
@@ -22,9 +25,11 @@ impl Piece {
         let [shared, scratch] = [function.shared_bytes, function.scratch_bytes].map(|bytes| bytes.next_multiple_of(16));
         let is_flat = features.fast_global_memory && has(Space::Flat);
         let too_much = (shared + site_bytes(function)).next_multiple_of(16) > features.max_shared_bytes;
+        let has_scratch = has(Space::Scratch) || has(Space::Flat);
+        let scratch_moves = has_scratch && (features.fast_global_memory || scratch > MAX_PRIVATE_BYTES);
         Self {
             shared_bytes: if is_flat || too_much { shared } else { 0 },
-            scratch_bytes: if is_flat || features.fast_global_memory && has(Space::Scratch) { scratch } else { 0 },
+            scratch_bytes: if scratch_moves { scratch } else { 0 },
             lanes: function.waves * function.wave_size,
         }
     }

@@ -1,14 +1,37 @@
 //! The order of the passes.
 
+use std::sync::LazyLock;
+
 use super::Error;
 use super::variant::Facts;
 use crate::ir::{Features, Function, launch, verify};
 use crate::passes::*;
 
+/// The passes that only make the code faster.
+const OPTIONAL: [&str; 9] = [
+    "forward_spills",
+    "promote_scratch",
+    "cancel_ballots",
+    "reduce_masks",
+    "drop_selects",
+    "resolve_flat",
+    "fold_known",
+    "join_merges",
+    "group_guards",
+];
+
+/// Whether `HIPVK_SKIP_PASSES` leaves a pass on. Results must not depend on it, so it finds the pass at fault.
+fn is_on(pass: &str) -> bool {
+    static SKIPPED: LazyLock<String> = LazyLock::new(|| std::env::var("HIPVK_SKIP_PASSES").unwrap_or_default());
+    !(OPTIONAL.contains(&pass) && SKIPPED.split(',').any(|name| [pass, "all"].contains(&name.trim())))
+}
+
 /// Runs passes in order. A debug build verifies after each, so as to name the one at fault.
 macro_rules! run {
     ($function:ident: $($pass:ident $(($($argument:expr),*))?),* $(,)?) => {$(
-        $pass($function $($(, $argument)*)?);
+        if is_on(stringify!($pass)) {
+            $pass($function $($(, $argument)*)?);
+        }
         if cfg!(debug_assertions) {
             check($function, stringify!($pass))?;
         }
@@ -24,11 +47,11 @@ pub fn prepare(function: &mut Function) -> Result<(), Error> {
     check(function, "lifting")?;
     run!(function: promote_variables, simplify, forward_spills, simplify, resolve_flat);
     // Spills hide masks, and a mask can hide the address of a spill.
-    if promote_scratch(function) {
+    if is_on("promote_scratch") && promote_scratch(function) {
         run!(function: simplify, forward_spills, simplify);
     }
     run!(function: cancel_ballots, simplify, reduce_masks, drop_selects, simplify, resolve_flat);
-    if promote_scratch(function) {
+    if is_on("promote_scratch") && promote_scratch(function) {
         run!(function: simplify, cancel_ballots, simplify, reduce_masks, drop_selects, simplify);
     }
     Ok(())

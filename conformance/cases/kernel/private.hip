@@ -34,6 +34,8 @@ template <class T, u32 size> BOTH __attribute__((always_inline)) u32 stir(u32 in
 SAME_IN_EACH_THREAD(small_array_uniform_index) { return stir<u32, 16>(uniform, own); }
 SAME_IN_EACH_THREAD(small_array_divergent_index) { return stir<u32, 8>(own, own); }
 SAME_IN_EACH_THREAD(large_array) { return stir<u32, 500>(own, own) + stir<u64, 70>(uniform, own); }
+SAME_IN_EACH_THREAD(array_of_8_kb) { return stir<u32, 2000>(own, own); }
+SAME_IN_EACH_THREAD(array_of_20_kb) { return stir<u32, 5000>(own, own); }
 SAME_IN_EACH_THREAD(arrays_of_bytes_and_shorts) {
     return stir<i8, 301>(own, own) + stir<u8, 203>(uniform, own) + stir<i16, 151>(~own, own) + stir<u16, 99>(own, ~own);
 }

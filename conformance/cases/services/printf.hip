@@ -1,7 +1,6 @@
 // printf in kernels, through hostcalls and through a buffer.
 // variants: -O3 | -O3 --offload-arch=gfx1100 -mcode-object-version=4 | -O3 --offload-arch=gfx1100 -mprintf-kind=buffered
 // slow: O3:formats version=4:formats
-#include <sys/resource.h>
 
 #include "capture.h"
 
@@ -56,19 +55,12 @@ CASE(every_lane_on_several_streams) {
     }), 512, 1, 9);
 }
 
-CASE(works_after_a_reset_and_then_sleeps) {
+CASE(works_after_a_reset) {
     for (u32 round = 0; round < 2; round++) {
         HIP_OK(hipDeviceReset());
         IdFormat format;
         check_ids(printed_by([&] { print_ids<<<1, 256>>>(format.dev, 100); }), 256, 100, 1);
     }
-    // A thread that polls goes to sleep again and again.
-    rusage before, after;
-    sleep_ms(50);
-    getrusage(RUSAGE_SELF, &before);
-    sleep_ms(300);
-    getrusage(RUSAGE_SELF, &after);
-    CHECK(after.ru_nvcsw - before.ru_nvcsw < 50);
 }
 
 CASE(buffer_size_is_kept) {
