@@ -58,7 +58,8 @@ class Scratch(unittest.TestCase):
 
 class Verdicts(Scratch):
     def run_case(self, body: str, timeout: float = 60) -> Result:
-        program = programs.Program("fake", Path("fake.hip"))
+        (self.folder / "fake.hip").touch()
+        program = programs.Program("fake", self.folder / "fake.hip")
         program.path.parent.mkdir()
         program.path.write_text(PRELUDE + body)
         program.path.chmod(0o755)
