@@ -20,7 +20,8 @@ PRELOAD_ONE_IN = 16
 DISABLE_ONE_IN = 4
 # Features that have a fallback, so that a case must pass without them too.
 HIDDEN_FEATURES = (
-    "explicit_shared_layout,maximal_reconvergence,float32_atomic_add,exact_division,fast_transfers,timestamps"
+    "explicit_shared_layout,maximal_reconvergence,float32_atomic_add,exact_division,fast_transfers,timestamps,"
+    "unaligned_global_memory"
 )
 OUTPUT_LINES = 40
 

@@ -1,7 +1,8 @@
-//! Passes values that become 16 bits wide through an operation with a zero that only the launch knows.
+//! Passes values that enter or leave 16 bits through an operation with a zero that only the launch knows.
 //!
-//! NVIDIA's compiler drops a rounding to f16 that is widened again, whatever the decorations say, and gives garbage for
-//! what it recognises as a 16-bit byte swap. Neither fault is safe to rule out elsewhere, and the cure is one instruction.
+//! NVIDIA's compiler drops a rounding to f16 that is widened again, whatever the decorations say. It gives garbage for
+//! what it recognises as a 16-bit byte swap. And it can put a packed pair of f16 results in the wrong word of a wide
+//! store. The cure is one instruction, so all drivers get it.
 
 use super::edit::rewrite;
 use crate::ir::{Emit, Function, Op, Type, launch};
@@ -14,6 +15,10 @@ pub fn hide_narrowing(function: &mut Function) {
                 let (rounded, zero) = (b.place(inst), b.word(launch::ZERO));
                 let zero = b.emit(Op::Narrow, Type::B16, &[zero]);
                 return Some(b.xor(rounded, zero));
+            }
+            Op::Zext if b.ty(inst.args[0]) == Type::B16 && inst.ty == Type::B32 => {
+                let (wide, zero) = (b.place(inst), b.word(launch::ZERO));
+                return Some(b.add(wide, zero));
             }
             Op::Narrow => 0,
             Op::Store(access) if access.bytes == 2 => 1,

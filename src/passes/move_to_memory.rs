@@ -1,8 +1,8 @@
 //! Moves LDS and scratch to device memory, where each workgroup of a dispatch has a piece at [`launch::LDS_ADDRESS`].
 //!
-//! LDS or scratch moves when a kernel wants more than the device has. On a driver whose device memory is as fast as any, scratch
-//! moves too, and so does LDS that a flat access may reach. A flat access is then one access and not three, which matters
-//! because such a driver compiles slowly.
+//! LDS or scratch moves when a kernel wants more than the device has, and LDS also for 64-bit atomics that the device
+//! lacks there. On a driver whose device memory is as fast as any, scratch always moves, and so does LDS that a flat
+//! access may reach. A flat access is then one access and not three, which matters because such a driver compiles slowly.
 
 use super::edit::rewrite;
 use super::share_barrier::site_bytes;
@@ -25,10 +25,16 @@ impl Piece {
         let [shared, scratch] = [function.shared_bytes, function.scratch_bytes].map(|bytes| bytes.next_multiple_of(16));
         let is_flat = features.fast_global_memory && has(Space::Flat);
         let too_much = (shared + site_bytes(function)).next_multiple_of(16) > features.max_shared_bytes;
+        let wide_atomics = features.shared_int64_atomics && features.explicit_shared_layout;
+        let lacks_atomics = !wide_atomics
+            && function
+                .placed()
+                .map(|value| &function[value])
+                .any(|inst| inst.ty == Type::B64 && matches!(inst.op, Op::Atomic(_, Space::Shared | Space::Flat)));
         let has_scratch = has(Space::Scratch) || has(Space::Flat);
         let scratch_moves = has_scratch && (features.fast_global_memory || scratch > MAX_PRIVATE_BYTES);
         Self {
-            shared_bytes: if is_flat || too_much { shared } else { 0 },
+            shared_bytes: if is_flat || too_much || lacks_atomics { shared } else { 0 },
             scratch_bytes: if scratch_moves { scratch } else { 0 },
             lanes: function.waves * function.wave_size,
         }

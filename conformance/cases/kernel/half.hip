@@ -86,6 +86,23 @@ template <bool denormals, class Out> BOTH void packed(float a, float b, float c,
 SAME_ON_HOST_WITH(scalar_arithmetic, float, Halves<false>) { scalar<false>(a, b, c, out); }
 SAME_ON_HOST_WITH(packed_arithmetic, float, Halves<false>) { packed<false>(a, b, c, out); }
 
+// Four results that leave as two packed words in one value.
+SAME_ON_HOST_WITH(packed_results, float, Halves<false>) {
+    Half x = int(as<u32>(a) % 31) - 15, y = int(as<u32>(b) >> 27) + 1, z = int(as<u32>(c) >> 23 & 15) + 1;
+    Pair scale = {y, z}, mean = {Half(0.5f), Half(-12.5f)};
+    Pair low = fused(Pair{x * y, x * z}, scale, mean), high = fused(Pair{z * y, z * x}, scale, mean);
+#ifdef __HIP_DEVICE_COMPILE__
+    u64 both = u64(as<u32>(high)) << 32 | as<u32>(low);
+#else
+    auto bits = [](Half half) {
+        u32 single = as<u32>(float(half));
+        return u64((single >> 16 & 0x8000) | (half == 0 ? 0 : ((single & 0x7fffffff) >> 13) - (112 << 10)));
+    };
+    u64 both = bits(low.x) | bits(low.y) << 16 | bits(high.x) << 32 | bits(high.y) << 48;
+#endif
+    PUT(both);
+}
+
 __global__ void double_a_denormal(float* x) { *x = opaque(_Float16(x[0])) + opaque(_Float16(x[1])); }
 
 struct SmallHalves : Halves<true> {
