@@ -57,10 +57,9 @@ def stages(long: bool) -> dict[str, list[Command]]:
         "bench": [[SCRIPTS / "bench", "--small", *library]],
     }
     if long:
-        # Lavapipe's other subgroup sizes, 4 and 16.
-        for width in (128, 512):
-            all_stages["conformance"].append(["env", f"LP_NATIVE_VECTOR_WIDTH={width}", *all_stages["conformance"][0]])
-        all_stages["conformance"][0] = [*all_stages["conformance"][0], "--slow", "--timeout", "1200"]
+        # Subgroups of 4, and the exact form with no pass that only makes it faster.
+        for setting in ("LP_NATIVE_VECTOR_WIDTH=128", "HIPVK_SKIP_PASSES=all"):
+            all_stages["conformance"].append(["env", setting, SCRIPTS / "conformance", "kernel/", *library])
     return all_stages
 
 

@@ -9,13 +9,13 @@ pub const SELF_ADDRESS: usize = 0;
 pub const IMAGE_BASE: usize = 2;
 /// The device address of a word that the host can read. A kernel that traps stores its trap number, plus 1, there.
 pub const FAULT_ADDRESS: usize = 4;
-/// For a shader whose LDS is in device memory: the address, aligned to 16, of a piece for each workgroup of this dispatch.
-pub const LDS_ADDRESS: usize = 6;
+/// For a shader whose LDS or scratch is in device memory: the address, aligned to 16, of a piece for each workgroup of this dispatch.
+pub const PIECES_ADDRESS: usize = 6;
 /// [`SHARED_APERTURE`], then [`PRIVATE_APERTURE`]. Code object v4 reads them from its queue, which is placed to match.
 pub const APERTURES: usize = 8;
 /// The x, y and z index of this dispatch's first workgroup. It is not zero when a grid is split.
 pub const GROUP_BASE: usize = 10;
-/// How many workgroups this dispatch has in x and in y. Needed only with [`LDS_ADDRESS`].
+/// How many workgroups this dispatch has in x and in y. Needed only with [`PIECES_ADDRESS`].
 pub const GROUP_COUNT: usize = 13;
 /// Always 0, which the driver cannot know.
 pub const ZERO: usize = 15;

@@ -1,4 +1,4 @@
-//! Moves LDS and scratch to device memory, where each workgroup of a dispatch has a piece at [`launch::LDS_ADDRESS`].
+//! Moves LDS and scratch to device memory, where each workgroup of a dispatch has a piece at [`launch::PIECES_ADDRESS`].
 //!
 //! LDS or scratch moves when a kernel wants more than the device has, and LDS also for 64-bit atomics that the device
 //! lacks there. On a driver whose device memory is as fast as any, scratch always moves, and so does LDS that a flat
@@ -54,7 +54,7 @@ impl Piece {
             let rows = b.mul(group, count);
             group = b.add(rows, index);
         }
-        let halves = [0, 1].map(|half| b.word(launch::LDS_ADDRESS + half));
+        let halves = [0, 1].map(|half| b.word(launch::PIECES_ADDRESS + half));
         let (start, group) = (b.concat(&halves), b.zext(group, Type::B64));
         let offset = b.mul(group, u64::from(self.bytes()));
         let shared = b.add(start, offset);

@@ -49,8 +49,8 @@ pub struct Shader {
     pub reads_block: bool,
     /// Whether the shader can store to [`launch::FAULT_ADDRESS`].
     pub can_trap: bool,
-    /// The bytes that each workgroup needs at [`launch::LDS_ADDRESS`]. It is 0 unless LDS or scratch is in device memory.
-    pub lds_in_memory: u32,
+    /// The bytes that each workgroup needs at [`launch::PIECES_ADDRESS`]. It is 0 unless LDS or scratch is in device memory.
+    pub piece_bytes: u32,
 }
 
 /// How well the translator handles a processor such as `gfx1030`: lower is better, `None` not at all.
@@ -93,9 +93,9 @@ impl Kernel {
     }
 
     pub fn compile(&self, variant: &Variant) -> Result<Shader, Error> {
-        let (function, lds_in_memory, output) = on_deep_stack(|| {
+        let (function, piece_bytes, output) = on_deep_stack(|| {
             let mut function = self.function.clone();
-            let lds_in_memory = pipeline::lower(&mut function, &self.variants.facts(variant), &self.features)?;
+            let piece_bytes = pipeline::lower(&mut function, &self.variants.facts(variant), &self.features)?;
             let output = match spirv::write(&function, &self.features) {
                 Err(spirv::Error::TooDeep) => {
                     pipeline::flatten(&mut function)?;
@@ -103,7 +103,7 @@ impl Kernel {
                 }
                 written => written,
             };
-            Ok((function, lds_in_memory, output))
+            Ok((function, piece_bytes, output))
         })?;
         let dump = self.dump.for_variant(variant);
         dump.write("ir", || function.to_string().into_bytes());
@@ -113,7 +113,7 @@ impl Kernel {
         Ok(Shader {
             spirv,
             push_words,
-            lds_in_memory,
+            piece_bytes,
             reads_block: uses(launch::SELF_ADDRESS),
             can_trap: uses(launch::FAULT_ADDRESS),
         })

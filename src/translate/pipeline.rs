@@ -61,7 +61,7 @@ pub fn prepare(function: &mut Function) -> Result<(), Error> {
 pub fn lower(function: &mut Function, facts: &Facts, features: &Features) -> Result<u32, Error> {
     function.shared_bytes = facts.shared_bytes;
     function.scratch_bytes = facts.scratch_bytes;
-    let aligned = &[facts.aligned_words.as_slice(), &[(launch::LDS_ADDRESS as u32, 4)]].concat();
+    let aligned = &[facts.aligned_words.as_slice(), &[(launch::PIECES_ADDRESS as u32, 4)]].concat();
     run!(function:
         specialise(facts.block, &facts.fixed_words),
         simplify,

@@ -19,6 +19,20 @@ SAME_ON_HOST(nested_branches, u32) {
     PUT(path);
 }
 
+// Deeper than some drivers nest. With work at the end of each level, the levels cannot share one end.
+template <u32 depth, bool work_after> BOTH __attribute__((always_inline)) u32 nest(u32 path, u32 levels) {
+    if constexpr (depth > 0) {
+        if (opaque(levels) >= 90 - depth) {
+            path = nest<depth - 1, work_after>(visit(path, depth), levels);
+            if (work_after) path = visit(path, 1);
+        }
+    }
+    return path;
+}
+
+SAME_ON_HOST(ninety_nested_branches, u32) { PUT(nest<90, true>(b, a % 100)); }
+SAME_ON_HOST(ninety_early_exits, u32) { PUT(nest<90, false>(b, a % 100)); }
+
 SAME_ON_HOST(loop_break_continue, u32) {
     u32 path = 0, i = 0;
     bool odd = false;

@@ -1,6 +1,6 @@
 // malloc, free, new and delete in kernels.
 // variants: -O3 | -O3 --offload-arch=gfx1100 -mcode-object-version=4
-// slow: :small_and_large :holds_its_limit :new_in_one
+// slow: :small_and_large :holds_its_limit :new_in_
 #include "../check.h"
 
 constexpr u32 threads = 256, block = 32;
@@ -85,6 +85,19 @@ CASE(new_in_one_kernel_and_delete_in_another) {
     make_nodes<<<count / block, block>>>(nodes.dev);
     take_nodes<<<count / block, block>>>(nodes.dev, out.dev);
     out.expect("out", [](u32 i) { return mix(count - 1 - i); });
+}
+
+// One wave fetches a slab while the others of its block wait for it.
+__global__ void churn(u32* out) {
+    Node* node = new Node(global_id());
+    out[global_id()] = opaque(node)->value;
+    delete node;
+}
+
+CASE(new_in_blocks_of_several_waves) {
+    Buffer<u32> out(8 * 128);
+    churn<<<8, 128>>>(out.dev);
+    out.expect("out", [](u32 i) { return i; });
 }
 
 // With a constant size, most of the allocator is dead code.

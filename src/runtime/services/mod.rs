@@ -28,7 +28,7 @@ use heap::DeviceHeap;
 use hostcall::{Hostcall, Lease};
 
 /// A grid is split so that a dispatch needs no more device memory than this in place of LDS and scratch.
-const LDS_MEMORY_BYTES: u32 = 64 << 20;
+const MOST_PIECES_BYTES: u32 = 64 << 20;
 
 /// The services that a kernel has hidden arguments for. Each number is the word of the launch block that takes an address.
 #[derive(Clone, Default)]
@@ -56,7 +56,7 @@ impl HiddenServices {
             heap: self.heap.filter(is_read),
             printf: self.printf.clone().filter(|(word, _)| is_read(word)),
         };
-        Needs { hidden, lds_bytes: shader.lds_in_memory }
+        Needs { hidden, piece_bytes: shader.piece_bytes }
     }
 }
 
@@ -65,14 +65,14 @@ impl HiddenServices {
 pub struct Needs {
     hidden: HiddenServices,
     /// The bytes of device memory that each workgroup has in place of LDS and scratch.
-    lds_bytes: u32,
+    piece_bytes: u32,
 }
 
 impl Needs {
     /// Whether [`Provisions::supply`] has anything to put in the launch block.
     pub fn any(&self) -> bool {
         let HiddenServices { hostcall, heap, printf } = &self.hidden;
-        hostcall.is_some() || heap.is_some() || printf.is_some() || self.lds_bytes > 0
+        hostcall.is_some() || heap.is_some() || printf.is_some() || self.piece_bytes > 0
     }
 
     /// Whether a dispatch takes a large buffer of its own, and so should end its batch.
@@ -82,7 +82,7 @@ impl Needs {
 
     /// The most workgroups that one dispatch may have.
     pub fn most_groups(&self) -> u64 {
-        LDS_MEMORY_BYTES.checked_div(self.lds_bytes).map_or(u64::MAX, |groups| groups.max(1).into())
+        MOST_PIECES_BYTES.checked_div(self.piece_bytes).map_or(u64::MAX, |groups| groups.max(1).into())
     }
 }
 
@@ -101,7 +101,7 @@ pub struct Services {
     hostcall: Mutex<Option<Arc<Hostcall>>>,
     heap: Arc<DeviceHeap>,
     /// With its size, by queue, whose dispatches run one after another.
-    lds: Mutex<FxHashMap<usize, (Weak<Span>, u64)>>,
+    pieces: Mutex<FxHashMap<usize, (Weak<Span>, u64)>>,
 }
 
 impl Services {
@@ -119,8 +119,8 @@ impl Services {
         }
     }
 
-    fn lds(&self, engine: &Engine, queue: usize, size: u64) -> Result<Arc<Span>> {
-        let mut all = self.lds.lock();
+    fn pieces(&self, engine: &Engine, queue: usize, size: u64) -> Result<Arc<Span>> {
+        let mut all = self.pieces.lock();
         if let Some(span) = all.get(&queue).filter(|(_, held)| *held >= size).and_then(|(span, _)| span.upgrade()) {
             return Ok(span);
         }
@@ -135,7 +135,7 @@ impl Services {
 #[derive(Default)]
 pub struct Provisions {
     hostcall: Option<Lease>,
-    lds: Vec<Arc<Span>>,
+    pieces: Vec<Arc<Span>>,
     printed: Vec<PrintfBuffer>,
     /// Whether a dispatch needs all its workgroups to be resident together.
     pub cooperative: bool,
@@ -161,11 +161,11 @@ impl Provisions {
             set_address(block, *word as usize, buffer.address());
             self.printed.push(buffer);
         }
-        if needs.lds_bytes > 0 {
-            let size = dispatch.groups.into_iter().chain([needs.lds_bytes]).map(u64::from).product();
-            let span = services.lds(engine, queue, size)?;
-            set_address(block, launch::LDS_ADDRESS, span.address());
-            self.lds.push(span);
+        if needs.piece_bytes > 0 {
+            let size = dispatch.groups.into_iter().chain([needs.piece_bytes]).map(u64::from).product();
+            let span = services.pieces(engine, queue, size)?;
+            set_address(block, launch::PIECES_ADDRESS, span.address());
+            self.pieces.push(span);
         }
         Ok(())
     }
