@@ -62,7 +62,7 @@ fn run(pass: &str, function: &mut Function) -> Result<(), Failed> {
         "promote_variables" => promote_variables(function),
         "reduce_masks" => reduce_masks(function),
         "resolve_flat" => resolve_flat(function),
-        "share_barrier" => share_barrier(function),
+        "share_barrier" => share_barrier(function, &features),
         "simplify" => simplify(function),
         "split_flat" => split_flat(function),
         _ => return Err(format!("no pass named {pass}").into()),

@@ -43,6 +43,8 @@ pub struct Features {
     pub subgroups_progress: bool,
     /// A load in a branch that no invocation takes does not happen. Lavapipe runs it if its address is uniform.
     pub masked_loads: bool,
+    /// A barrier counts the subgroups that have not ended, wherever they wait, which Vulkan does not promise.
+    pub barriers_count_arrivals: bool,
     /// Control flow can nest as deeply as SPIR-V allows.
     pub deep_nesting: bool,
     /// `Fma` on 16-bit floats is fused.
@@ -79,6 +81,7 @@ impl Features {
             ordered_zeros: false,
             subgroups_progress: true,
             masked_loads: true,
+            barriers_count_arrivals: false,
             deep_nesting: true,
             fused_f16: true,
             unaligned_global_memory: false,

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::edit::{demote_values, dispatch};
+use super::edit::{Liveness, demote_values, dispatch, forget};
 use super::promote_variables;
 use crate::ir::{Block, Builder, Cfg, Emit, Exit, Function, Type};
 
@@ -13,6 +13,7 @@ pub fn make_reducible(function: &mut Function) {
         return;
     }
     demote_values(function);
+    let liveness = Liveness::new(function);
     let mut regions = vec![cfg.order];
     while let Some(region) = regions.pop() {
         for mut cycle in components(function, &region).into_iter().filter(|component| component.len() > 1) {
@@ -20,7 +21,7 @@ pub fn make_reducible(function: &mut Function) {
             let is_entry = |block: &mut Block| function[*block].preds.iter().any(|pred| !members.contains(pred));
             let entries: Vec<Block> = cycle.extract_if(.., is_entry).collect();
             if entries.len() > 1 {
-                route_through_counter(function, &entries);
+                route_through_counter(function, &entries, &liveness);
             }
             regions.push(cycle);
         }
@@ -32,11 +33,13 @@ pub fn make_reducible(function: &mut Function) {
 pub fn flatten_flow(function: &mut Function) {
     demote_values(function);
     let blocks = Cfg::new(function).order;
-    route_through_counter(function, &blocks[1..]);
+    let liveness = Liveness::new(function);
+    route_through_counter(function, &blocks[1..], &liveness);
     promote_variables(function);
 }
 
-fn route_through_counter(function: &mut Function, targets: &[Block]) {
+fn route_through_counter(function: &mut Function, targets: &[Block], liveness: &Liveness) {
+    let carried = liveness.at_any(targets);
     let counter = function.add_var(Type::B32);
     let preds: Vec<Vec<Block>> = targets.iter().map(|&target| function[target].preds.clone()).collect();
     let head = dispatch(function, counter, targets);
@@ -47,6 +50,7 @@ fn route_through_counter(function: &mut Function, targets: &[Block]) {
             let mut builder = Builder::new(function, edge);
             let index = builder.b32(index);
             builder.set(counter, index);
+            forget(&mut builder, &carried, liveness.at(target));
             function.set_exit(edge, Exit::Jump(head));
             function.set_exit(pred, function[pred].exit.map_successors(|to| if to == target { edge } else { to }));
         }

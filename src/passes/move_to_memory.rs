@@ -24,7 +24,7 @@ impl Piece {
         let has = |space: Space| function.placed().any(|value| function[value].op.space() == Some(space));
         let [shared, scratch] = [function.shared_bytes, function.scratch_bytes].map(|bytes| bytes.next_multiple_of(16));
         let is_flat = features.fast_global_memory && has(Space::Flat);
-        let too_much = (shared + site_bytes(function)).next_multiple_of(16) > features.max_shared_bytes;
+        let too_much = (shared + site_bytes(function, features)).next_multiple_of(16) > features.max_shared_bytes;
         let wide_atomics = features.shared_int64_atomics && features.explicit_shared_layout;
         let lacks_atomics = !wide_atomics
             && function

@@ -1,8 +1,8 @@
 //! Turns variables into SSA values, with a phi wherever two definitions meet and the variable is live.
 
-use super::edit::Forwarding;
+use super::edit::{Forwarding, Liveness};
 use super::simplify_flow::remove_unreachable;
-use crate::ir::{Block, Cfg, Function, Inst, Op, Value};
+use crate::ir::{Block, Cfg, Function, Inst, Op, Value, Var};
 
 pub fn promote_variables(function: &mut Function) {
     remove_unreachable(function);
@@ -48,7 +48,6 @@ pub fn promote_variables(function: &mut Function) {
 fn place_phis(function: &mut Function, cfg: &Cfg) -> Vec<Vec<(usize, Value)>> {
     let mut frontiers: Vec<Vec<Block>> = vec![Vec::new(); function.blocks.len()];
     let mut writers: Vec<Vec<Block>> = vec![Vec::new(); function.vars.len()];
-    let mut readers = writers.clone();
     for &block in &cfg.order {
         for &pred in &function[block].preds {
             let above = std::iter::successors(Some(pred), |&runner| cfg.dominators.parent(runner));
@@ -60,27 +59,21 @@ fn place_phis(function: &mut Function, cfg: &Cfg) -> Vec<Vec<(usize, Value)>> {
             }
         }
         for &value in &function[block].insts {
-            match function[value].op {
-                Op::Get(var) if writers[var.index()].last() != Some(&block) => readers[var.index()].push(block),
-                Op::Set(var) => writers[var.index()].push(block),
-                _ => {}
+            if let Op::Set(var) = function[value].op {
+                writers[var.index()].push(block);
             }
         }
     }
 
     let mut phis = vec![Vec::new(); function.blocks.len()];
-    // Each holds, for each block, the last variable for which the mark was set.
-    let [mut writes, mut live, mut met] = [(); 3].map(|()| vec![usize::MAX; function.blocks.len()]);
-    for (var, (mut writers, mut readers)) in writers.into_iter().zip(readers).enumerate() {
-        writers.iter().for_each(|block| writes[block.index()] = var);
-        while let Some(block) = readers.pop() {
-            if std::mem::replace(&mut live[block.index()], var) != var {
-                readers.extend(function[block].preds.iter().filter(|pred| writes[pred.index()] != var));
-            }
-        }
+    let liveness = Liveness::new(function);
+    // For each block, the last variable that got a phi there.
+    let mut met = vec![usize::MAX; function.blocks.len()];
+    for (var, mut writers) in writers.into_iter().enumerate() {
         while let Some(writer) = writers.pop() {
             for &block in &frontiers[writer.index()] {
-                if live[block.index()] == var && std::mem::replace(&mut met[block.index()], var) != var {
+                let is_live = liveness.at(block).binary_search(&Var::new(var)).is_ok();
+                if is_live && std::mem::replace(&mut met[block.index()], var) != var {
                     let ty = function.vars[var];
                     let args = vec![function.leaf(Op::Undef, ty); function[block].preds.len()];
                     phis[block.index()].push((var, function.add_inst(Inst::new(Op::Phi, ty, &args))));

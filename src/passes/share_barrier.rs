@@ -1,24 +1,27 @@
 //! Gives barriers AMD's meaning, where Vulkan's is not enough.
 //!
 //! On AMD a barrier counts arrivals, from any place in the code, and a wave that has ended no longer counts. Vulkan
-//! wants every invocation at the same barrier. Unless that provably holds, all waves meet at one shared site instead:
+//! wants every invocation at the same barrier. Unless that provably holds, or the driver is known to count as AMD does, all waves meet at one shared site instead:
 //! when they reach a barrier, when they yield, and again and again once they have ended. There each posts its state in
 //! LDS and reads the others', to learn whether it may go on.
 
-use super::edit::{demote_values, dispatch};
+use super::edit::{Liveness, demote_values, dispatch, forget};
 use super::promote_variables;
-use crate::ir::{Access, Block, Builder, Cfg, Cond, Emit, Exit, Function, Input, Op, Space, Type, Uniformity, Var};
+use crate::ir::{
+    Access, Block, Builder, Cfg, Cond, Emit, Exit, Features, Function, Input, Op, Space, Type, Uniformity, Var,
+};
 
 const YIELDED: u32 = 0;
 const WAITING: u32 = 1;
 const ENDED: u32 = 2;
 
-pub fn share_barrier(function: &mut Function) {
-    if site_bytes(function) == 0 {
+pub fn share_barrier(function: &mut Function, features: &Features) {
+    if site_bytes(function, features) == 0 {
         return;
     }
     let stops = split_at_stops(function);
     demote_values(function);
+    let liveness = Liveness::new(function);
     let [counter, state, round] = [(); 3].map(|()| function.add_var(Type::B32));
     let mut entry = Builder::new(function, Block::ENTRY);
     let zero = entry.b32(0);
@@ -27,12 +30,14 @@ pub fn share_barrier(function: &mut Function) {
     let ends: Vec<Block> =
         Cfg::new(function).order.into_iter().filter(|&block| function[block].exit == Exit::Return).collect();
     let resumes: Vec<Block> = stops.iter().map(|stop| stop.resume).collect();
+    let carried = liveness.at_any(&resumes);
     let resume = dispatch(function, counter, &resumes);
     let site = add_site(function, state, round, resume);
     let arrivals =
         stops.iter().map(|stop| (stop.block, stop.state)).chain(ends.into_iter().map(|block| (block, ENDED)));
     for (index, (block, arriving)) in (0..).zip(arrivals) {
         let mut b = Builder::new(function, block);
+        forget(&mut b, &carried, resumes.get(index as usize).map_or(&[], |&resume| liveness.at(resume)));
         let (index, arriving) = (b.b32(index), b.b32(arriving));
         b.set(counter, index);
         b.set(state, arriving);
@@ -42,11 +47,11 @@ pub fn share_barrier(function: &mut Function) {
 }
 
 /// The LDS that the shared site takes, or 0 if there will be none.
-pub(super) fn site_bytes(function: &Function) -> u32 {
-    if function.waves == 1 || all_waves_meet(function) { 0 } else { 8 * function.waves }
+pub(super) fn site_bytes(function: &Function, features: &Features) -> u32 {
+    if function.waves == 1 || all_waves_meet(function, features) { 0 } else { 8 * function.waves }
 }
 
-fn all_waves_meet(function: &Function) -> bool {
+fn all_waves_meet(function: &Function, features: &Features) -> bool {
     let holding = |op: Op| {
         function.block_ids().filter(move |&block| function[block].insts.iter().any(|&value| function[value].op == op))
     };
@@ -54,7 +59,7 @@ fn all_waves_meet(function: &Function) -> bool {
         return false;
     }
     let mut barriers = holding(Op::Barrier).peekable();
-    barriers.peek().is_none() || {
+    features.barriers_count_arrivals || barriers.peek().is_none() || {
         let uniformity = Uniformity::new(function);
         barriers.all(|block| uniformity.all_waves_run(block))
     }

@@ -86,7 +86,7 @@ pub fn lower(function: &mut Function, facts: &Facts, features: &Features) -> Res
         bound_waits(facts.hostcall_word, features),
         align_accesses(aligned, features),
         simplify,
-        share_barrier,
+        share_barrier(features),
         make_reducible,
         define_launched(facts.block.iter().product()),
         simplify,

@@ -50,6 +50,8 @@ abilities! {
     SubgroupsProgress = "subgroups_progress",
     /// A load in a branch that no invocation takes does not happen.
     MaskedLoads = "masked_loads",
+    /// A barrier counts the subgroups that have not ended, wherever they wait.
+    BarriersCountArrivals = "barriers_count_arrivals",
     /// Control flow can nest as deeply as SPIR-V allows.
     DeepNesting = "deep_nesting",
     /// `Fma` on 16-bit floats is fused.
@@ -106,6 +108,7 @@ impl Abilities {
                 MaskedLoads,
                 DeepNesting,
                 FusedF16,
+                BarriersCountArrivals,
                 UnadvertisedDenormPreserve,
                 ConcurrentCompilation,
             ],

@@ -1,9 +1,11 @@
 //! Ways of changing a function that several passes share.
 
 mod dispatch;
+mod liveness;
 mod rewrite;
 mod twins;
 
 pub use dispatch::{demote_values, dispatch};
+pub use liveness::{Liveness, forget};
 pub use rewrite::{Forwarding, rewrite};
 pub use twins::Twins;

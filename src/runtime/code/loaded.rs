@@ -206,6 +206,7 @@ fn features(adapter: &Adapter) -> Features {
         ordered_zeros: adapter.has(Ability::OrderedZeros),
         deep_nesting: adapter.has(Ability::DeepNesting),
         fused_f16: adapter.has(Ability::FusedF16),
+        barriers_count_arrivals: adapter.has(Ability::BarriersCountArrivals),
         masked_loads: adapter.has(Ability::MaskedLoads),
         unaligned_global_memory: adapter.has(Ability::UnalignedGlobalMemory),
         fast_global_memory: adapter.has(Ability::FastGlobalMemory),
