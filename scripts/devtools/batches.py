@@ -60,6 +60,7 @@ class Batch:
     def miscompiled(self) -> list[int]:
         """The seeds that clang got wrong. The batch must be built."""
         seeds = json.loads((self.code / MISCOMPILED).read_text())
+        seeds += miscompiles.WHEN_OPTIMISED if self.target.level else []
         return [kernel.seed for kernel in self.kernels if kernel.seed in seeds]
 
 

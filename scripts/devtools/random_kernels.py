@@ -199,7 +199,7 @@ def main() -> int:
             runner.stop()
     print("", *(failure.command for failure in sorted(failures, key=lambda each: each.seed)), sep="\n")
     if skipped:
-        print("Left out, as clang reloads a register before it restores EXEC:", *sorted(skipped))
+        print("Left out, as clang miscompiles them (scripts/devtools/miscompiles.py):", *sorted(skipped))
     total = sum(len(batch.kernels) for batch in chosen) - len(skipped)
     print(f"{total - len(failures)} {'passed' if runner else 'built'}, {len(failures)} failed, {len(skipped)} skipped")
     return 1 if failures else 0
