@@ -1,6 +1,6 @@
 """Finds the random kernels that clang 19 itself gets wrong, so that they are not held against hipvk.
 
-Two were found by reading the machine code of a mismatch, and are listed by seed. The third kind is searched for.
+Some were found by reading the machine code of a mismatch, and are listed by seed. One kind is searched for.
 At -O0 clang can reload a spilled vector register just before the instruction that restores EXEC, not after it. The lanes
 that rejoin there then use whatever the register held, on AMD's hardware too.
 """
@@ -13,6 +13,7 @@ import re
 WHEN_OPTIMISED = {
     149: "divides an unsigned 0xfff80000 by the float method, which holds only 24 bits",
     491: "takes the borrow of a scalar subtraction from VCC, which nothing has set",
+    855: "has the fault of 491",
 }
 FUNCTION = re.compile(r"^[0-9a-f]+ <(?!L\d+>)(\w+)", re.MULTILINE)
 EARLY_RELOAD = re.compile(
