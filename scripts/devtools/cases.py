@@ -145,6 +145,8 @@ class Runner:
     def environment(self, case: Case, scratch: Path) -> dict[str, str]:
         # An empty cache folder keeps cases independent of each other and out of the user's home.
         env = {**self.env, "XDG_CACHE_HOME": str(scratch)}
+        if devices := directive(case.program.source, "devices"):
+            env["HIPVK_LOGICAL_DEVICES"] = devices
         if case.disable:
             env["HIPVK_DISABLE"] = ",".join(filter(None, [env.get("HIPVK_DISABLE"), case.disable]))
         return runtime.preloading(env, self.library, scratch) if case.preload else runtime.on_path(env, self.library)

@@ -61,6 +61,8 @@ def is_slow(case: Case) -> bool:
 
 def modes(program: Program, name: str, quick: bool) -> list[Case]:
     cases = [Case(program, name)]
+    for hidden in (programs.directive(program.source, "also-without") or "").split():
+        cases.append(Case(program, name, disable=hidden))
     if not quick:
         # By hash, so that adding a case leaves the choice for the others alone.
         lot = zlib.crc32(cases[0].title.encode())

@@ -26,6 +26,7 @@ thread_local! {
 /// A logical device. Nothing assumes that its adapter is its alone.
 pub struct Device {
     pub(super) adapter: Arc<Adapter>,
+    pub(super) identity: discovery::Identity,
     /// Opened at first use, and again after the Vulkan device was lost.
     context: RwLock<Option<Arc<Context>>>,
     settings: Arc<Settings>,
@@ -85,7 +86,7 @@ impl Device {
             heap_bytes: DEFAULT_HEAP_BYTES.into(),
             printf_bytes: DEFAULT_PRINTF_BYTES.into(),
         };
-        Self { adapter, context: RwLock::new(None), settings: Arc::new(settings) }
+        Self { adapter, identity: Default::default(), context: RwLock::new(None), settings: Arc::new(settings) }
     }
 
     pub fn ordinal(&self) -> i32 {

@@ -8,6 +8,27 @@ use crate::abi::hipErrorNoDevice;
 use crate::util::log;
 use crate::vulkan::{self, Abilities, Adapter, AdapterKind};
 
+const MOST_LOGICAL_DEVICES: u8 = 16;
+
+/// What tells a device from the others, whichever of them are visible.
+#[derive(Clone, Copy, Default)]
+pub struct Identity {
+    pub uuid: [u8; 16],
+    /// The domain, bus, device and function.
+    pub pci: [u32; 4],
+}
+
+impl Identity {
+    /// That of an adapter's logical device number `copy`, at `position` among all devices.
+    fn new(adapter: &Adapter, copy: u8, position: u32) -> Self {
+        let mut uuid = adapter.uuid;
+        uuid[15] ^= copy;
+        // A card is alone on its bus, so the other slots there are free.
+        let on_bus = adapter.pci.map(|pci| [pci.domain, pci.bus, (pci.device + u32::from(copy)) % 32, pci.function]);
+        Self { uuid, pci: on_bus.unwrap_or([0, position, 0, 0]) }
+    }
+}
+
 pub fn devices() -> Result<Vec<Device>> {
     // Every later call gets the same error, so its cause is printed here, once.
     let no_device = |cause: String| {
@@ -42,6 +63,8 @@ pub fn devices() -> Result<Vec<Device>> {
         return Err(no_device(if refusals.is_empty() { none.into() } else { refusals.join("; ") }));
     }
 
+    let mut usable = multiply(usable, logical_devices());
+
     let variables = ["HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"];
     if let Some((name, list)) = variables.into_iter().find_map(|name| Some((name, std::env::var(name).ok()?))) {
         let order = visible(&list, usable.len());
@@ -55,12 +78,35 @@ pub fn devices() -> Result<Vec<Device>> {
     for (ordinal, Device { adapter, .. }) in usable.iter().enumerate() {
         process::watch(adapter);
         tracing::info!("device {ordinal}: {} ({}) with {:?}", adapter.name, adapter.driver, adapter.abilities);
-        if adapter.kind == AdapterKind::Cpu {
+        if adapter.kind == AdapterKind::Cpu && ordinal == 0 {
             let why: String = refusals.iter().map(|refusal| format!("; {refusal}")).collect();
             log::notice(&format!("no usable GPU, so kernels run on the CPU through {}{why}", adapter.name));
         }
     }
     Ok(usable)
+}
+
+/// How many HIP devices each Vulkan device becomes.
+fn logical_devices() -> u8 {
+    let Some(text) = std::env::var("HIPVK_LOGICAL_DEVICES").ok().filter(|text| !text.is_empty()) else { return 1 };
+    text.trim().parse().ok().filter(|count| (1..=MOST_LOGICAL_DEVICES).contains(count)).unwrap_or_else(|| {
+        log::notice(&format!("HIPVK_LOGICAL_DEVICES={text} is ignored; give 1 to {MOST_LOGICAL_DEVICES}"));
+        1
+    })
+}
+
+/// Follows each device with further ones on its adapter, and gives all their identities.
+fn multiply(devices: Vec<Device>, count: u8) -> Vec<Device> {
+    let mut all = Vec::new();
+    for first in devices {
+        let adapter = first.adapter.clone();
+        let further = std::iter::repeat_with(|| Device::new(adapter.clone()));
+        for (copy, mut device) in (0..count).zip([first].into_iter().chain(further)) {
+            device.identity = Identity::new(&adapter, copy, all.len() as u32);
+            all.push(device);
+        }
+    }
+    all
 }
 
 fn hidden_abilities() -> Abilities {

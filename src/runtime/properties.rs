@@ -61,12 +61,12 @@ impl Device {
     }
 
     pub fn uuid(&self) -> hipUUID {
-        hipUUID { bytes: self.adapter.uuid.map(|byte| byte as c_char) }
+        hipUUID { bytes: self.identity.uuid.map(|byte| byte as c_char) }
     }
 
-    /// The PCI domain, bus, device and function. A device that is on no bus has its ordinal as its bus.
+    /// The PCI domain, bus, device and function. A device that is on no bus has its position among all as its bus.
     pub fn pci_address(&self) -> [u32; 4] {
-        self.adapter.pci.map_or([0, self.ordinal() as u32, 0, 0], |pci| [pci.domain, pci.bus, pci.device, pci.function])
+        self.identity.pci
     }
 
     pub fn memory_bytes(&self) -> usize {
