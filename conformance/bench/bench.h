@@ -7,6 +7,8 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <string>
+#include <type_traits>
 #include <vector>
 
 #include "gpu.h"
@@ -41,12 +43,12 @@ template <class T> struct DeviceArray {
     }
 };
 
-// Numbers in [0, 1) that are the same under every compiler.
-inline std::vector<float> random_floats(size_t count, unsigned long long seed) {
-    std::vector<float> values(count);
-    for (float& value : values) {
+// Numbers that are the same under every compiler: floats in [0, 1), or integers with all their bits random.
+template <class T = float> std::vector<T> random_numbers(size_t count, unsigned long long seed) {
+    std::vector<T> values(count);
+    for (T& value : values) {
         seed = seed * 6364136223846793005ULL + 1442695040888963407ULL;
-        value = float(seed >> 40) / 16777216.0f;
+        value = std::is_integral<T>::value ? T(seed >> 32) : T((seed >> 40) / 16777216.0);
     }
     return values;
 }
@@ -55,6 +57,18 @@ inline void expect_near(size_t index, double got, double want, double tolerance)
     if (std::fabs(got - want) <= tolerance) return;
     std::fprintf(stderr, "wrong result: element %zu is %.9g, the host has %.9g\n", index, got, want);
     std::exit(1);
+}
+
+template <class T> void expect_equal(const std::vector<T>& got, const std::vector<T>& want) {
+    for (size_t i = 0; i < want.size(); ++i) expect_near(i, got.at(i), want[i], 0);
+}
+
+__device__ inline int global_thread() { return blockIdx.x * blockDim.x + threadIdx.x; }
+
+// The first lane gets the sum.
+__device__ inline float warp_sum(float value) {
+    for (int delta = warpSize / 2; delta > 0; delta /= 2) value += __shfl_down(value, delta);
+    return value;
 }
 
 struct Bench {
@@ -75,17 +89,27 @@ struct Bench {
         // The first launch compiles. Growing the batch then warms the device up.
         batch(1);
         int calls = 1;
-        while (batch(calls) < 0.05) calls *= 2;
+        while (batch(calls) < (small ? 0.01 : 0.05)) calls *= 2;
+        return median([&] { return batch(calls) / calls; });
+    }
+
+    template <class Measure> double median(Measure measure) const {
         std::vector<double> times(small ? 3 : 9);
-        for (double& each : times) each = batch(calls) / calls;
+        for (double& each : times) each = measure();
         std::sort(times.begin(), times.end());
         return times[times.size() / 2];
     }
 
-    // Call this after checking the result. Ratios come from `seconds`; `value` is for people to read.
-    void report(const char* name, double seconds, double value, const char* unit) const {
-        std::printf(R"({"name": "%s", "device": "%s", "small": %s, "seconds": %g, "value": %g, "unit": "%s"})" "\n",
-                    name, device, small ? "true" : "false", seconds, value, unit);
+    // Call these after checking the result. Ratios come from `seconds`; `value` is for people to read.
+    void report(const char* name, double seconds, double value, const char* unit, bool kernel = true) const {
+        std::printf(R"({"name": "%s", "device": "%s", "small": %s, "kernel": %s, )", name, device,
+                    small ? "true" : "false", kernel ? "true" : "false");
+        std::printf(R"("seconds": %g, "value": %g, "unit": "%s"})" "\n", seconds, value, unit);
+    }
+
+    // For a cost of the runtime, which stays out of the kernels' geometric mean.
+    void report_cost(const char* name, double seconds, double value, const char* unit) const {
+        report(name, seconds, value, unit, false);
     }
 };
 

@@ -1,40 +1,45 @@
-// A captured chain of tiny kernels, each of which needs the result of the one before: the cost of a node.
-#include "bench.h"
+// The cost of a node: tiny kernels captured in one chain, and in ten independent ones.
+#include "chain.h"
 
-constexpr unsigned threads = 256, nodes = 100;
+constexpr unsigned nodes = 100;
 
-__host__ __device__ unsigned next(unsigned state, unsigned node) { return state * 1664525u + node; }
-
-__global__ void advance(unsigned* states, unsigned node) {
-    states[threadIdx.x] = next(states[threadIdx.x], node + threadIdx.x);
-}
-
-void run(const Bench& bench) {
-    DeviceArray<unsigned> states(threads);
-    hipStream_t stream;
+void measure(const Bench& bench, const char* name, unsigned chains) {
+    DeviceArray<unsigned> states(threads * chains);
+    std::vector<hipStream_t> streams(chains);
+    hipEvent_t event;
     hipGraph_t graph;
     hipGraphExec_t exec;
-    CALL(hipStreamCreate(&stream));
-    CALL(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
-    for (unsigned node = 0; node < nodes; ++node) advance<<<1, threads, 0, stream>>>(states.data, node);
-    CALL(hipStreamEndCapture(stream, &graph));
+    for (hipStream_t& stream : streams) CALL(hipStreamCreate(&stream));
+    CALL(hipEventCreate(&event));
+    auto follow = [&](unsigned follower, unsigned leader) {
+        CALL(hipEventRecord(event, streams[leader]));
+        CALL(hipStreamWaitEvent(streams[follower], event, 0));
+    };
+    CALL(hipStreamBeginCapture(streams[0], hipStreamCaptureModeGlobal));
+    for (unsigned chain = 1; chain < chains; ++chain) follow(chain, 0);
+    for (unsigned node = 0; node < nodes; ++node)
+        advance<<<1, threads, 0, streams[node % chains]>>>(states.data + node % chains * threads, node / chains);
+    for (unsigned chain = 1; chain < chains; ++chain) follow(0, chain);
+    CALL(hipStreamEndCapture(streams[0], &graph));
     CALL(hipGraphInstantiateWithFlags(&exec, graph, 0));
     unsigned launches = 0;
 
     double seconds = bench.time([&] {
-        CALL(hipGraphLaunch(exec, stream));
+        CALL(hipGraphLaunch(exec, streams[0]));
         ++launches;
     });
 
-    // A node that is lost, repeated or out of order changes the result.
     std::vector<unsigned> got = states.read();
-    for (unsigned thread = 0; thread < threads; ++thread) {
-        unsigned want = 0;
-        for (unsigned step = 0; step < launches * nodes; ++step) want = next(want, step % nodes + thread);
-        expect_near(thread, got[thread], want, 0);
-    }
+    for (unsigned chain = 0; chain < chains; ++chain)
+        expect_advanced(&got[chain * threads], launches * (nodes / chains), nodes / chains);
     CALL(hipGraphExecDestroy(exec));
     CALL(hipGraphDestroy(graph));
-    CALL(hipStreamDestroy(stream));
-    bench.report("graph", seconds, seconds * 1e6 / nodes, "us/node");
+    CALL(hipEventDestroy(event));
+    for (hipStream_t stream : streams) CALL(hipStreamDestroy(stream));
+    bench.report_cost(name, seconds, seconds * 1e6 / nodes, "us/node");
+}
+
+void run(const Bench& bench) {
+    measure(bench, "graph", 1);
+    measure(bench, "graph of 10 chains", 10);
 }

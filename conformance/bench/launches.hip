@@ -1,29 +1,20 @@
-// A stream of tiny kernels, each of which needs the result of the one before: the cost of a launch.
-#include "bench.h"
-
-constexpr int threads = 256;
-
-__host__ __device__ unsigned next(unsigned state, unsigned launch) { return state * 1664525u + launch; }
-
-__global__ void advance(unsigned* states, unsigned launch) {
-    states[threadIdx.x] = next(states[threadIdx.x], launch + threadIdx.x);
-}
+// The cost of a launch: in a stream of tiny kernels, and with a wait after each.
+#include "chain.h"
 
 void run(const Bench& bench) {
-    DeviceArray<unsigned> states(threads);
     hipStream_t stream;
     CALL(hipStreamCreate(&stream));
-    unsigned launches = 0;
+    for (bool waits : {false, true}) {
+        DeviceArray<unsigned> states(threads);
+        unsigned launches = 0;
 
-    double seconds = bench.time([&] { advance<<<1, threads, 0, stream>>>(states.data, launches++); });
+        double seconds = bench.time([&] {
+            advance<<<1, threads, 0, stream>>>(states.data, launches++);
+            if (waits) CALL(hipStreamSynchronize(stream));
+        });
 
-    // A launch that is lost, repeated or out of order changes the result.
-    std::vector<unsigned> got = states.read();
-    for (unsigned thread = 0; thread < threads; ++thread) {
-        unsigned want = 0;
-        for (unsigned launch = 0; launch < launches; ++launch) want = next(want, launch + thread);
-        expect_near(thread, got[thread], want, 0);
+        expect_advanced(states.read().data(), launches);
+        bench.report_cost(waits ? "launch and wait" : "launches", seconds, seconds * 1e6, "us/launch");
     }
     CALL(hipStreamDestroy(stream));
-    bench.report("launches", seconds, seconds * 1e6, "us/launch");
 }

@@ -30,7 +30,7 @@ __global__ void accelerate(const float4* bodies, float4* accelerations, int n) {
 
 void run(const Bench& bench) {
     const size_t n = bench.small ? 2048 : 1 << 18;
-    std::vector<float> host = random_floats(4 * n, 1);
+    std::vector<float> host = random_numbers(4 * n, 1);
     DeviceArray<float> bodies(host), accelerations(4 * n);
 
     double seconds = bench.time([&] {

@@ -3,11 +3,6 @@
 
 constexpr int block = 256, per_thread = 8;
 
-__device__ float warp_sum(float value) {
-    for (int delta = warpSize / 2; delta > 0; delta /= 2) value += __shfl_down(value, delta);
-    return value;
-}
-
 __global__ void reduce(const float* values, float* sums, int n) {
     __shared__ float warp_sums[32];
     const int lane = threadIdx.x % warpSize, warp = threadIdx.x / warpSize;
@@ -25,7 +20,7 @@ __global__ void reduce(const float* values, float* sums, int n) {
 
 void run(const Bench& bench) {
     const size_t n = bench.small ? 1 << 20 : 1 << 27, blocks = n / (block * per_thread);
-    std::vector<float> host = random_floats(n, 1);
+    std::vector<float> host = random_numbers(n, 1);
     DeviceArray<float> values(host), partial(blocks), total(1);
 
     double seconds = bench.time([&] {

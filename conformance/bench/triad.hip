@@ -9,7 +9,7 @@ __global__ void triad(float* a, const float* b, const float* c, float scalar, si
 void run(const Bench& bench) {
     const size_t n = bench.small ? 1 << 20 : 1 << 27;
     const float scalar = 0.4f;
-    std::vector<float> host_b = random_floats(n, 1), host_c = random_floats(n, 2);
+    std::vector<float> host_b = random_numbers(n, 1), host_c = random_numbers(n, 2);
     DeviceArray<float> a(n), b(host_b), c(host_c);
 
     double seconds = bench.time([&] { triad<<<n / 256, 256>>>(a.data, b.data, c.data, scalar, n); });

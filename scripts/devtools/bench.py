@@ -27,12 +27,13 @@ class Figure:
     name: str
     device: str
     small: bool
+    kernel: bool
     seconds: float
     value: float
     unit: str
 
     def __str__(self) -> str:
-        return f"{self.value:,.{0 if self.value >= 1000 else 2}f} {self.unit}"
+        return f"{self.value:{',.0f' if self.value >= 100 else '.3g'}} {self.unit}"
 
 
 def measure(path: Path, env: Mapping[str, str] | None, small: bool) -> list[Figure]:
@@ -64,7 +65,7 @@ def row(name: str, *cells: object) -> None:
 
 def compare(chosen: Sequence[Program], env: Mapping[str, str], cuda: Mapping[Program, Path], small: bool) -> int:
     row("benchmark", "hipvk", *(("CUDA", "hipvk/CUDA speed") if cuda else ()))
-    ratios = []
+    ratios: dict[str, float] = {}
     devices: dict[str, Figure] = {}
     failed = False
     for program in chosen:
@@ -84,10 +85,14 @@ def compare(chosen: Sequence[Program], env: Mapping[str, str], cuda: Mapping[Pro
             failed = True
             continue
         for figure, reference in zip(ours, theirs, strict=True):
-            ratios.append(reference.seconds / figure.seconds)
-            row(figure.name, figure, reference, f"{ratios[-1]:.2f}")
+            ratio = reference.seconds / figure.seconds
+            row(figure.name, figure, reference, f"{ratio:.2f}")
+            if figure.kernel:
+                ratios[figure.name] = ratio
     if ratios and not failed:
-        row("geometric mean", "", "", f"{statistics.geometric_mean(ratios):.2f}")
+        row("geometric mean", f"of {len(ratios)} kernels", "", f"{statistics.geometric_mean(ratios.values()):.2f}")
+        slowest = min(ratios, key=ratios.__getitem__)
+        row("slowest kernel", slowest, "", f"{ratios[slowest]:.2f}")
     for side, figure in devices.items():
         print(f"{side} ran on {figure.device}{', at small sizes' if figure.small else ''}")
     return 1 if failed else 0
