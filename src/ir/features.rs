@@ -49,6 +49,8 @@ pub struct Features {
     pub deep_nesting: bool,
     /// `Fma` on 16-bit floats is fused.
     pub fused_f16: bool,
+    /// `Trunc` and `RoundEven` are right for 64-bit floats.
+    pub f64_rounding: bool,
     /// Device memory can be accessed at any alignment, which Vulkan does not allow.
     pub unaligned_global_memory: bool,
     /// Device memory is as fast as LDS and private arrays.
@@ -84,6 +86,7 @@ impl Features {
             barriers_count_arrivals: false,
             deep_nesting: true,
             fused_f16: true,
+            f64_rounding: true,
             unaligned_global_memory: false,
             fast_global_memory: false,
         }

@@ -51,8 +51,10 @@ impl Lifter<'_> {
 
             v_floor_f16 | v_floor_f32 | v_floor_f64 | s_floor_f16 | s_floor_f32 => self.unary(Op::Floor, a),
             v_ceil_f16 | v_ceil_f32 | v_ceil_f64 | s_ceil_f16 | s_ceil_f32 => self.unary(Op::Ceil, a),
-            v_trunc_f16 | v_trunc_f32 | v_trunc_f64 | s_trunc_f16 | s_trunc_f32 => self.unary(Op::Truncate, a),
-            v_rndne_f16 | v_rndne_f32 | v_rndne_f64 | s_rndne_f16 | s_rndne_f32 => self.unary(Op::RoundEven, a),
+            v_trunc_f16 | v_trunc_f32 | v_trunc_f64 | s_trunc_f16 | s_trunc_f32 => self.round_to_whole(Op::Truncate, a),
+            v_rndne_f16 | v_rndne_f32 | v_rndne_f64 | s_rndne_f16 | s_rndne_f32 => {
+                self.round_to_whole(Op::RoundEven, a)
+            }
             v_fract_f16 | v_fract_f32 | v_fract_f64 => self.fract(a),
             v_ldexp_f32 | v_ldexp_f64 => nest!(self, redirect_ldexp(ldexp(a, b), a, b)),
             v_ldexp_f16 => {
@@ -105,6 +107,20 @@ impl Lifter<'_> {
 
     fn rounded_fma(&mut self, a: Value, b: Value, c: Value) -> Value {
         nest!(self, redirect_fma(fma(a, b, c), [a, b, c], None))
+    }
+
+    /// Truncates, or rounds to even. On a processor without AVX-512, only lavapipe's `Floor` and `Ceil` are right for f64.
+    fn round_to_whole(&mut self, op: Op, a: Value) -> Value {
+        const ALL_WHOLE: f64 = (1u64 << 52) as f64;
+        if self.features.f64_rounding || self.ty(a) != Type::B64 {
+            return self.unary(op, a);
+        }
+        let size = self.fabs(a);
+        let rounded = match op {
+            Op::Truncate => self.unary(Op::Floor, size),
+            _ => nest!(self, select(less(size, ALL_WHOLE), fadd(fadd(size, ALL_WHOLE), -ALL_WHOLE), size)),
+        };
+        nest!(self, or(rounded, xor(a, size)))
     }
 
     /// Lavapipe splits an f16 FMA. In f32 the product is exact, and a sum rounded to odd is safe to round again.

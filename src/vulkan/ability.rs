@@ -56,6 +56,8 @@ abilities! {
     DeepNesting = "deep_nesting",
     /// `Fma` on 16-bit floats is fused.
     FusedF16 = "fused_f16",
+    /// `Trunc` and `RoundEven` are right for 64-bit floats.
+    F64Rounding = "f64_rounding",
     /// Shaders can access device memory at any alignment.
     UnalignedGlobalMemory = "unaligned_global_memory",
     /// Device memory is as fast as shared memory and private arrays.
@@ -108,11 +110,12 @@ impl Abilities {
                 MaskedLoads,
                 DeepNesting,
                 FusedF16,
+                F64Rounding,
                 BarriersCountArrivals,
                 UnadvertisedDenormPreserve,
                 ConcurrentCompilation,
             ],
-            _ => &[MaskedLoads, DeepNesting, ConcurrentCompilation],
+            _ => &[MaskedLoads, DeepNesting, F64Rounding, ConcurrentCompilation],
         };
         let mut set = Self::default();
         quirks.iter().for_each(|&quirk| set.set(quirk, true));

@@ -205,6 +205,7 @@ fn features(adapter: &Adapter) -> Features {
         accurate_exp2: adapter.has(Ability::AccurateExp2),
         ordered_zeros: adapter.has(Ability::OrderedZeros),
         deep_nesting: adapter.has(Ability::DeepNesting),
+        f64_rounding: adapter.has(Ability::F64Rounding),
         fused_f16: adapter.has(Ability::FusedF16),
         barriers_count_arrivals: adapter.has(Ability::BarriersCountArrivals),
         masked_loads: adapter.has(Ability::MaskedLoads),
