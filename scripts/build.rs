@@ -1,9 +1,12 @@
 //! Joins src/api/exports.txt with the functions that src/api defines, into the table of exports.
+//! Also gives the build its identity.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
 use std::fmt::Write;
-use std::path::Path;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, fs};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -15,7 +18,7 @@ struct Definition {
 }
 
 fn main() -> Result<()> {
-    println!("cargo::rerun-if-changed=src/api");
+    println!("cargo::rustc-env=HIPVK_BUILD={:016x}", build_identity()?);
     if env::var("CARGO_CFG_TARGET_OS")? == "linux" {
         // Symbolic: libamdhip64.so.N has the same names, and our own references must not go back to it.
         // No delete: worker threads outlive a dlclose.
@@ -47,6 +50,31 @@ fn main() -> Result<()> {
     }
     writeln!(code, "pub(super) static EXPORTS: &[(&str, &EntryPoint)] = &[\n{table}];")?;
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("exports.rs"), code)?)
+}
+
+/// A hash of all that the library is made from. It is in every key of the disk cache.
+fn build_identity() -> Result<u64> {
+    fn add(path: &Path, hasher: &mut DefaultHasher) -> Result<()> {
+        if !path.is_dir() {
+            // An editor's lock file can be a link to nothing.
+            (path, fs::read(path).ok()).hash(hasher);
+            return Ok(());
+        }
+        sorted(path)?.iter().try_for_each(|inner| add(inner, hasher))
+    }
+    fn sorted(folder: &Path) -> Result<BTreeSet<PathBuf>> {
+        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect()
+    }
+
+    let mut hasher = DefaultHasher::new();
+    let compiler = Command::new(env::var("RUSTC")?).arg("--version").output()?.stdout;
+    (compiler, env::var("TARGET")?, env::var("PROFILE")?).hash(&mut hasher);
+    let library = sorted(Path::new("src"))?.into_iter().filter(|path| !path.ends_with("bin"));
+    for path in library.chain(["Cargo.lock".into()]) {
+        println!("cargo::rerun-if-changed={}", path.display());
+        add(&path, &mut hasher)?;
+    }
+    Ok(hasher.finish())
 }
 
 /// The source of an export that no file defines.

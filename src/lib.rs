@@ -11,6 +11,7 @@ pub mod lift;
 pub mod passes;
 mod runtime;
 pub mod spirv;
+pub mod tools;
 pub mod translate;
 mod util;
 mod vulkan;

@@ -19,6 +19,7 @@ const ALLOWED: &[(&str, &[&str])] = &[
     ("vulkan", &[]),
     ("runtime", &["abi", "translate", "code_object", "vulkan"]),
     ("api", &["runtime", "abi"]),
+    ("tools", &["runtime", "translate", "code_object", "vulkan"]),
 ];
 
 fn sources(folder: &Path) -> Vec<PathBuf> {

@@ -17,6 +17,7 @@ from typing import IO
 
 from . import runtime
 from .console import Command
+from .environment import caches_in
 from .programs import Program, directive
 
 SKIP_STATUS = 77
@@ -144,7 +145,7 @@ class Runner:
 
     def environment(self, case: Case, scratch: Path) -> dict[str, str]:
         # An empty cache folder keeps cases independent of each other and out of the user's home.
-        env = {**self.env, "XDG_CACHE_HOME": str(scratch)}
+        env = {**self.env, **caches_in(scratch)}
         if devices := directive(case.program.source, "devices"):
             env["HIPVK_LOGICAL_DEVICES"] = devices
         if case.disable:

@@ -12,11 +12,14 @@ from .paths import CACHE, HIPCC, SCRIPTS
 VULKAN = CACHE / "vulkan"
 SEARCH_PATHS = {"PATH": CACHE / "bin", "LD_LIBRARY_PATH": VULKAN / "loader"}
 LAVAPIPE = VULKAN / "share/vulkan/icd.d/lvp_icd.x86_64.json"
+# Keeps tests out of the user's own cache.
+KERNEL_CACHE = {"HIPVK_CACHE_DIR": str(CACHE / "hipvk")}
 SETTINGS = {
     "VK_DRIVER_FILES": str(LAVAPIPE),
     "VK_ADD_LAYER_PATH": str(VULKAN / "layers"),
     "MESA_SHADER_CACHE_DISABLE": "false",
     "MESA_SHADER_CACHE_DIR": str(CACHE / "mesa"),
+    **KERNEL_CACHE,
 }
 # Linked one by one: the prefixes also hold an `ld` and an `as` that would shadow the system's.
 PROGRAMS = (
@@ -31,6 +34,11 @@ PROGRAMS = (
 
 def prepend(env: Mapping[str, str], name: str, *paths: Path) -> dict[str, str]:
     return {**env, name: os.pathsep.join(filter(None, [*map(str, paths), env.get(name)]))}
+
+
+def caches_in(folder: Path) -> dict[str, str]:
+    """Puts hipvk's cache, and those of drivers that have no other setting, in a scratch folder."""
+    return {"XDG_CACHE_HOME": str(folder), "HIPVK_CACHE_DIR": str(folder / "hipvk")}
 
 
 def with_tools() -> dict[str, str]:

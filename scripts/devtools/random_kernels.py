@@ -19,6 +19,7 @@ from .batches import Batch, Target
 from .cases import Runner
 from .conformance import positive
 from .console import ToolError, say
+from .environment import caches_in
 from .generator.kernels import Kernel
 from .generator.layout import locate
 from .paths import PACKED
@@ -70,7 +71,7 @@ def invalid_modules(runner: Runner, dumps: Path) -> str:
 def launch(runner: Runner, batch: Batch, kernels: Sequence[Kernel], scratch: Path) -> str:
     """Runs kernels until one fails, and says why the driver stopped."""
     env = runtime.on_path(runner.env, runner.library)
-    env |= {"XDG_CACHE_HOME": str(scratch), "HIPVK_ARCH": batch.target.arch}
+    env |= {**caches_in(scratch), "HIPVK_ARCH": batch.target.arch}
     if runner.validate:
         env["HIPVK_DUMP"] = str(scratch / "dump")
     # Recursion goes five frames deep, and frames at -O0 are large.

@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 
 from . import conformance, programs, runtime
+from .environment import caches_in
 from .paths import CACHE, CONFORMANCE, PACKED, TARGET
 from .programs import Program
 
@@ -41,6 +42,6 @@ def main() -> int:
         library = options.library = runtime.library(options)
         env = runtime.on_path(runtime.base_environment(options.gpu), library, alone.parent)
         if options.first_launch:
-            env = {**env, **CACHES_OFF, "XDG_CACHE_HOME": temporary}
+            env = {**env, **CACHES_OFF, **caches_in(Path(temporary))}
             return subprocess.call([PROGRAM.path, "--first-launch"], env=env)
         return conformance.run_suite([PROGRAM], options, env)

@@ -40,7 +40,7 @@ def library(options: argparse.Namespace) -> Path:
 def base_environment(gpu: bool) -> dict[str, str]:
     """Offers lavapipe alone or, with `gpu`, beside the machine's drivers. A packed folder has only the machine's."""
     if PACKED:
-        return dict(os.environ)
+        return {**os.environ, **environment.KERNEL_CACHE}
     install.ensure("vulkan")
     env = environment.with_tools()
     if gpu:

@@ -1,6 +1,7 @@
 //! One target's code object, parsed and ready for look-ups.
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use object::LittleEndian as LE;
 use object::elf::{self, FileHeader64};
@@ -18,6 +19,7 @@ const NT_AMDGPU_METADATA: u32 = 32;
 /// Every address here is an image address: an offset from wherever [`Self::image`] is placed.
 pub struct CodeObject {
     data: Vec<u8>,
+    digest: OnceLock<u128>,
     target: Target,
     version: u8,
     image: Image,
@@ -47,12 +49,17 @@ impl CodeObject {
             }
         }
         metadata.kernels.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(Self { data, target, version, image, symbols, metadata })
+        Ok(Self { data, digest: OnceLock::new(), target, version, image, symbols, metadata })
     }
 
     /// The ELF file.
     pub fn file(&self) -> &[u8] {
         &self.data
+    }
+
+    /// A hash that stands for the file. It is made when it is first asked for.
+    pub fn digest(&self) -> u128 {
+        *self.digest.get_or_init(|| crate::util::cache::digest(&self.data))
     }
 
     pub fn target(&self) -> &Target {

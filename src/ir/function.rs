@@ -158,7 +158,7 @@ impl Exit {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct BlockData {
     /// Phis come first.
     pub insts: Vec<Value>,
@@ -167,10 +167,10 @@ pub struct BlockData {
     pub preds: Vec<Block>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Function {
-    insts: Vec<Inst>,
-    leaves: FxHashMap<(Op, Type), Value>,
+    pub(super) insts: Vec<Inst>,
+    pub(super) leaves: FxHashMap<(Op, Type), Value>,
     pub blocks: Vec<BlockData>,
     pub vars: Vec<Type>,
     pub tables: Vec<Vec<u32>>,

@@ -12,6 +12,7 @@ mod features;
 mod function;
 pub mod launch;
 mod op;
+mod packed;
 mod text;
 pub mod texture;
 mod uniformity;

@@ -28,6 +28,10 @@ impl Dump {
         }))
     }
 
+    pub fn is_on(&self) -> bool {
+        self.0.is_some()
+    }
+
     pub fn for_variant(&self, variant: impl Hash) -> Self {
         Self(self.0.as_ref().map(|(folder, stem)| (folder.clone(), format!("{stem}.{}", tag(variant)))))
     }

@@ -6,6 +6,7 @@
 
 mod dump;
 mod pipeline;
+mod stored;
 mod variant;
 
 use std::sync::OnceLock;
@@ -16,6 +17,7 @@ use crate::ir::{Function, Op};
 use crate::isa::Generation;
 use crate::{lift, spirv};
 use dump::Dump;
+use stored::Stored;
 use variant::Variants;
 pub use variant::{Variant, argument_word};
 
@@ -37,6 +39,7 @@ pub struct Kernel {
     variants: Variants,
     may_wait: OnceLock<bool>,
     dump: Dump,
+    stored: Option<Stored>,
 }
 
 /// A compute shader with the entry point `main`. Its only descriptors are those of [`texture`].
@@ -64,21 +67,45 @@ pub fn preference(processor: &str) -> Option<u32> {
 }
 
 impl Kernel {
+    /// Translates anew, and leaves the disk cache alone.
     pub fn new(object: &CodeObject, kernel: &code_object::Kernel, features: &Features) -> Result<Self, Error> {
+        Self::with(object, kernel, features, Dump::new(object, kernel), None)
+    }
+
+    /// Takes from the disk cache what it holds of the kernel and of its variants, and adds the rest.
+    pub fn cached(object: &CodeObject, kernel: &code_object::Kernel, features: &Features) -> Result<Self, Error> {
         let dump = Dump::new(object, kernel);
-        dump.write("s", || lift::disassemble(object, kernel).into_bytes());
-        let function = on_deep_stack(|| {
-            let mut function = lift::lift(object, kernel, features).map_err(Error::of)?;
-            pipeline::prepare(&mut function)?;
+        let stored = Stored::new(object, kernel, features, !dump.is_on());
+        Self::with(object, kernel, features, dump, stored)
+    }
+
+    fn with(
+        object: &CodeObject,
+        kernel: &code_object::Kernel,
+        features: &Features,
+        dump: Dump,
+        stored: Option<Stored>,
+    ) -> Result<Self, Error> {
+        let prepare = || {
+            let _span = tracing::info_span!("lift", kernel = kernel.name).entered();
+            dump.write("s", || lift::disassemble(object, kernel).into_bytes());
+            let function = on_deep_stack(|| {
+                let mut function = lift::lift(object, kernel, features).map_err(Error::of)?;
+                pipeline::prepare(&mut function)?;
+                Ok(function)
+            })?;
+            dump.write("ir", || function.to_string().into_bytes());
+            stored.as_ref().inspect(|stored| stored.keep_function(&function));
             Ok(function)
-        })?;
-        dump.write("ir", || function.to_string().into_bytes());
+        };
+        let function = stored.as_ref().and_then(Stored::function).map_or_else(prepare, Ok)?;
         Ok(Self {
             variants: Variants::new(kernel, &function),
             may_wait: OnceLock::new(),
             function,
             features: features.clone(),
             dump,
+            stored,
         })
     }
 
@@ -93,6 +120,13 @@ impl Kernel {
     }
 
     pub fn compile(&self, variant: &Variant) -> Result<Shader, Error> {
+        let Some(stored) = &self.stored else { return self.lower(variant) };
+        let lower = || self.lower(variant).inspect(|shader| stored.keep_shader(variant, shader));
+        stored.shader(variant).map_or_else(lower, Ok)
+    }
+
+    fn lower(&self, variant: &Variant) -> Result<Shader, Error> {
+        let _span = tracing::info_span!("lower").entered();
         let (function, piece_bytes, output) = on_deep_stack(|| {
             let mut function = self.function.clone();
             let piece_bytes = pipeline::lower(&mut function, &self.variants.facts(variant), &self.features)?;

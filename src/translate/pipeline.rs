@@ -26,6 +26,11 @@ fn is_on(pass: &str) -> bool {
     !(OPTIONAL.contains(&pass) && SKIPPED.split(',').any(|name| [pass, "all"].contains(&name.trim())))
 }
 
+/// The passes that are off.
+pub fn skipped() -> Vec<&'static str> {
+    OPTIONAL.into_iter().filter(|pass| !is_on(pass)).collect()
+}
+
 /// Runs passes in order. A debug build verifies after each, so as to name the one at fault.
 macro_rules! run {
     ($function:ident: $($pass:ident $(($($argument:expr),*))?),* $(,)?) => {$(

@@ -1,6 +1,9 @@
 //! Helpers that any module may use.
 
+pub mod cache;
 pub mod log;
 pub mod os;
+pub mod os_files;
 pub mod os_loader;
 pub mod os_stdio;
+pub mod packing;

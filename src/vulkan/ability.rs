@@ -75,7 +75,7 @@ abilities! {
 }
 
 /// A set of abilities.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Abilities(u64);
 
 impl Abilities {

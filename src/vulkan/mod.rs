@@ -8,6 +8,7 @@ mod features;
 mod image;
 mod instance;
 mod pipeline;
+mod pipeline_cache;
 mod probe;
 mod queue;
 mod recording;

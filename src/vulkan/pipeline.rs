@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ash::vk;
 
 use super::device::whole_driver;
+use super::pipeline_cache::PipelineCache;
 use super::table::declares_descriptors;
 use super::{Device, Result};
 
@@ -42,12 +43,19 @@ impl Pipeline {
             stage = stage.push_next(&mut size);
         }
         let info = [vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout)];
-        // SAFETY: the module and the layout are live, and a pipeline does not need its module once it is made.
-        let made = unsafe {
-            let made = device.raw.create_compute_pipelines(vk::PipelineCache::null(), &info, None);
-            device.raw.destroy_shader_module(module, None);
-            made
+        // SAFETY: the module and the layout are live, and the cache is null or this device's.
+        let create = |cache| unsafe { device.raw.create_compute_pipelines(cache, &info, None) };
+        let cache = PipelineCache::open(device, spirv);
+        let made = match &cache {
+            None => create(vk::PipelineCache::null()),
+            Some(cache) => match create(cache.raw).inspect(|_| cache.keep()) {
+                // What the disk held must not be the reason.
+                Err(_) if cache.loaded.is_some() => create(vk::PipelineCache::null()),
+                made => made,
+            },
         };
+        // SAFETY: a pipeline does not need its module once it is made.
+        unsafe { device.raw.destroy_shader_module(module, None) };
         Ok(Self { device: device.clone(), layout, set, raw: made.map_err(|(_, error)| error)?[0] })
     }
 }

@@ -15,6 +15,7 @@ from pathlib import Path
 from .. import install, programs, runtime
 from ..conformance import positive
 from ..console import ToolError, say, step
+from ..environment import caches_in
 from ..paths import CACHE, PACKED
 from . import report, stand_ins, travel
 from .catalog import SUITES, Outcome, Suite
@@ -100,7 +101,7 @@ def run_suite(suite: Suite, scratch: Path, options: argparse.Namespace) -> int:
     else:
         built.mkdir()
         stand_ins.build(built)
-    env = {**runtime.base_environment(options.gpu), "HIPVK_ARCH": options.arch, "XDG_CACHE_HOME": str(scratch)}
+    env = {**runtime.base_environment(options.gpu), "HIPVK_ARCH": options.arch, **caches_in(scratch)}
     # ggml's reference would start a thread for each core in every job, and would start a debugger after an abort.
     env |= {"OMP_THREAD_LIMIT": str(max(1, programs.CORES // options.jobs)), "GGML_NO_BACKTRACE": "1"}
     idle = Launcher(suite, tree, built, built / stand_ins.IDLE, env, options.timeout, end)

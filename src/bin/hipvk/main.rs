@@ -1,24 +1,34 @@
 //! The `hipvk` command.
 
+mod options;
+mod redirect;
+mod run;
 mod translate;
 
 use std::process::ExitCode;
 
-use clap::Command;
+use clap::{ArgMatches, Command};
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// The status of a command that could not do its work. Status 1 is for a finding.
+const FAILURE: u8 = 2;
 
 fn main() -> ExitCode {
-    let command = Command::new("hipvk")
-        .about("Tools of hipvk, a HIP runtime on Vulkan compute")
+    type Run = fn(&ArgMatches) -> Result<ExitCode>;
+    let commands: [(Command, Run, u8); 2] =
+        [(run::command(), run::run, run::OWN_FAILURE), (translate::command(), translate::run, FAILURE)];
+    let matches = Command::new("hipvk")
+        .about("Runs, inspects and traces HIP programs on Vulkan compute")
         .version(env!("CARGO_PKG_VERSION"))
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommand(translate::command());
-    let result = match command.get_matches().subcommand() {
-        Some(("translate", options)) => translate::run(options),
-        _ => Err("no such command".into()),
-    };
-    result.unwrap_or_else(|cause| {
+        .subcommands(commands.iter().map(|(command, ..)| command))
+        .get_matches();
+    let (name, options) = matches.subcommand().expect("a command is required");
+    let (_, run, failure) = commands.iter().find(|(command, ..)| command.get_name() == name).expect("it was parsed");
+    run(options).unwrap_or_else(|cause| {
         eprintln!("hipvk: {cause}");
-        ExitCode::from(2)
+        ExitCode::from(*failure)
     })
 }

@@ -6,11 +6,12 @@ use parking_lot::{Mutex, RwLock};
 use rustc_hash::FxHashMap;
 
 use super::module::ManagedVariable;
+use super::variants::VariantTable;
 use super::{Arguments, Configuration, Function, Module, launch};
 use crate::abi::{hipErrorInvalidContext, hipErrorNotSupported};
 use crate::code_object::KernelKind;
 use crate::runtime::memory::{self, Allocation, Completion, Kind, Rows, Shape};
-use crate::runtime::schedule::{KernelParts, Program};
+use crate::runtime::schedule::{KernelParts, Program, worker};
 use crate::runtime::services::HiddenServices;
 use crate::runtime::stream::Stream;
 use crate::runtime::{Context, Error, Result};
@@ -38,7 +39,7 @@ pub struct LoadedKernel {
     pub image: Arc<Allocation>,
     translated: translate::Kernel,
     hidden: HiddenServices,
-    programs: RwLock<FxHashMap<Variant, Result<Arc<Program>>>>,
+    programs: RwLock<VariantTable<Variant, Result<Arc<Program>>>>,
 }
 
 impl LoadedCode {
@@ -144,10 +145,10 @@ impl LoadedKernel {
         let name = function.name.clone();
         let _span = tracing::info_span!("translate", kernel = &*name).entered();
         let translated =
-            translate::Kernel::new(function.module.object()?, function.kernel()?, &features(context.adapter()))
+            translate::Kernel::cached(function.module.object()?, function.kernel()?, &features(context.adapter()))
                 .map_err(|error| untranslatable(&name, &error))?;
         let hidden = HiddenServices::new(function.module.object()?, function.kernel()?);
-        Ok(Self { name, image, translated, hidden, programs: RwLock::default() })
+        Ok(Self { name, image, translated, hidden, programs: RwLock::new(VariantTable::new()) })
     }
 
     pub fn may_wait(&self) -> bool {
@@ -174,7 +175,12 @@ impl LoadedKernel {
                 Ok(unsafe { Program::new(&context.engine, self.name.clone(), shader.spirv, parts) }?)
             }
         };
-        self.programs.write().entry(variant).or_insert(program).clone()
+        let (program, dropped) = self.programs.write().add(variant, program);
+        // Commands hold the programs that they run. Where making a pipeline waits for a running kernel, so can this.
+        if dropped.is_some() && !context.adapter().has(Ability::ConcurrentCompilation) && !context.engine.is_idle() {
+            worker::run(move || drop(dropped));
+        }
+        program
     }
 }
 

@@ -7,6 +7,7 @@ mod module;
 pub mod occupancy;
 pub mod registry;
 pub mod target;
+mod variants;
 
 pub use arguments::Arguments;
 pub(super) use arguments::set_address;

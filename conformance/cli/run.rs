@@ -1,0 +1,68 @@
+//! `hipvk run`.
+
+use std::fs;
+use std::os::unix::process::ExitStatusExt;
+use std::process::Command;
+
+use crate::support::{self, cached, root, scratch};
+use crate::{ends_with, hipvk, isolated, sample};
+
+#[test]
+fn a_program_with_an_rpath_to_rocm_runs_and_so_does_a_child() {
+    let folder = scratch("rpath");
+    assert!(ends_with(1, isolated(sample(), &folder).arg("square")).0.starts_with("failed: hipMalloc"));
+    ends_with(0, &mut hipvk(&folder, &["run", sample(), "square"]));
+    ends_with(
+        0,
+        &mut hipvk(&folder, &["run", "sh", "-c", "LD_LIBRARY_PATH=$LD_LIBRARY_PATH:/x \"$0\" square", sample()]),
+    );
+}
+
+#[test]
+fn a_library_that_is_opened_by_any_path_is_ours_with_its_major() {
+    let folder = scratch("paths");
+    std::os::unix::fs::symlink("libamdhip64.so.7.1.70100", folder.join("libamdhip64.so")).unwrap();
+    let (amd, link) = (cached("sdk/lib/libamdhip64.so.6"), folder.join("libamdhip64.so"));
+    let paths = [
+        (amd.to_str().unwrap(), "reset"),
+        (link.to_str().unwrap(), "kept"),
+        ("/opt/rocm/lib/libamdhip64.so.5.7.50702", "reset"),
+        ("wheel.libs/libamdhip64-0a1b2c3d.so.7.0.1", "kept"),
+        ("libamdhip64.so", "reset"),
+    ];
+    for (path, rule) in paths {
+        support::run(
+            Command::new("cc")
+                .args(["-D__HIP_PLATFORM_AMD__", &format!("-DOPEN=\"{path}\""), "-I"])
+                .args([cached("sdk/include"), root("conformance/boundary/loaded.c")])
+                .args(["-ldl", "-o"])
+                .arg(folder.join("opener")),
+        );
+        let (out, _) = ends_with(0, &mut hipvk(&folder, &["run", "./opener"]));
+        assert_eq!(out, format!("libhipvk.so main:{rule} exit:{rule}\n"), "{path}");
+    }
+}
+
+#[test]
+fn the_status_and_the_arguments_are_the_programs() {
+    let folder = scratch("status");
+    let (out, errors) =
+        ends_with(42, &mut hipvk(&folder, &["run", "sh", "-c", "echo $0 $@; exit 42", "--help", "--", "-h"]));
+    assert_eq!((&*out, &*errors), ("--help -- -h\n", ""));
+    assert_eq!(hipvk(&folder, &["run", "sh", "-c", "kill -PIPE $$"]).status().unwrap().signal(), Some(libc::SIGPIPE));
+    assert!(ends_with(127, &mut hipvk(&folder, &["run", "./absent"])).1.starts_with("hipvk: cannot run ./absent"));
+    fs::write(folder.join("plain"), "").unwrap();
+    ends_with(126, &mut hipvk(&folder, &["run", "./plain"]));
+}
+
+#[test]
+fn the_device_and_the_processor_can_be_chosen() {
+    let folder = scratch("choice");
+    let (out, _) = ends_with(0, &mut hipvk(&folder, &["run", "--device", "0", "--arch", "gfx1101", sample(), "arch"]));
+    assert_eq!(out, "gfx1101\n");
+    assert!(ends_with(1, &mut hipvk(&folder, &["run", "--device=9", sample(), "arch"])).1.contains("selects none"));
+    ends_with(2, &mut hipvk(&folder, &["run", "--arch", "sm_90", sample(), "arch"]));
+    let mut second = hipvk(&folder, &["run", "--device=1", "printenv", "HIP_VISIBLE_DEVICES"]);
+    assert_eq!(ends_with(0, second.env("CUDA_VISIBLE_DEVICES", "4,2")).0, "2\n");
+    ends_with(125, second.env("HIP_VISIBLE_DEVICES", "4"));
+}

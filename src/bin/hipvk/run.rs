@@ -1,0 +1,67 @@
+//! `hipvk run`: runs a program on hipvk.
+
+use std::ffi::OsString;
+use std::io::ErrorKind;
+use std::os::unix::process::CommandExt;
+use std::process::{self, ExitCode};
+
+use clap::{Arg, ArgMatches, Command, value_parser};
+
+use crate::{Result, options, redirect};
+
+// The statuses that `env` and shells use, which few programs give themselves.
+pub const OWN_FAILURE: u8 = 125;
+const NOT_EXECUTABLE: u8 = 126;
+const NOT_FOUND: u8 = 127;
+
+pub fn command() -> Command {
+    Command::new("run")
+        .about("Runs a HIP program, and the programs that it starts, on hipvk")
+        .after_help(
+            "Every request for libamdhip64 or libhiprtc gets hipvk's, whatever its major, RPATH or path.\n\
+             The exit status is the program's; 125 if hipvk fails, 126 if the program cannot run, 127 if it is not found.",
+        )
+        .arg(options::device("Show the program only this HIP device"))
+        .arg(options::arch("The processor that devices claim to be [default: the best that the program holds]"))
+        .arg(
+            Arg::new("program")
+                .value_names(["PROGRAM", "ARGS"])
+                .help("The program and its arguments")
+                .required(true)
+                .num_args(1..)
+                .trailing_var_arg(true)
+                .value_parser(value_parser!(OsString)),
+        )
+}
+
+pub fn run(options: &ArgMatches) -> Result<ExitCode> {
+    let mut words = options.get_many::<OsString>("program").into_iter().flatten();
+    let mut program = process::Command::new(words.next().ok_or("no program")?);
+    program.args(words);
+    redirect::apply(&mut program)?;
+    if let Some(&ordinal) = options.get_one::<u16>("device") {
+        program.env("HIP_VISIBLE_DEVICES", visible_entry(ordinal)?);
+    }
+    if let Some(arch) = options.get_one::<String>("arch") {
+        program.env("HIPVK_ARCH", arch);
+    }
+    let error = program.exec();
+    Ok(not_started(&program, &error))
+}
+
+/// The entry that selects a HIP device, which is counted among those that are visible already.
+fn visible_entry(ordinal: u16) -> Result<String> {
+    let variables = ["HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"];
+    let Some((name, list)) = variables.into_iter().find_map(|name| Some((name, std::env::var(name).ok()?))) else {
+        return Ok(ordinal.to_string());
+    };
+    let entry = list.split(',').nth(ordinal.into()).filter(|entry| !entry.is_empty());
+    Ok(entry
+        .ok_or_else(|| format!("{name}={list:?} leaves no device {ordinal}; `hipvk info` lists the devices"))?
+        .into())
+}
+
+fn not_started(program: &process::Command, error: &std::io::Error) -> ExitCode {
+    eprintln!("hipvk: cannot run {}: {error}", program.get_program().display());
+    ExitCode::from(if error.kind() == ErrorKind::NotFound { NOT_FOUND } else { NOT_EXECUTABLE })
+}
