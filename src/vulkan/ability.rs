@@ -31,6 +31,10 @@ abilities! {
     HostImport = "host_import",
     /// `VK_EXT_map_memory_placed`.
     PlacedMapping = "placed_mapping",
+    /// `VK_KHR_external_memory_fd`, for buffers of any size and with no dedicated allocation.
+    ExternalMemory = "external_memory",
+    /// `VK_KHR_external_semaphore_fd`.
+    ExternalSemaphores = "external_semaphores",
     /// `VK_EXT_memory_budget`.
     MemoryBudget = "memory_budget",
     /// The descriptor indexing that textures and surfaces need.

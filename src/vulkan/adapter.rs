@@ -62,6 +62,8 @@ pub struct Adapter {
     pub driver: String,
     pub kind: AdapterKind,
     pub uuid: [u8; 16],
+    /// Adapters can share memory if this is the same: the UUIDs of the device and of the driver.
+    pub identity: [[u8; 16]; 2],
     pub pci: Option<PciAddress>,
     pub abilities: Abilities,
     pub limits: Limits,
@@ -223,6 +225,8 @@ impl Adapter {
         abilities.set(Ability::SpecialValuesPreserve, true);
         abilities.set(Ability::RoundToNearest, true);
         abilities.set(Ability::Timestamps, family.timestamp_valid_bits > 0);
+        let shares = abilities.has(Ability::ExternalMemory) && super::external::shares_buffers(&instance.raw, physical);
+        abilities.set(Ability::ExternalMemory, shares);
         let abilities = abilities.without(hidden);
 
         let Properties { core, v11, v12, v13, pci, multiprocessors, .. } = &properties;
@@ -247,6 +251,7 @@ impl Adapter {
             driver: format!("{} {}", text(v12.driver_name_as_c_str()), text(v12.driver_info_as_c_str())),
             kind,
             uuid: v11.device_uuid,
+            identity: [v11.device_uuid, v11.driver_uuid],
             pci: has_extension(ext::pci_bus_info::NAME).then_some(PciAddress {
                 domain: pci.pci_domain,
                 bus: pci.pci_bus,

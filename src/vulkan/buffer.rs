@@ -6,7 +6,8 @@ use std::sync::Arc;
 use ash::{ext, khr, vk};
 use vk::MemoryPropertyFlags as Memory;
 
-use super::{Ability, AdapterKind, Device, Error, Result};
+use super::external::{self, FILE};
+use super::{Ability, AdapterKind, Device, Error, MemoryFile, Result};
 use crate::util::os::{Mapping, SharedPages};
 
 /// How many device addresses to try before giving up on finding one that is free on the host.
@@ -30,14 +31,27 @@ pub enum Placement {
 }
 
 pub struct Buffer {
-    device: Arc<Device>,
+    pub(super) device: Arc<Device>,
     pub(super) raw: vk::Buffer,
-    memory: vk::DeviceMemory,
+    pub(super) memory: vk::DeviceMemory,
+    /// Whether the memory can be exported to another process.
+    pub(super) shareable: bool,
     address: u64,
     size: u64,
     host: Option<u64>,
     /// Host ranges that must outlive the memory.
     mappings: Vec<Mapping>,
+}
+
+/// Where a buffer's memory comes from.
+#[derive(Clone, Copy)]
+enum Source<'a> {
+    New,
+    /// New memory that can be exported.
+    Shareable,
+    /// The host's pages at this address.
+    Host(u64),
+    File(&'a MemoryFile),
 }
 
 /// The outcome of one try at a buffer whose device address must be free on the host.
@@ -53,24 +67,35 @@ impl Buffer {
         let size = size.checked_next_multiple_of(adapter.host_alignment).ok_or(Error::OutOfMemory)?;
         let system = Memory::HOST_CACHED;
         match placement {
-            Placement::Staging => Self::mapped(device, size, system),
-            Placement::Upload => {
-                Self::mapped(device, size, Memory::DEVICE_LOCAL).or_else(|_| Self::mapped(device, size, system))
-            }
+            Placement::Staging => Self::mapped(device, size, system, Source::New),
+            Placement::Upload => Self::mapped(device, size, Memory::DEVICE_LOCAL, Source::New)
+                .or_else(|_| Self::mapped(device, size, system, Source::New)),
             Placement::Coherent if !adapter.has(Ability::CoherentSystemMemory) => {
                 if !adapter.has(Ability::PlacedMapping) || adapter.kind == AdapterKind::Cpu {
                     return Err(lacks("coherent host memory", "VK_EXT_map_memory_placed for device memory"));
                 }
                 Self::retry(|| Self::placed(device, size, MAPPABLE | Memory::DEVICE_LOCAL, Memory::empty()))
             }
-            _ if adapter.kind == AdapterKind::Cpu => Self::in_host_space(device, size),
-            Placement::Device => {
-                Self::retry(
-                    || Ok(Self::allocate(device, size, Memory::DEVICE_LOCAL, Memory::empty(), None)?.reserved()),
-                )
+            Placement::Device if adapter.has(Ability::ExternalMemory) => {
+                Self::on_device(device, size, Source::Shareable).or_else(|_| Self::on_device(device, size, Source::New))
             }
+            Placement::Device => Self::on_device(device, size, Source::New),
+            _ if adapter.kind == AdapterKind::Cpu => Self::in_host_space(device, size, Source::New),
             Placement::Pinned | Placement::Coherent => Self::pinned(device, size),
         }
+    }
+
+    /// A buffer over all of the memory that a process or an API has exported.
+    pub fn open(device: &Arc<Device>, file: &MemoryFile) -> Result<Self> {
+        external::require_memory(device)?;
+        Self::on_device(device, file.size, Source::File(file))
+    }
+
+    fn on_device(device: &Arc<Device>, size: u64, source: Source) -> Result<Self> {
+        if device.adapter.kind == AdapterKind::Cpu {
+            return Self::in_host_space(device, size, source);
+        }
+        Self::retry(|| Ok(Self::allocate(device, size, Memory::DEVICE_LOCAL, Memory::empty(), source)?.reserved()))
     }
 
     /// Our own pages are best, because the driver unmaps its own at exit. Some drivers cannot import shared pages.
@@ -97,7 +122,7 @@ impl Buffer {
         let start = host - host % alignment;
         let size = (host - start).saturating_add(size).checked_next_multiple_of(alignment).ok_or(Error::OutOfMemory)?;
         Self::retry(|| {
-            let buffer = Self::allocate(device, size, MAPPABLE, Memory::HOST_CACHED, Some(start))?;
+            let buffer = Self::allocate(device, size, MAPPABLE, Memory::HOST_CACHED, Source::Host(start))?;
             Ok(if buffer.address == start { Try::Placed(buffer) } else { buffer.reserved() })
         })
     }
@@ -133,8 +158,8 @@ impl Buffer {
         Try::Placed(self)
     }
 
-    fn mapped(device: &Arc<Device>, size: u64, preferred: Memory) -> Result<Self> {
-        let mut buffer = Self::allocate(device, size, MAPPABLE, preferred, None)?;
+    fn mapped(device: &Arc<Device>, size: u64, preferred: Memory, source: Source) -> Result<Self> {
+        let mut buffer = Self::allocate(device, size, MAPPABLE, preferred, source)?;
         // SAFETY: the memory is host-visible and not yet mapped.
         let host = unsafe { device.raw.map_memory(buffer.memory, 0, vk::WHOLE_SIZE, vk::MemoryMapFlags::empty()) }?;
         buffer.host = Some(host as u64);
@@ -142,8 +167,8 @@ impl Buffer {
     }
 
     /// A CPU driver's device addresses are host pointers.
-    fn in_host_space(device: &Arc<Device>, size: u64) -> Result<Self> {
-        let buffer = Self::mapped(device, size, Memory::HOST_CACHED)?;
+    fn in_host_space(device: &Arc<Device>, size: u64, source: Source) -> Result<Self> {
+        let buffer = Self::mapped(device, size, Memory::HOST_CACHED, source)?;
         if buffer.host != Some(buffer.address) {
             return Err(lacks("a CPU driver", "device addresses that are host addresses"));
         }
@@ -152,7 +177,7 @@ impl Buffer {
 
     /// Has the driver map the memory at the buffer's device address.
     fn placed(device: &Arc<Device>, size: u64, required: Memory, preferred: Memory) -> Result<Try> {
-        let mut buffer = Self::allocate(device, size, required, preferred, None)?;
+        let mut buffer = Self::allocate(device, size, required, preferred, Source::New)?;
         let aligned = buffer.address % device.adapter.host_alignment == 0;
         let Some(range) = Mapping::reserve(buffer.address, size).filter(|_| aligned) else {
             return Ok(Try::Clashed(buffer));
@@ -177,7 +202,7 @@ impl Buffer {
     fn mapped_twice(device: &Arc<Device>, size: u64) -> Result<Try> {
         let pages = SharedPages::new(size).ok_or(Error::OutOfMemory)?;
         let first = pages.map(None).ok_or(Error::OutOfMemory)?;
-        let mut buffer = Self::allocate(device, size, MAPPABLE, Memory::HOST_CACHED, Some(first.address()))?;
+        let mut buffer = Self::allocate(device, size, MAPPABLE, Memory::HOST_CACHED, Source::Host(first.address()))?;
         buffer.mappings.push(first);
         let Some(second) = pages.map(Some(buffer.address)) else { return Ok(Try::Clashed(buffer)) };
         buffer.mappings.push(second);
@@ -185,30 +210,28 @@ impl Buffer {
         Ok(Try::Placed(buffer))
     }
 
-    /// Makes a buffer and binds it to new memory, or to the host's pages at `import`.
-    fn allocate(
-        device: &Arc<Device>,
-        size: u64,
-        required: Memory,
-        preferred: Memory,
-        import: Option<u64>,
-    ) -> Result<Self> {
-        use vk::BufferUsageFlags as Usage;
+    /// Makes a buffer and binds it to memory.
+    fn allocate(device: &Arc<Device>, size: u64, required: Memory, preferred: Memory, source: Source) -> Result<Self> {
         device.running()?;
         if size > device.adapter.limits.buffer_bytes {
             return Err(Error::OutOfMemory);
         }
-        let mut external = vk::ExternalMemoryBufferCreateInfo::default().handle_types(HOST_POINTER);
-        let shaders = Usage::SHADER_DEVICE_ADDRESS | Usage::STORAGE_BUFFER | Usage::UNIFORM_TEXEL_BUFFER;
-        let mut info =
-            vk::BufferCreateInfo::default().size(size).usage(shaders | Usage::TRANSFER_SRC | Usage::TRANSFER_DST);
-        if import.is_some() {
+        let import = if let Source::Host(host) = source { Some(host) } else { None };
+        let shareable = matches!(source, Source::Shareable);
+        let mut external = vk::ExternalMemoryBufferCreateInfo::default().handle_types(if import.is_some() {
+            HOST_POINTER
+        } else {
+            FILE
+        });
+        let mut info = vk::BufferCreateInfo::default().size(size).usage(usage());
+        if !matches!(source, Source::New) {
             info = info.push_next(&mut external);
         }
-        // SAFETY: the size is within the limit, and a buffer is external only where the device can import.
+        // SAFETY: the size is within the limit, and a buffer is external only where the device can share.
         let raw = unsafe { device.raw.create_buffer(&info, None) }?;
         let memory = vk::DeviceMemory::null();
-        let mut buffer = Self { device: device.clone(), raw, memory, address: 0, size, host: import, mappings: vec![] };
+        let mut buffer =
+            Self { device: device.clone(), raw, memory, shareable, address: 0, size, host: import, mappings: vec![] };
 
         // SAFETY: the buffer is live.
         let needs = unsafe { device.raw.get_buffer_memory_requirements(raw) };
@@ -224,13 +247,22 @@ impl Buffer {
             .allocation_size(needs.size)
             .memory_type_index(index)
             .push_next(&mut addressed);
+        let mut exported = vk::ExportMemoryAllocateInfo::default().handle_types(FILE);
+        if shareable {
+            info = info.push_next(&mut exported);
+        }
         if let Some(host) = import {
             imported.p_host_pointer = host as *mut c_void;
             info = info.push_next(&mut imported);
         }
         // SAFETY: the memory has the buffer's type and size, and imported pages are aligned and outlive it.
         unsafe {
-            buffer.memory = device.raw.allocate_memory(&info, None)?;
+            buffer.memory = match source {
+                Source::File(file) => {
+                    file.import(device, needs, vk::MemoryDedicatedAllocateInfo::default().buffer(raw))?
+                }
+                _ => device.raw.allocate_memory(&info, None)?,
+            };
             device.raw.bind_buffer_memory(raw, buffer.memory, 0)?;
             buffer.address = device.raw.get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(raw));
         }
@@ -251,7 +283,14 @@ impl Drop for Buffer {
     }
 }
 
-fn lacks(what: &str, need: &str) -> Error {
+/// What every buffer can be used for.
+pub(super) fn usage() -> vk::BufferUsageFlags {
+    use vk::BufferUsageFlags as Usage;
+    let shaders = Usage::SHADER_DEVICE_ADDRESS | Usage::STORAGE_BUFFER | Usage::UNIFORM_TEXEL_BUFFER;
+    shaders | Usage::TRANSFER_SRC | Usage::TRANSFER_DST
+}
+
+pub(super) fn lacks(what: &str, need: &str) -> Error {
     Error::Unsupported(format!("{what} needs {need}, which the Vulkan driver lacks"))
 }
 

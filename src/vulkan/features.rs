@@ -16,6 +16,8 @@ const EXTENSIONS: &[(Ability, &[&CStr])] = &[
     (Ability::BorderColors, &[ext::custom_border_color::NAME]),
     (Ability::HostImport, &[ext::external_memory_host::NAME]),
     (Ability::PlacedMapping, &[khr::map_memory2::NAME, ext::map_memory_placed::NAME]),
+    (Ability::ExternalMemory, &[khr::external_memory_fd::NAME]),
+    (Ability::ExternalSemaphores, &[khr::external_semaphore_fd::NAME]),
     (Ability::MemoryBudget, &[ext::memory_budget::NAME]),
 ];
 

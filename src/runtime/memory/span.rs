@@ -11,6 +11,8 @@ pub struct Span {
     address: u64,
     size: u64,
     heap: Option<Arc<Heap>>,
+    /// What keeps device memory that is another process's or API's.
+    lender: Option<Box<dyn Send + Sync>>,
 }
 
 /// A device address, and the span that it lies in.
@@ -22,7 +24,12 @@ pub struct Place {
 
 impl Span {
     pub(super) fn new(buffer: Arc<Buffer>, address: u64, size: u64, heap: Option<Arc<Heap>>) -> Self {
-        Self { buffer, address, size, heap }
+        Self { buffer, address, size, heap, lender: None }
+    }
+
+    /// A part of a buffer over exported device memory. The lender is dropped with it.
+    pub fn borrowed(buffer: Arc<Buffer>, address: u64, size: u64, lender: impl Send + Sync + 'static) -> Self {
+        Self { buffer, address, size, heap: None, lender: Some(Box::new(lender)) }
     }
 
     pub fn buffer(&self) -> &Buffer {
@@ -40,7 +47,8 @@ impl Span {
 
     /// Whether the memory may be on the device's side of the bus.
     pub fn is_on_device(&self) -> bool {
-        self.heap.as_ref().is_some_and(|heap| !matches!(heap.placement, Placement::Pinned | Placement::Staging))
+        let on_device = |heap: &Arc<Heap>| !matches!(heap.placement, Placement::Pinned | Placement::Staging);
+        self.lender.is_some() || self.heap.as_ref().is_some_and(on_device)
     }
 
     pub fn start(self: &Arc<Self>) -> Place {
