@@ -11,7 +11,7 @@ pub fn root(relative: &str) -> PathBuf {
 /// A file in the tool cache.
 pub fn cached(relative: &str) -> PathBuf {
     let path = root(".cache").join(relative);
-    assert!(path.exists(), "{} is missing; run scripts/install", path.display());
+    assert!(path.exists(), "{} is missing; `scripts/test cargo-test` installs it", path.display());
     path
 }
 

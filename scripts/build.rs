@@ -89,6 +89,8 @@ fn stand_in(name: &str, note: Option<&str>, definitions: &BTreeMap<String, Defin
     let mut call = format!("unsafe {{ {}({}) }}", target.path, arguments.join(", "));
     if base.is_some() {
         call = format!("with_per_thread_default_stream(|| {call})");
+    } else {
+        call = format!("crate::api::calls::note_alias({name:?}, {call})");
     }
     let parameters = target.parameters.join(", ");
     format!("#[allow(unused_unsafe)]\nunsafe extern \"C\" fn {name}({parameters}) -> hipError_t {{ {call} }}")

@@ -1,7 +1,6 @@
 //! The ways a program reaches the runtime, and what the runtime prints.
 
 use std::ffi::{CStr, c_char, c_void};
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -98,23 +97,6 @@ fn error_texts_are_amds() {
     for (ours, amd) in run(&mut on_path(&program)).split('\n').zip(amd.split('\n')) {
         assert_eq!(ours, amd);
     }
-}
-
-#[test]
-fn a_function_that_the_header_lacks_refuses_and_says_so_once() {
-    let header = fs::read_to_string(root("headers/hip/hip_runtime_api.h")).unwrap();
-    let list = fs::read_to_string(root("src/api/exports.txt")).unwrap();
-    let plain = list.lines().filter_map(|line| line.split_once(' ')).filter(|(_, rest)| !rest.contains(' '));
-    let (name, _) = plain.rev().find(|(name, _)| !header.contains(&format!(" {name}("))).unwrap();
-    let program = scratch("unsupported").join("program");
-    let source = program.with_extension("c");
-    let main = format!("int main(void) {{ return {name}() != 801 || {name}() != 801 || hipGetLastError() != 801; }}");
-    fs::write(&source, format!("int {name}(void), hipGetLastError(void);\n{main}")).unwrap();
-    run(Command::new("cc").args([source, ours(7)]).args(["-Wl,--allow-shlib-undefined", "-o"]).arg(&program));
-    let output = on_path(&program).output().unwrap();
-    let stderr = String::from_utf8(output.stderr).unwrap();
-    assert!(output.status.success() && stderr.starts_with(&format!("hipvk: {name}: not supported")), "{stderr}");
-    assert_eq!(stderr.lines().count(), 1);
 }
 
 unsafe extern "C" {

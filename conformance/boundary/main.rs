@@ -2,10 +2,13 @@
 //!
 //! AMD's headers and library come from `scripts/install`.
 
+mod declarations;
 mod exports;
 mod header;
 mod imports;
+mod layouts;
 mod loading;
+mod majors;
 #[path = "../support.rs"]
 mod support;
 
@@ -22,4 +25,22 @@ fn libraries() -> &'static Path {
         folder
     });
     &FOLDER
+}
+
+/// Runs a program on the build under test, with lavapipe as the only driver.
+fn on_lavapipe(program: &Path) -> Command {
+    let mut command = Command::new(program);
+    command.env("LD_LIBRARY_PATH", std::env::join_paths([libraries(), &support::cached("vulkan/loader")]).unwrap());
+    command.env("VK_DRIVER_FILES", support::cached("vulkan/share/vulkan/icd.d/lvp_icd.x86_64.json"));
+    command.env("XDG_CACHE_HOME", program.parent().unwrap()).env_remove("HIPVK_LOG");
+    command
+}
+
+/// HIP 5.2 comes from Debian, so other systems cannot fetch it.
+fn amd_majors() -> impl Iterator<Item = u32> {
+    (if support::root(".cache/rocrand").exists() { 5 } else { 6 })..=7
+}
+
+fn amd_headers(major: u32) -> PathBuf {
+    support::cached(["rocrand/usr/include", "sdk/include", "hip7/include"][major as usize - 5])
 }

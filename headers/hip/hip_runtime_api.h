@@ -8,6 +8,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "hip_common.h"
+#include "hip_vector_types.h"
+#include "hip_version.h"
+
 #define hipGetDeviceProperties hipGetDevicePropertiesR0600
 #define hipChooseDevice hipChooseDeviceR0600
 
@@ -47,6 +51,14 @@ typedef struct hipDeviceArch_t {
 
 #define hipInvalidDeviceId -2
 
+#define HIP_SUCCESS 0
+
+#define HIP_ERROR_INVALID_VALUE 1
+
+#define HIP_ERROR_NOT_INITIALIZED 2
+
+#define HIP_ERROR_LAUNCH_OUT_OF_RESOURCES 3
+
 #define HIP_GET_PROC_ADDRESS_DEFAULT 0
 
 #define HIP_GET_PROC_ADDRESS_LEGACY_STREAM 1
@@ -80,6 +92,8 @@ typedef struct hipDeviceArch_t {
 #define hipCooperativeLaunchMultiDeviceNoPostSync 2
 
 #define hipExtAnyOrderLaunch 1
+
+#define HIP5_DEVICE_LMEM_RESIZE_TO_MAX 22
 
 #define hipHostMallocDefault 0
 
@@ -709,6 +723,12 @@ typedef enum hipDataType {
     HIP_C_64I = 25,
     HIP_R_64U = 26,
     HIP_C_64U = 27,
+    HIP_R_8F_E4M3 = 28,
+    HIP_R_8F_E5M2 = 29,
+    HIP_R_8F_UE8M0 = 30,
+    HIP_R_6F_E2M3 = 31,
+    HIP_R_6F_E3M2 = 32,
+    HIP_R_4F_E2M1 = 33,
     HIP_R_8F_E4M3_FNUZ = 1000,
     HIP_R_8F_E5M2_FNUZ = 1001,
 } hipDataType;
@@ -949,6 +969,36 @@ typedef unsigned int GLenum;
 
 typedef unsigned int GLuint;
 
+typedef void *hipDeviceptr_t;
+
+typedef struct hipArray *hipArray_t;
+
+typedef struct HIP5_MEMCPY3D {
+    unsigned int srcXInBytes;
+    unsigned int srcY;
+    unsigned int srcZ;
+    unsigned int srcLOD;
+    hipMemoryType srcMemoryType;
+    const void *srcHost;
+    hipDeviceptr_t srcDevice;
+    hipArray_t srcArray;
+    unsigned int srcPitch;
+    unsigned int srcHeight;
+    unsigned int dstXInBytes;
+    unsigned int dstY;
+    unsigned int dstZ;
+    unsigned int dstLOD;
+    hipMemoryType dstMemoryType;
+    void *dstHost;
+    hipDeviceptr_t dstDevice;
+    hipArray_t dstArray;
+    unsigned int dstPitch;
+    unsigned int dstHeight;
+    unsigned int WidthInBytes;
+    unsigned int Height;
+    unsigned int Depth;
+} HIP5_MEMCPY3D;
+
 typedef struct HIP_ARRAY3D_DESCRIPTOR {
     size_t Width;
     size_t Height;
@@ -964,10 +1014,6 @@ typedef struct HIP_ARRAY_DESCRIPTOR {
     hipArray_Format Format;
     unsigned int NumChannels;
 } HIP_ARRAY_DESCRIPTOR;
-
-typedef void *hipDeviceptr_t;
-
-typedef struct hipArray *hipArray_t;
 
 typedef struct HIP_MEMCPY3D {
     size_t srcXInBytes;
@@ -1870,7 +1916,7 @@ extern "C" {
 
 hipError_t __hipPopCallConfiguration(struct dim3 *grid, struct dim3 *block, size_t *shared, hipStream_t *stream);
 
-hipError_t __hipPushCallConfiguration(struct dim3 grid, struct dim3 block, size_t shared, hipStream_t stream);
+hipError_t __hipPushCallConfiguration(struct dim3 grid, struct dim3 block, size_t shared HIPVK_DEFAULT(0), hipStream_t stream HIPVK_DEFAULT(0));
 
 void **__hipRegisterFatBinary(const void *wrapper);
 
@@ -1932,7 +1978,7 @@ hipError_t hipBindTexture(size_t *offset,
                           const struct textureReference *texture,
                           const void *pointer,
                           const struct hipChannelFormatDesc *desc,
-                          size_t size);
+                          size_t size HIPVK_DEFAULT(UINT32_MAX));
 
 hipError_t hipBindTexture2D(size_t *offset,
                             const struct textureReference *texture,
@@ -2081,10 +2127,10 @@ hipError_t hipEventElapsedTime(float *milliseconds, hipEvent_t start, hipEvent_t
 
 hipError_t hipEventQuery(hipEvent_t event);
 
-hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream);
+hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream HIPVK_DEFAULT(0));
 
 // With flag 1 (`hipEventRecordExternal`), a capturing stream gets an event node.
-hipError_t hipEventRecordWithFlags(hipEvent_t event, hipStream_t stream, unsigned int flags);
+hipError_t hipEventRecordWithFlags(hipEvent_t event, hipStream_t stream HIPVK_DEFAULT(0), unsigned int flags HIPVK_DEFAULT(0));
 
 hipError_t hipEventSynchronize(hipEvent_t event);
 
@@ -2436,14 +2482,14 @@ hipError_t hipGraphNodeSetEnabled(hipGraphExec_t exec, hipGraphNode_t node, unsi
 
 hipError_t hipGraphNodeSetParams(hipGraphNode_t node, struct hipGraphNodeParams *params);
 
-hipError_t hipGraphReleaseUserObject(hipGraph_t graph, hipUserObject_t object, unsigned int count);
+hipError_t hipGraphReleaseUserObject(hipGraph_t graph, hipUserObject_t object, unsigned int count HIPVK_DEFAULT(1));
 
 hipError_t hipGraphRemoveDependencies(hipGraph_t graph,
                                       const hipGraphNode_t *from,
                                       const hipGraphNode_t *to,
                                       size_t count);
 
-hipError_t hipGraphRetainUserObject(hipGraph_t graph, hipUserObject_t object, unsigned int count, unsigned int flags);
+hipError_t hipGraphRetainUserObject(hipGraph_t graph, hipUserObject_t object, unsigned int count HIPVK_DEFAULT(1), unsigned int flags HIPVK_DEFAULT(0));
 
 // Records the commands again after an update, which the next launch would otherwise do.
 hipError_t hipGraphUpload(hipGraphExec_t exec, hipStream_t stream);
@@ -2471,7 +2517,7 @@ hipError_t hipLaunchCooperativeKernel(const void *function,
                                       struct dim3 block,
                                       void **args,
                                       unsigned int shared,
-                                      hipStream_t stream);
+                                      hipStream_t stream HIPVK_DEFAULT(0));
 
 // The function does not run if the device has failed.
 hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t function, void *data);
@@ -2480,8 +2526,8 @@ hipError_t hipLaunchKernel(const void *function,
                            struct dim3 grid,
                            struct dim3 block,
                            void **args,
-                           size_t shared,
-                           hipStream_t stream);
+                           size_t shared HIPVK_DEFAULT(0),
+                           hipStream_t stream HIPVK_DEFAULT(0));
 
 hipError_t hipMalloc(void **pointer, size_t size);
 
@@ -2496,8 +2542,8 @@ hipError_t hipMalloc3DArray(hipArray_t *array,
 hipError_t hipMallocArray(hipArray_t *array,
                           const struct hipChannelFormatDesc *desc,
                           size_t width,
-                          size_t height,
-                          unsigned int flags);
+                          size_t height HIPVK_DEFAULT(0),
+                          unsigned int flags HIPVK_DEFAULT(0));
 
 // The memory comes from the current pool of the stream's device.
 hipError_t hipMallocAsync(void **pointer, size_t size, hipStream_t stream);
@@ -2506,13 +2552,13 @@ hipError_t hipMallocFromPoolAsync(void **pointer, size_t size, hipMemPool_t pool
 
 hipError_t hipMallocHost(void **pointer, size_t size);
 
-hipError_t hipMallocManaged(void **pointer, size_t size, unsigned int flags);
+hipError_t hipMallocManaged(void **pointer, size_t size, unsigned int flags HIPVK_DEFAULT(hipMemAttachGlobal));
 
 hipError_t hipMallocMipmappedArray(hipMipmappedArray_t *array,
                                    const struct hipChannelFormatDesc *desc,
                                    struct hipExtent extent,
                                    unsigned int levels,
-                                   unsigned int flags);
+                                   unsigned int flags HIPVK_DEFAULT(0));
 
 hipError_t hipMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height);
 
@@ -2546,7 +2592,7 @@ hipError_t hipMemPoolSetAttribute(hipMemPool_t pool, hipMemPoolAttr attribute, v
 
 hipError_t hipMemPoolTrimTo(hipMemPool_t pool, size_t keep);
 
-hipError_t hipMemPrefetchAsync(const void *pointer, size_t size, int location, hipStream_t stream);
+hipError_t hipMemPrefetchAsync(const void *pointer, size_t size, int location, hipStream_t stream HIPVK_DEFAULT(0));
 
 hipError_t hipMemPtrGetInfo(void *pointer, size_t *size);
 
@@ -2591,7 +2637,7 @@ hipError_t hipMemcpy2DAsync(void *dst,
                             size_t width,
                             size_t height,
                             hipMemcpyKind kind,
-                            hipStream_t stream);
+                            hipStream_t stream HIPVK_DEFAULT(0));
 
 hipError_t hipMemcpy2DFromArray(void *dst,
                                 size_t pitch,
@@ -2610,7 +2656,7 @@ hipError_t hipMemcpy2DFromArrayAsync(void *dst,
                                      size_t width,
                                      size_t height,
                                      hipMemcpyKind kind,
-                                     hipStream_t stream);
+                                     hipStream_t stream HIPVK_DEFAULT(0));
 
 hipError_t hipMemcpy2DToArray(hipArray_t dst,
                               size_t x,
@@ -2629,14 +2675,14 @@ hipError_t hipMemcpy2DToArrayAsync(hipArray_t dst,
                                    size_t width,
                                    size_t height,
                                    hipMemcpyKind kind,
-                                   hipStream_t stream);
+                                   hipStream_t stream HIPVK_DEFAULT(0));
 
 hipError_t hipMemcpy3D(const struct hipMemcpy3DParms *copy);
 
-hipError_t hipMemcpy3DAsync(const struct hipMemcpy3DParms *copy, hipStream_t stream);
+hipError_t hipMemcpy3DAsync(const struct hipMemcpy3DParms *copy, hipStream_t stream HIPVK_DEFAULT(0));
 
 // This has finished with pageable memory when it returns.
-hipError_t hipMemcpyAsync(void *dst, const void *src, size_t size, hipMemcpyKind kind, hipStream_t stream);
+hipError_t hipMemcpyAsync(void *dst, const void *src, size_t size, hipMemcpyKind kind, hipStream_t stream HIPVK_DEFAULT(0));
 
 hipError_t hipMemcpyAtoA(hipArray_t dst, size_t dstOffset, hipArray_t src, size_t srcOffset, size_t count);
 
@@ -2658,14 +2704,14 @@ hipError_t hipMemcpyDtoHAsync(void *dst, hipDeviceptr_t src, size_t size, hipStr
 
 hipError_t hipMemcpyFromArray(void *dst, hipArray_const_t src, size_t x, size_t y, size_t count, hipMemcpyKind kind);
 
-hipError_t hipMemcpyFromSymbol(void *dst, const void *symbol, size_t size, size_t offset, hipMemcpyKind kind);
+hipError_t hipMemcpyFromSymbol(void *dst, const void *symbol, size_t size, size_t offset HIPVK_DEFAULT(0), hipMemcpyKind kind HIPVK_DEFAULT(hipMemcpyDeviceToHost));
 
 hipError_t hipMemcpyFromSymbolAsync(void *dst,
                                     const void *symbol,
                                     size_t size,
                                     size_t offset,
                                     hipMemcpyKind kind,
-                                    hipStream_t stream);
+                                    hipStream_t stream HIPVK_DEFAULT(0));
 
 hipError_t hipMemcpyHtoA(hipArray_t dst, size_t offset, const void *src, size_t count);
 
@@ -2677,7 +2723,7 @@ hipError_t hipMemcpyHtoDAsync(hipDeviceptr_t dst, void *src, size_t size, hipStr
 
 hipError_t hipMemcpyParam2D(const struct hip_Memcpy2D *copy);
 
-hipError_t hipMemcpyParam2DAsync(const struct hip_Memcpy2D *copy, hipStream_t stream);
+hipError_t hipMemcpyParam2DAsync(const struct hip_Memcpy2D *copy, hipStream_t stream HIPVK_DEFAULT(0));
 
 hipError_t hipMemcpyPeer(void *dst, int dstDevice, const void *src, int srcDevice, size_t size);
 
@@ -2686,18 +2732,18 @@ hipError_t hipMemcpyPeerAsync(void *dst,
                               const void *src,
                               int srcDevice,
                               size_t size,
-                              hipStream_t stream);
+                              hipStream_t stream HIPVK_DEFAULT(0));
 
 hipError_t hipMemcpyToArray(hipArray_t dst, size_t x, size_t y, const void *src, size_t count, hipMemcpyKind kind);
 
-hipError_t hipMemcpyToSymbol(const void *symbol, const void *src, size_t size, size_t offset, hipMemcpyKind kind);
+hipError_t hipMemcpyToSymbol(const void *symbol, const void *src, size_t size, size_t offset HIPVK_DEFAULT(0), hipMemcpyKind kind HIPVK_DEFAULT(hipMemcpyHostToDevice));
 
 hipError_t hipMemcpyToSymbolAsync(const void *symbol,
                                   const void *src,
                                   size_t size,
                                   size_t offset,
                                   hipMemcpyKind kind,
-                                  hipStream_t stream);
+                                  hipStream_t stream HIPVK_DEFAULT(0));
 
 hipError_t hipMemcpyWithStream(void *dst, const void *src, size_t size, hipMemcpyKind kind, hipStream_t stream);
 
@@ -2706,25 +2752,25 @@ hipError_t hipMemset(void *dst, int value, size_t size);
 
 hipError_t hipMemset2D(void *dst, size_t pitch, int value, size_t width, size_t height);
 
-hipError_t hipMemset2DAsync(void *dst, size_t pitch, int value, size_t width, size_t height, hipStream_t stream);
+hipError_t hipMemset2DAsync(void *dst, size_t pitch, int value, size_t width, size_t height, hipStream_t stream HIPVK_DEFAULT(0));
 
 hipError_t hipMemset3D(struct hipPitchedPtr dst, int value, struct hipExtent extent);
 
-hipError_t hipMemset3DAsync(struct hipPitchedPtr dst, int value, struct hipExtent extent, hipStream_t stream);
+hipError_t hipMemset3DAsync(struct hipPitchedPtr dst, int value, struct hipExtent extent, hipStream_t stream HIPVK_DEFAULT(0));
 
-hipError_t hipMemsetAsync(void *dst, int value, size_t size, hipStream_t stream);
+hipError_t hipMemsetAsync(void *dst, int value, size_t size, hipStream_t stream HIPVK_DEFAULT(0));
 
 hipError_t hipMemsetD16(hipDeviceptr_t dst, unsigned short value, size_t count);
 
-hipError_t hipMemsetD16Async(hipDeviceptr_t dst, unsigned short value, size_t count, hipStream_t stream);
+hipError_t hipMemsetD16Async(hipDeviceptr_t dst, unsigned short value, size_t count, hipStream_t stream HIPVK_DEFAULT(0));
 
 hipError_t hipMemsetD32(hipDeviceptr_t dst, int value, size_t count);
 
-hipError_t hipMemsetD32Async(hipDeviceptr_t dst, int value, size_t count, hipStream_t stream);
+hipError_t hipMemsetD32Async(hipDeviceptr_t dst, int value, size_t count, hipStream_t stream HIPVK_DEFAULT(0));
 
 hipError_t hipMemsetD8(hipDeviceptr_t dst, unsigned char value, size_t count);
 
-hipError_t hipMemsetD8Async(hipDeviceptr_t dst, unsigned char value, size_t count, hipStream_t stream);
+hipError_t hipMemsetD8Async(hipDeviceptr_t dst, unsigned char value, size_t count, hipStream_t stream HIPVK_DEFAULT(0));
 
 hipError_t hipMipmappedArrayCreate(hipMipmappedArray_t *array,
                                    struct HIP_ARRAY3D_DESCRIPTOR *desc,
@@ -2808,7 +2854,7 @@ hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks,
                                                                  const void *function,
                                                                  int threads,
                                                                  size_t shared,
-                                                                 unsigned int flags);
+                                                                 unsigned int flags HIPVK_DEFAULT(0));
 
 hipError_t hipOccupancyMaxPotentialBlockSize(int *grid, int *block, const void *function, size_t shared, int limit);
 
@@ -2829,7 +2875,7 @@ hipError_t hipSetDeviceFlags(unsigned int flags);
 hipError_t hipStreamAddCallback(hipStream_t stream, hipStreamCallback_t callback, void *data, unsigned int flags);
 
 // Every stream can reach managed memory at all times, so attaching changes nothing. A size of zero means all of it.
-hipError_t hipStreamAttachMemAsync(hipStream_t stream, void *pointer, size_t size, unsigned int flags);
+hipError_t hipStreamAttachMemAsync(hipStream_t stream, void *pointer, size_t size HIPVK_DEFAULT(0), unsigned int flags HIPVK_DEFAULT(hipMemAttachSingle));
 
 hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode mode);
 
@@ -2859,10 +2905,10 @@ hipError_t hipStreamGetCaptureInfo(hipStream_t stream, hipStreamCaptureStatus *s
 // The dependencies last until the next call on the stream.
 hipError_t hipStreamGetCaptureInfo_v2(hipStream_t stream,
                                       hipStreamCaptureStatus *status,
-                                      unsigned long long *id,
-                                      hipGraph_t *graph,
-                                      const hipGraphNode_t **dependencies,
-                                      size_t *count);
+                                      unsigned long long *id HIPVK_DEFAULT(0),
+                                      hipGraph_t *graph HIPVK_DEFAULT(0),
+                                      const hipGraphNode_t **dependencies HIPVK_DEFAULT(0),
+                                      size_t *count HIPVK_DEFAULT(0));
 
 hipError_t hipStreamGetDevice(hipStream_t stream, hipDevice_t *device);
 
@@ -2879,10 +2925,10 @@ hipError_t hipStreamSynchronize(hipStream_t stream);
 hipError_t hipStreamUpdateCaptureDependencies(hipStream_t stream,
                                               hipGraphNode_t *dependencies,
                                               size_t count,
-                                              unsigned int flags);
+                                              unsigned int flags HIPVK_DEFAULT(0));
 
 // With flag 1 (`hipEventWaitExternal`), a capturing stream gets an event node.
-hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned int flags);
+hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned int flags HIPVK_DEFAULT(0));
 
 hipError_t hipTexObjectCreate(hipTextureObject_t *texture,
                               const struct HIP_RESOURCE_DESC *resource,
@@ -2962,25 +3008,25 @@ hipError_t hipUserObjectCreate(hipUserObject_t *object,
                                unsigned int count,
                                unsigned int flags);
 
-hipError_t hipUserObjectRelease(hipUserObject_t object, unsigned int count);
+hipError_t hipUserObjectRelease(hipUserObject_t object, unsigned int count HIPVK_DEFAULT(1));
 
-hipError_t hipUserObjectRetain(hipUserObject_t object, unsigned int count);
+hipError_t hipUserObjectRetain(hipUserObject_t object, unsigned int count HIPVK_DEFAULT(1));
 
-hipError_t hipEventRecord_spt(hipEvent_t event, hipStream_t stream);
+hipError_t hipEventRecord_spt(hipEvent_t event, hipStream_t stream HIPVK_DEFAULT(0));
 
 hipError_t hipLaunchCooperativeKernel_spt(const void *function,
                                           struct dim3 grid,
                                           struct dim3 block,
                                           void **args,
                                           unsigned int shared,
-                                          hipStream_t stream);
+                                          hipStream_t stream HIPVK_DEFAULT(0));
 
 hipError_t hipLaunchKernel_spt(const void *function,
                                struct dim3 grid,
                                struct dim3 block,
                                void **args,
-                               size_t shared,
-                               hipStream_t stream);
+                               size_t shared HIPVK_DEFAULT(0),
+                               hipStream_t stream HIPVK_DEFAULT(0));
 
 hipError_t hipMemcpy2DFromArray_spt(void *dst,
                                     size_t pitch,
@@ -3010,11 +3056,11 @@ hipError_t hipMemcpy2D_spt(void *dst,
 
 hipError_t hipMemcpy3D_spt(const struct hipMemcpy3DParms *copy);
 
-hipError_t hipMemcpyAsync_spt(void *dst, const void *src, size_t size, hipMemcpyKind kind, hipStream_t stream);
+hipError_t hipMemcpyAsync_spt(void *dst, const void *src, size_t size, hipMemcpyKind kind, hipStream_t stream HIPVK_DEFAULT(0));
 
-hipError_t hipMemcpyFromSymbol_spt(void *dst, const void *symbol, size_t size, size_t offset, hipMemcpyKind kind);
+hipError_t hipMemcpyFromSymbol_spt(void *dst, const void *symbol, size_t size, size_t offset HIPVK_DEFAULT(0), hipMemcpyKind kind HIPVK_DEFAULT(hipMemcpyDeviceToHost));
 
-hipError_t hipMemcpyToSymbol_spt(const void *symbol, const void *src, size_t size, size_t offset, hipMemcpyKind kind);
+hipError_t hipMemcpyToSymbol_spt(const void *symbol, const void *src, size_t size, size_t offset HIPVK_DEFAULT(0), hipMemcpyKind kind HIPVK_DEFAULT(hipMemcpyHostToDevice));
 
 hipError_t hipMemcpy_spt(void *dst, const void *src, size_t size, hipMemcpyKind kind);
 
@@ -3032,7 +3078,7 @@ hipError_t hipStreamQuery_spt(hipStream_t stream);
 
 hipError_t hipStreamSynchronize_spt(hipStream_t stream);
 
-hipError_t hipStreamWaitEvent_spt(hipStream_t stream, hipEvent_t event, unsigned int flags);
+hipError_t hipStreamWaitEvent_spt(hipStream_t stream, hipEvent_t event, unsigned int flags HIPVK_DEFAULT(0));
 
 hipError_t hipGraphLaunch_spt(hipGraphExec_t exec, hipStream_t stream);
 
@@ -3045,7 +3091,7 @@ hipError_t hipMemcpy2DAsync_spt(void *dst,
                                 size_t width,
                                 size_t height,
                                 hipMemcpyKind kind,
-                                hipStream_t stream);
+                                hipStream_t stream HIPVK_DEFAULT(0));
 
 hipError_t hipMemcpy2DFromArrayAsync_spt(void *dst,
                                          size_t pitch,
@@ -3055,7 +3101,7 @@ hipError_t hipMemcpy2DFromArrayAsync_spt(void *dst,
                                          size_t width,
                                          size_t height,
                                          hipMemcpyKind kind,
-                                         hipStream_t stream);
+                                         hipStream_t stream HIPVK_DEFAULT(0));
 
 hipError_t hipMemcpy2DToArrayAsync_spt(hipArray_t dst,
                                        size_t x,
@@ -3065,9 +3111,9 @@ hipError_t hipMemcpy2DToArrayAsync_spt(hipArray_t dst,
                                        size_t width,
                                        size_t height,
                                        hipMemcpyKind kind,
-                                       hipStream_t stream);
+                                       hipStream_t stream HIPVK_DEFAULT(0));
 
-hipError_t hipMemcpy3DAsync_spt(const struct hipMemcpy3DParms *copy, hipStream_t stream);
+hipError_t hipMemcpy3DAsync_spt(const struct hipMemcpy3DParms *copy, hipStream_t stream HIPVK_DEFAULT(0));
 
 hipError_t hipMemcpyFromArray_spt(void *dst, hipArray_const_t src, size_t x, size_t y, size_t count, hipMemcpyKind kind);
 
@@ -3076,20 +3122,20 @@ hipError_t hipMemcpyFromSymbolAsync_spt(void *dst,
                                         size_t size,
                                         size_t offset,
                                         hipMemcpyKind kind,
-                                        hipStream_t stream);
+                                        hipStream_t stream HIPVK_DEFAULT(0));
 
 hipError_t hipMemcpyToSymbolAsync_spt(const void *symbol,
                                       const void *src,
                                       size_t size,
                                       size_t offset,
                                       hipMemcpyKind kind,
-                                      hipStream_t stream);
+                                      hipStream_t stream HIPVK_DEFAULT(0));
 
-hipError_t hipMemset2DAsync_spt(void *dst, size_t pitch, int value, size_t width, size_t height, hipStream_t stream);
+hipError_t hipMemset2DAsync_spt(void *dst, size_t pitch, int value, size_t width, size_t height, hipStream_t stream HIPVK_DEFAULT(0));
 
-hipError_t hipMemset3DAsync_spt(struct hipPitchedPtr dst, int value, struct hipExtent extent, hipStream_t stream);
+hipError_t hipMemset3DAsync_spt(struct hipPitchedPtr dst, int value, struct hipExtent extent, hipStream_t stream HIPVK_DEFAULT(0));
 
-hipError_t hipMemsetAsync_spt(void *dst, int value, size_t size, hipStream_t stream);
+hipError_t hipMemsetAsync_spt(void *dst, int value, size_t size, hipStream_t stream HIPVK_DEFAULT(0));
 
 hipError_t hipStreamAddCallback_spt(hipStream_t stream, hipStreamCallback_t callback, void *data, unsigned int flags);
 
@@ -3101,10 +3147,10 @@ hipError_t hipStreamGetCaptureInfo_spt(hipStream_t stream, hipStreamCaptureStatu
 
 hipError_t hipStreamGetCaptureInfo_v2_spt(hipStream_t stream,
                                           hipStreamCaptureStatus *status,
-                                          unsigned long long *id,
-                                          hipGraph_t *graph,
-                                          const hipGraphNode_t **dependencies,
-                                          size_t *count);
+                                          unsigned long long *id HIPVK_DEFAULT(0),
+                                          hipGraph_t *graph HIPVK_DEFAULT(0),
+                                          const hipGraphNode_t **dependencies HIPVK_DEFAULT(0),
+                                          size_t *count HIPVK_DEFAULT(0));
 
 hipError_t hipStreamIsCapturing_spt(hipStream_t stream, hipStreamCaptureStatus *status);
 
@@ -3151,5 +3197,7 @@ hipError_t hipStreamIsCapturing_spt(hipStream_t stream, hipStreamCaptureStatus *
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus
+
+#include "hipvk_inline.h"
 
 #endif  /* HIPVK_HIP_RUNTIME_API_H */

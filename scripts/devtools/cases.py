@@ -27,6 +27,7 @@ class Verdict(enum.Enum):
     PASSED = "passed"
     FAILED = "failed"
     SKIPPED = "skipped"
+    EXPECTED = "failed as expected"
 
 
 @dataclass(frozen=True)

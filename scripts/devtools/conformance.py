@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import argparse
 import resource
+import tempfile
 import zlib
 from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from pathlib import Path
 
-from . import programs, runtime
+from . import outcomes, programs, runtime
 from .cases import Case, Result, Runner, Verdict
 from .console import ToolError
 from .paths import PACKED
@@ -42,6 +44,10 @@ def add_options(parser: argparse.ArgumentParser, timeout: int) -> None:
     add("--slow", action="store_true", help="add the cases that lavapipe takes minutes to compile; --gpu implies it")
     add("--list", action="store_true", help="print the cases and run none")
     add("-v", "--verbose", action="store_true", help="show all output, of passing cases too")
+    add("--driver", type=Path, metavar="JSON", help="use only the Vulkan driver that this manifest names")
+    add("--expect-failures", type=Path, metavar="FILE", help="cases that must fail: a PROGRAM:CASE pattern a line")
+    add("--junit", type=Path, metavar="FILE", help="also write the results as JUnit XML")
+    parser.set_defaults(coverage=False)
     runtime.add_library_options(parser)
 
 
@@ -74,9 +80,9 @@ def modes(program: Program, name: str, quick: bool) -> list[Case]:
 
 
 def report(result: Result, progress: str, verbose: bool) -> None:
-    word = {Verdict.PASSED: "ok  ", Verdict.FAILED: "FAIL", Verdict.SKIPPED: "skip"}[result.verdict]
+    word = {Verdict.PASSED: "ok  ", Verdict.FAILED: "FAIL", Verdict.SKIPPED: "skip"}.get(result.verdict, "xfail")
     text = [f"{progress}{word} {result.title} ({result.reason or f'{result.seconds:.1f} s'})"]
-    if verbose or result.verdict is not Verdict.PASSED:
+    if verbose or result.verdict in (Verdict.FAILED, Verdict.SKIPPED):
         lines = result.output.splitlines()
         if not verbose and len(lines) > OUTPUT_LINES:
             half = OUTPUT_LINES // 2
@@ -93,16 +99,17 @@ def summarise(results: Sequence[Result], validated: bool) -> int:
     if validated:
         print(f"spirv-val checked {sum(each.modules for each in results)} modules; the validation layer was on")
     counts = Counter(each.verdict for each in results)
-    print(", ".join(f"{counts[verdict]} {verdict.value}" for verdict in Verdict))
+    shown = [verdict for verdict in Verdict if counts[verdict] or verdict is not Verdict.EXPECTED]
+    print(", ".join(f"{counts[verdict]} {verdict.value}" for verdict in shown))
     return 1 if failures else 0
 
 
-def run_cases(runner: Runner, cases: Sequence[Case], jobs: int, verbose: bool) -> list[Result]:
+def run_cases(runner: Runner, cases: Sequence[Case], jobs: int, verbose: bool, expected: Sequence[str]) -> list[Result]:
     results = []
     pool = ThreadPoolExecutor(jobs)
     try:
         for done, future in enumerate(as_completed([pool.submit(runner.run, case) for case in cases]), 1):
-            results.append(future.result())
+            results.append(outcomes.expect(future.result(), expected))
             report(results[-1], f"[{done}/{len(cases)}] ", verbose)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
@@ -113,6 +120,11 @@ def run_cases(runner: Runner, cases: Sequence[Case], jobs: int, verbose: bool) -
 def run_suite(candidates: Sequence[Program], options: argparse.Namespace, env: dict[str, str]) -> int:
     filters = parse_filters(options.filters, candidates)
     chosen = [each for each in candidates if any(part in each.name for part, _ in filters)]
+    expected = outcomes.read_list(options.expect_failures) if options.expect_failures else []
+    if options.driver:
+        if not options.driver.is_file():
+            raise ToolError(f"{options.driver} is not a file; drivers' manifests are in /usr/share/vulkan/icd.d")
+        env = {**env, "VK_DRIVER_FILES": str(options.driver.resolve())}
     validate = not (options.quick or PACKED)
     runner = Runner(env, runtime.library(options), options.timeout, validate)
     errors = programs.build_all(chosen, options.jobs)
@@ -132,17 +144,33 @@ def run_suite(candidates: Sequence[Program], options: argparse.Namespace, env: d
                 cases += modes(program, name, options.quick)
     if not cases and not results:
         raise ToolError(f"no case matches {' '.join(options.filters)}" if options.filters else "there are no cases")
+    if not (runner.library / "libhipvk.so").exists():
+        cases = [case for case in cases if not case.disable]
+    results = [outcomes.expect(result, expected) for result in results]
     for result in results:
         report(result, "", options.verbose)
     if options.list:
         print("\n".join(case.title for case in cases))
         return 1 if results else 0
-    return summarise(results + run_cases(runner, cases, options.jobs, options.verbose), validate)
+    with tempfile.TemporaryDirectory(prefix="hipvk-calls-") as temporary:
+        calls = Path(temporary) / "calls"
+        if options.coverage:
+            runner.env["HIPVK_CALLS"] = str(calls)
+        results += run_cases(runner, cases, options.jobs, options.verbose, expected)
+        if options.coverage:
+            results.append(outcomes.coverage(calls))
+            report(results[-1], "", verbose=True)
+    results += outcomes.surprises(results, expected)
+    if options.junit:
+        outcomes.write_junit(options.junit, results)
+    return summarise(results, validate)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     add_options(parser, timeout=120)
     programs.add_arch_option(parser)
+    if not PACKED:
+        parser.add_argument("--coverage", action="store_true", help="fail unless the cases call every working function")
     options = parser.parse_args()
     return run_suite(programs.discover("cases", options.arch), options, runtime.base_environment(options.gpu))

@@ -45,8 +45,8 @@ def rocprim(folder: Path, pins: Sequence[str]) -> None:
     debian.unpack(folder, "sid", pins, only=("*reduce*", "*scan*", "*radix_sort*", "*histogram*"))
 
 
-def sdk(folder: Path, pins: Sequence[str]) -> None:
-    """Lays out what clang expects of a ROCm tree. Triton's wheel carries AMD's complete headers."""
+def amd_headers(folder: Path, pins: Sequence[str]) -> None:
+    """Triton's wheel carries AMD's headers."""
     inside = "triton/backends/amd/include/"
     folder.mkdir()
     with tempfile.TemporaryDirectory(dir=folder) as temporary:
@@ -55,6 +55,11 @@ def sdk(folder: Path, pins: Sequence[str]) -> None:
         with zipfile.ZipFile(next(Path(temporary).glob("*.whl"))) as wheel:
             wheel.extractall(temporary, [name for name in wheel.namelist() if name.startswith(inside)])
         (Path(temporary) / inside).rename(folder / "include")
+
+
+def sdk(folder: Path, pins: Sequence[str]) -> None:
+    """Lays out what clang expects of a ROCm tree."""
+    amd_headers(folder, pins)
     (folder / "lib").symlink_to("../amd-runtime/lib")
     (folder / "amdgcn").symlink_to("../device-libs/lib/amdgcn")
 
@@ -91,6 +96,7 @@ COMPONENTS = {
     "amd-runtime": Component("AMD's libamdhip64.so.6", ["hip-runtime-amd=6.3.3"], conda),
     "device-libs": Component("AMD's device libraries", ["rocm-device-libs=6.4.3"], conda_alone),
     "sdk": Component("AMD's HIP 6.2 headers", ["triton==3.3.1"], sdk, needs=["llvm", "amd-runtime", "device-libs"]),
+    "hip7": Component("AMD's HIP 7.1 API headers", ["triton==3.9.0"], amd_headers),
     "vulkan": Component(
         "lavapipe, the Vulkan loader, the validation layer and spirv-val",
         [

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import argparse
+import atexit
 import os
+import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 
 from . import environment, install
-from .console import ToolError, step
+from .console import ToolError, say, step
 from .paths import DIST_LIB, PACKED, SCRIPTS
 
 SONAME = "libamdhip64.so.6"
@@ -21,7 +24,7 @@ def add_library_options(parser: argparse.ArgumentParser) -> None:
         "--library",
         type=lambda text: Path(text).resolve(),
         metavar="DIR",
-        help=f"use the {SONAME} in DIR as it is (default: run scripts/build, then target/dist/lib)",
+        help=f"use the libamdhip64 in DIR as it is (default: run scripts/build, then target/dist/lib)",
     )
 
 
@@ -32,9 +35,21 @@ def library(options: argparse.Namespace) -> Path:
             if subprocess.call([SCRIPTS / "build", *(["--debug"] if options.debug else [])], stdout=2) != 0:
                 raise ToolError("scripts/build failed")
     folder: Path = options.library or DIST_LIB
-    if not (folder / SONAME).exists():
-        raise ToolError(f"{folder} holds no {SONAME}")
-    return folder
+    return folder if (folder / SONAME).exists() else renamed(folder)
+
+
+def renamed(folder: Path) -> Path:
+    """Offers the runtime of another major under the name that the programs ask for."""
+    other = next(iter(sorted(folder.glob("libamdhip64.so*"))), None)
+    if other is None:
+        raise ToolError(f"{folder} holds no libamdhip64")
+    say(f"{other.name} stands in for {SONAME}; cases that depend on HIP 6's rules may fail")
+    links = Path(tempfile.mkdtemp(prefix="hipvk-library-"))
+    atexit.register(shutil.rmtree, links)
+    for file in folder.glob("*.so*"):
+        (links / file.name).symlink_to(file)
+    (links / SONAME).symlink_to(other)
+    return links
 
 
 def base_environment(gpu: bool) -> dict[str, str]:

@@ -9,8 +9,9 @@ import tempfile
 import unittest
 from pathlib import Path
 from unittest import mock
+from xml.etree import ElementTree
 
-from devtools import conformance, programs, runtime
+from devtools import conformance, outcomes, programs, runtime
 from devtools.cases import Case, Result, Runner, Verdict
 
 VALID_MODULE = """
@@ -103,6 +104,37 @@ class Verdicts(Scratch):
         with contextlib.redirect_stdout(io.StringIO()) as output:
             status = conformance.summarise([Result("case", verdict) for verdict in verdicts], validated=False)
         self.assertEqual((status, output.getvalue().splitlines()[-1]), (1, "2 passed, 1 failed, 0 skipped"))
+
+
+class Outcomes(Scratch):
+    RESULTS = (
+        Result("a:good", Verdict.PASSED, seconds=0.5),
+        Result("a:bad [LD_PRELOAD]", Verdict.FAILED, "exit status 1", "got <3>\0"),
+        Result("b:bad", Verdict.FAILED, "timed out"),
+    )
+
+    def test_only_listed_failures_are_expected(self) -> None:
+        (self.folder / "list").write_text("# known\n\na:b*  # why\n")
+        patterns = outcomes.read_list(self.folder / "list")
+        results = [outcomes.expect(result, patterns) for result in self.RESULTS]
+        self.assertEqual([each.verdict for each in results], [Verdict.PASSED, Verdict.EXPECTED, Verdict.FAILED])
+        self.assertEqual([each.title for each in outcomes.surprises(results, ["a:*", "a:good", "c:*"])], ["a:good"])
+
+    def test_junit_parses_and_counts(self) -> None:
+        outcomes.write_junit(self.folder / "new" / "report.xml", self.RESULTS)
+        root = ElementTree.parse(self.folder / "new" / "report.xml").getroot()
+        self.assertEqual((root.get("tests"), root.get("failures"), len(root)), ("3", "2", 2))
+        self.assertEqual(root.findtext("testsuite[@name='a']/testcase/failure"), "got <3>\ufffd")
+
+    def test_coverage_names_what_was_not_called(self) -> None:
+        calls = self.folder / "calls"
+        everything = [line.split()[-1] for line in outcomes.coverage(calls).output.splitlines()]
+        self.assertGreater(len(everything), 300)
+        calls.write_text("\n".join(name for name in everything if name != "hipMemcpy_spt"))
+        result = outcomes.coverage(calls)
+        self.assertEqual((result.verdict, result.output), (Verdict.FAILED, "no case calls hipMemcpy_spt\n"))
+        calls.write_text("\n".join(everything))
+        self.assertEqual(outcomes.coverage(calls).verdict, Verdict.PASSED)
 
 
 class Builds(Scratch):

@@ -82,6 +82,12 @@ pub const hipErrorRuntimeMemory: hipError_t = 1052;
 pub const hipErrorRuntimeOther: hipError_t = 1053;
 pub const hipErrorTbd: hipError_t = 1054;
 
+// An enum without a name in AMD's headers, which no function returns.
+pub const HIP_SUCCESS: c_uint = 0;
+pub const HIP_ERROR_INVALID_VALUE: c_uint = 1;
+pub const HIP_ERROR_NOT_INITIALIZED: c_uint = 2;
+pub const HIP_ERROR_LAUNCH_OUT_OF_RESOURCES: c_uint = 3;
+
 pub type hipDriverProcAddressQueryResult = c_uint;
 pub const HIP_GET_PROC_ADDRESS_SUCCESS: hipDriverProcAddressQueryResult = 0;
 pub const HIP_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND: hipDriverProcAddressQueryResult = 1;

@@ -69,4 +69,34 @@ pub const HIP5_MEMORY_TYPE_ARRAY: hipMemoryType = 2;
 pub const HIP5_MEMORY_TYPE_UNIFIED: hipMemoryType = 3;
 pub const HIP5_MEMORY_TYPE_MANAGED: hipMemoryType = 4;
 
+pub const HIP5_DEVICE_LMEM_RESIZE_TO_MAX: c_uint = 0x16;
+
+#[repr(C)]
+#[derive(Debug, Clone, Copy)]
+pub struct HIP5_MEMCPY3D {
+    pub srcXInBytes: c_uint,
+    pub srcY: c_uint,
+    pub srcZ: c_uint,
+    pub srcLOD: c_uint,
+    pub srcMemoryType: hipMemoryType,
+    pub srcHost: *const c_void,
+    pub srcDevice: hipDeviceptr_t,
+    pub srcArray: hipArray_t,
+    pub srcPitch: c_uint,
+    pub srcHeight: c_uint,
+    pub dstXInBytes: c_uint,
+    pub dstY: c_uint,
+    pub dstZ: c_uint,
+    pub dstLOD: c_uint,
+    pub dstMemoryType: hipMemoryType,
+    pub dstHost: *mut c_void,
+    pub dstDevice: hipDeviceptr_t,
+    pub dstArray: hipArray_t,
+    pub dstPitch: c_uint,
+    pub dstHeight: c_uint,
+    pub WidthInBytes: c_uint,
+    pub Height: c_uint,
+    pub Depth: c_uint,
+}
+
 zero_default![hipDeviceProp_tR0000,];

@@ -31,6 +31,12 @@ pub const HIP_R_64I: hipDataType = 24;
 pub const HIP_C_64I: hipDataType = 25;
 pub const HIP_R_64U: hipDataType = 26;
 pub const HIP_C_64U: hipDataType = 27;
+pub const HIP_R_8F_E4M3: hipDataType = 28;
+pub const HIP_R_8F_E5M2: hipDataType = 29;
+pub const HIP_R_8F_UE8M0: hipDataType = 30;
+pub const HIP_R_6F_E2M3: hipDataType = 31;
+pub const HIP_R_6F_E3M2: hipDataType = 32;
+pub const HIP_R_4F_E2M1: hipDataType = 33;
 pub const HIP_R_8F_E4M3_FNUZ: hipDataType = 1000;
 pub const HIP_R_8F_E5M2_FNUZ: hipDataType = 1001;
 

@@ -5,7 +5,7 @@ use std::fmt::{self, Debug};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
-use super::{error, error_text};
+use super::{calls, error, error_text};
 use crate::abi::{hipError_t, hipErrorInvalidValue, hipErrorNotReady, hipErrorUnknown, hipSuccess};
 use crate::runtime::{Error, Result};
 use crate::util::log;
@@ -82,7 +82,10 @@ fn guard<T>(call: &Call, body: impl FnOnce() -> Result<T>, show: fn(&T) -> &dyn 
     let outer = CURRENT_CALL.replace(Some(call.name));
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
         let _span = open(call);
-        body().inspect(|value| trace_result(show(value))).map_err(|error| report(call, &error))
+        let value = body().map_err(|error| report(call, &error))?;
+        trace_result(show(&value));
+        calls::note(call.name);
+        Ok(value)
     }));
     CURRENT_CALL.set(outer);
     outcome.unwrap_or(Err(hipErrorUnknown))

@@ -15,49 +15,73 @@ const DEFAULT_MAJOR: u32 = 6;
 /// 5, 6 or 7: the major that the calling object was linked against, or else that of the soname
 /// opened first. It unwinds the stack if the process mixes majors, so keep it off hot paths.
 pub fn major() -> u32 {
+    let majors = majors();
+    let mixed = majors.others.iter().any(|(_, release)| release.major != majors.opened.major);
+    if mixed { majors.of_caller(&os_loader::return_addresses()).major } else { majors.opened.major }
+}
+
+/// Whether the caller was linked against HIP 5 and imports nothing that came after 5.2. A few layouts changed then,
+/// under the same soname, and an object tells no more than this about its headers.
+pub fn is_5_2() -> bool {
+    let majors = majors();
+    majors.others.iter().any(|(_, release)| release.is_5_2) && majors.of_caller(&os_loader::return_addresses()).is_5_2
+}
+
+fn majors() -> Majors {
     static CACHE: Mutex<Option<(u64, Majors)>> = Mutex::new(None);
     // The loader's lock is never taken under ours: a constructor that calls HIP holds it already.
     let generation = os_loader::load_generation();
     let cached = CACHE.lock().as_ref().filter(|(made, _)| *made == generation).map(|(_, majors)| majors.clone());
-    let majors = cached.unwrap_or_else(|| {
+    cached.unwrap_or_else(|| {
         let majors = Majors::new(&os_loader::loaded_objects(), (major as *const ()).addr());
         *CACHE.lock() = Some((generation, majors.clone()));
         majors
-    });
-    if majors.others.is_empty() { majors.opened } else { majors.of_caller(&os_loader::return_addresses()) }
+    })
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Release {
+    major: u32,
+    is_5_2: bool,
+}
+
+impl Release {
+    fn needed_by(object: &LoadedObject) -> Option<Self> {
+        let major = object.needed.iter().find_map(|name| major_of(name))?;
+        let is_later = |version: &String| version.starts_with("hip_") && version.as_str() > "hip_5.2";
+        Some(Self { major, is_5_2: major == 5 && !object.needed_versions.iter().any(is_later) })
+    }
 }
 
 #[derive(Clone)]
 struct Majors {
-    opened: u32,
-    /// The objects that were linked against another major than `opened`.
-    others: Vec<(Range<usize>, u32)>,
+    opened: Release,
+    /// The objects that were linked against another release than `opened`.
+    others: Vec<(Range<usize>, Release)>,
     own: Range<usize>,
 }
 
 impl Majors {
     fn new(objects: &[LoadedObject], own_address: usize) -> Self {
         let provides = |object: &LoadedObject| major_of(object.soname.as_deref()?);
-        let opened = objects.iter().find_map(provides).unwrap_or(DEFAULT_MAJOR);
+        let opened = Release { major: objects.iter().find_map(provides).unwrap_or(DEFAULT_MAJOR), is_5_2: false };
         let others = objects
             .iter()
             // Each libamdhip64 needs the other two.
             .filter(|object| provides(object).is_none())
-            .filter_map(|object| {
-                Some((object.addresses.clone(), object.needed.iter().find_map(|name| major_of(name))?))
-            })
-            .filter(|(_, major)| *major != opened)
+            .filter_map(|object| Some((object.addresses.clone(), Release::needed_by(object)?)))
+            .filter(|(_, release)| *release != opened)
             .collect();
         let own = objects.iter().map(|object| object.addresses.clone()).find(|range| range.contains(&own_address));
         Self { opened, others, own: own.unwrap_or_default() }
     }
 
-    fn of_caller(&self, return_addresses: &[usize]) -> u32 {
+    fn of_caller(&self, return_addresses: &[usize]) -> Release {
         // A sanitizer's wrapper around the unwinder can come before our own frames.
         let is_own = |address: &&usize| self.own.contains(address);
         let caller = return_addresses.iter().skip_while(|address| !is_own(address)).find(|address| !is_own(address));
         let other = caller.and_then(|address| self.others.iter().find(|(range, _)| range.contains(address)));
-        other.map_or(self.opened, |(_, major)| *major)
+        other.map_or(self.opened, |(_, release)| *release)
     }
 }
 

@@ -165,6 +165,7 @@ fn parse_pci_address(id: &str) -> Option<[u32; 4]> {
 #[unsafe(no_mangle)]
 pub extern "C" fn hipSetDeviceFlags(flags: c_uint) -> hipError_t {
     entry!(hipSetDeviceFlags(flags), {
+        let flags = super::hip5::device_flags(flags);
         let known = hipDeviceScheduleMask | hipDeviceMapHost | hipDeviceLmemResizeToMax;
         require(flags & !known == 0 && (flags & hipDeviceScheduleMask).count_ones() <= 1)?;
         device::current().map(|device| device.settings().flags.store(flags & hipDeviceScheduleMask, Ordering::Relaxed))

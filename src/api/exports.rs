@@ -30,7 +30,7 @@ mod generated {
 
 fn unsupported(name: &'static str) -> hipError_t {
     super::boundary::status(&super::boundary::Call { name, arguments: &[] }, || {
-        Err(Error::with_cause(hipErrorNotSupported, "not supported; hipvk's hip_runtime_api.h declares what is"))
+        Err(Error::with_cause(hipErrorNotSupported, "not supported; hipvk's docs/api.md says why"))
     })
 }
 

@@ -3,9 +3,9 @@
 use std::ffi::{c_int, c_void};
 
 use super::array::axes;
-use super::caller;
 use super::convert::{default_stream, load, require, stream_of};
 use super::copy::rows;
+use super::{caller, hip5};
 use crate::abi::*;
 use crate::runtime::Result;
 use crate::runtime::memory::Completion::{self, Async, Blocking};
@@ -163,7 +163,7 @@ pub unsafe extern "C" fn hipMemcpy3DAsync(copy: *const hipMemcpy3DParms, stream:
 pub unsafe extern "C" fn hipDrvMemcpy3D(copy: *const HIP_MEMCPY3D) -> hipError_t {
     entry!(hipDrvMemcpy3D(copy), {
         // SAFETY: `copy` is null or readable, and the host memory that it names is valid for the copy.
-        unsafe { BoxCopy::driver_style(&load(copy)?)?.run(&default_stream()?, Blocking) }
+        unsafe { BoxCopy::driver_style(&hip5::load_driver_copy(copy)?)?.run(&default_stream()?, Blocking) }
     })
 }
 
@@ -171,7 +171,7 @@ pub unsafe extern "C" fn hipDrvMemcpy3D(copy: *const HIP_MEMCPY3D) -> hipError_t
 pub unsafe extern "C" fn hipDrvMemcpy3DAsync(copy: *const HIP_MEMCPY3D, stream: hipStream_t) -> hipError_t {
     entry!(hipDrvMemcpy3DAsync(copy, stream), {
         // SAFETY: `copy` is null or readable, and the host memory that it names is valid for the copy.
-        unsafe { BoxCopy::driver_style(&load(copy)?)?.run(&stream_of(stream)?, Async) }
+        unsafe { BoxCopy::driver_style(&hip5::load_driver_copy(copy)?)?.run(&stream_of(stream)?, Async) }
     })
 }
 

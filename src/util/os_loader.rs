@@ -4,12 +4,14 @@ use std::ffi::{CStr, c_char, c_int, c_void};
 use std::ops::{ControlFlow, Range};
 
 use libc::dl_phdr_info;
-use object::elf::{DT_NEEDED, DT_NULL, DT_SONAME, DT_STRTAB};
+use object::elf::{DT_NEEDED, DT_NULL, DT_SONAME, DT_STRTAB, DT_VERNEED};
 
 pub struct LoadedObject {
     pub addresses: Range<usize>,
     pub soname: Option<String>,
     pub needed: Vec<String>,
+    /// The symbol versions that it imports, from whichever library.
+    pub needed_versions: Vec<String>,
 }
 
 /// The program and its libraries, in the order they were loaded.
@@ -72,13 +74,21 @@ unsafe fn describe(info: &dl_phdr_info) -> LoadedObject {
         let entries = dynamic.iter().take_while(|entry| entry[0] != DT_NULL as usize);
         entries.filter(move |entry| entry[0] == tag as usize).map(|entry| entry[1])
     };
-    // The loader relocates this entry in place, except where the segment is read-only.
-    let strings = values(DT_STRTAB).map(|at| if addresses.contains(&at) { at } else { base.wrapping_add(at) }).next();
+    // The loader relocates some entries in place, except where the segment is read-only.
+    let table = |tag| values(tag).map(|at| if addresses.contains(&at) { at } else { base.wrapping_add(at) }).next();
+    let strings = table(DT_STRTAB);
     let string = |offset: usize| {
         // SAFETY: the loader itself read this name from the object's string table.
         Some(unsafe { CStr::from_ptr((strings? + offset) as *const c_char) }.to_string_lossy().into_owned())
     };
+    // A list of libraries, each with a list of versions. In both kinds of entry, the third word leads to the
+    // contents, and the fourth to the next entry.
+    // SAFETY: the loader itself walked these lists.
+    let word = |entry: usize, index| unsafe { (entry as *const u32).add(index).read_unaligned() } as usize;
+    let list = |first| std::iter::successors(first, |&entry| (word(entry, 3) != 0).then(|| entry + word(entry, 3)));
+    let versions = list(table(DT_VERNEED)).flat_map(|library| list(Some(library + word(library, 2))));
     LoadedObject {
+        needed_versions: versions.filter_map(|version| string(word(version, 2))).collect(),
         soname: values(DT_SONAME).find_map(string),
         needed: values(DT_NEEDED).filter_map(string).collect(),
         addresses,

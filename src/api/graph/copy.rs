@@ -6,10 +6,10 @@ use std::ptr::null_mut;
 use super::{NewNode, operation_of, set, set_in};
 use crate::abi::*;
 use crate::api::boundary::store;
-use crate::api::caller;
 use crate::api::convert::{default_stream, load, require};
 use crate::api::symbol::locate;
 use crate::api::volume::{BoxCopy, check_direction};
+use crate::api::{caller, hip5};
 use crate::runtime::Result;
 use crate::runtime::graph::{Description, Memcpy, Operation};
 use crate::runtime::memory::{self, Rows, Shape};
@@ -342,7 +342,7 @@ pub unsafe extern "C" fn hipDrvGraphAddMemcpyNode(
 ) -> hipError_t {
     entry!(hipDrvGraphAddMemcpyNode(node, graph, dependencies, count, params, context), {
         // SAFETY: each pointer is null or valid for what the function documents.
-        unsafe { NewNode(node, graph, dependencies, count).add(described(load(params)?)) }
+        unsafe { NewNode(node, graph, dependencies, count).add(described(hip5::load_driver_copy(params)?)) }
     })
 }
 

@@ -148,7 +148,7 @@ pub unsafe extern "C" fn hipGraphNodeGetDependentNodes(
 pub unsafe extern "C" fn hipGraphNodeGetType(node: hipGraphNode_t, kind: *mut hipGraphNodeType) -> hipError_t {
     entry!(hipGraphNodeGetType(node, kind), {
         // SAFETY: each pointer is null or a place for a result.
-        unsafe { store(kind, operation_of(node)?.node_type()) }
+        unsafe { store(kind, crate::api::hip5::node_type(operation_of(node)?.node_type())) }
     })
 }
 

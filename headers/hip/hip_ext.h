@@ -1,0 +1,2 @@
+// hipExtLaunchKernel and hipExtModuleLaunchKernel are declared with the other functions.
+#include "hip_runtime.h"
