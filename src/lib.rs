@@ -5,6 +5,7 @@
 pub mod abi;
 mod api;
 pub mod code_object;
+pub mod compiler;
 pub mod ir;
 pub mod isa;
 pub mod lift;
@@ -15,3 +16,5 @@ pub mod tools;
 pub mod translate;
 mod util;
 mod vulkan;
+
+pub use runtime::code::target::processor;

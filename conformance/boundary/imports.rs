@@ -17,7 +17,8 @@ const ALLOWED: &[(&str, &[&str])] = &[
     ("spirv", &["ir"]),
     ("translate", &["code_object", "isa", "ir", "lift", "passes", "spirv"]),
     ("vulkan", &[]),
-    ("runtime", &["abi", "translate", "code_object", "vulkan"]),
+    ("compiler", &["code_object"]),
+    ("runtime", &["abi", "compiler", "translate", "code_object", "vulkan"]),
     ("api", &["runtime", "abi"]),
     ("tools", &["runtime", "translate", "code_object", "vulkan"]),
 ];

@@ -213,6 +213,8 @@ typedef struct ihipEvent_t ihipEvent_t;
 
 typedef struct ihipGraph ihipGraph;
 
+typedef struct ihipLinkState_t ihipLinkState_t;
+
 typedef struct ihipMemGenericAllocationHandle ihipMemGenericAllocationHandle;
 
 typedef struct ihipMemPoolHandle_t ihipMemPoolHandle_t;
@@ -738,6 +740,21 @@ typedef enum hipLibraryPropertyType {
     HIP_LIBRARY_MINOR_VERSION = 1,
     HIP_LIBRARY_PATCH_LEVEL = 2,
 } hipLibraryPropertyType;
+
+typedef enum hipJitInputType {
+    hipJitInputCubin = 0,
+    hipJitInputPtx = 1,
+    hipJitInputFatBinary = 2,
+    hipJitInputObject = 3,
+    hipJitInputLibrary = 4,
+    hipJitInputNvvm = 5,
+    hipJitNumLegacyInputTypes = 6,
+    hipJitInputLLVMBitcode = 100,
+    hipJitInputLLVMBundledBitcode = 101,
+    hipJitInputLLVMArchivesOfBundledBitcode = 102,
+    hipJitInputSpirv = 103,
+    hipJitNumInputTypes = 10,
+} hipJitInputType;
 
 typedef enum hipPointer_attribute {
     HIP_POINTER_ATTRIBUTE_CONTEXT = 1,
@@ -1711,6 +1728,8 @@ typedef struct hipLaunchParams {
     hipStream_t stream;
 } hipLaunchParams;
 
+typedef struct ihipLinkState_t *hipLinkState_t;
+
 typedef struct hipMemAllocationProp_allocFlags {
     unsigned char compressionType;
     unsigned char gpuDirectRDMACapable;
@@ -2528,6 +2547,32 @@ hipError_t hipLaunchKernel(const void *function,
                            void **args,
                            size_t shared HIPVK_DEFAULT(0),
                            hipStream_t stream HIPVK_DEFAULT(0));
+
+// Takes LLVM bitcode, plain, bundled or archived; not SPIR-V.
+hipError_t hipLinkAddData(hipLinkState_t state,
+                          hipJitInputType kind,
+                          void *data,
+                          size_t size,
+                          const char *_name,
+                          unsigned int _count,
+                          hipJitOption *_options,
+                          void **_values);
+
+// Takes LLVM bitcode, plain, bundled or archived; not SPIR-V.
+hipError_t hipLinkAddFile(hipLinkState_t state,
+                          hipJitInputType kind,
+                          const char *path,
+                          unsigned int _count,
+                          hipJitOption *_options,
+                          void **_values);
+
+// The code object lasts until the linker is destroyed.
+hipError_t hipLinkComplete(hipLinkState_t state, void **code, size_t *size);
+
+// Takes the options of `hiprtcLinkCreate`.
+hipError_t hipLinkCreate(unsigned int count, hipJitOption *options, void **values, hipLinkState_t *state);
+
+hipError_t hipLinkDestroy(hipLinkState_t state);
 
 hipError_t hipMalloc(void **pointer, size_t size);
 

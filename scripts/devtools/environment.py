@@ -7,7 +7,7 @@ import shlex
 from collections.abc import Mapping
 from pathlib import Path
 
-from .paths import CACHE, HIPCC, SCRIPTS
+from .paths import CACHE, HIPCC, SCRIPTS, SDK
 
 VULKAN = CACHE / "vulkan"
 SEARCH_PATHS = {"PATH": CACHE / "bin", "LD_LIBRARY_PATH": VULKAN / "loader"}
@@ -67,6 +67,9 @@ def write_entry_points() -> None:
             link = HIPCC.with_name(program.name)
             if not link.is_symlink() and os.access(program, os.X_OK):
                 link.symlink_to(".." / program.relative_to(CACHE))
+    # With this the SDK is a whole ROCm tree, as hipRTC and hipcc look for.
+    if SDK.is_dir() and not (SDK / "llvm").is_symlink():
+        (SDK / "llvm").symlink_to("../llvm")
     # The layer's manifest names its library without a folder, and that folder is not on the search path.
     for manifest in VULKAN.glob("share/vulkan/explicit_layer.d/*validation.json"):
         text = manifest.read_text().replace('"libVkLayer', '"../lib/libVkLayer')

@@ -13,6 +13,7 @@ from .console import ToolError, run, say, step
 from .paths import CACHE, CONFORMANCE, DIST_LIB, PACKED, PACKED_MARK, ROOT, SCRIPTS
 
 COMMANDS = ("bench", "conformance", "demo", "random", "rocrand")
+NEED_A_COMPILER = "rtc"
 
 
 def strip(file: Path) -> None:
@@ -46,6 +47,7 @@ def main() -> int:
 
     library = runtime.library(options)
     chosen = [each for part in ("cases", "bench", "demo") for each in programs.discover(part, options.arch)]
+    chosen = [each for each in chosen if each.source.parent.name != NEED_A_COMPILER]
     chosen.append(batches.DRIVER)
     if debian.archive():
         chosen.append(rocrand.PROGRAM)
@@ -60,7 +62,7 @@ def main() -> int:
         for command in COMMANDS:
             shutil.copy(SCRIPTS / command, packed(SCRIPTS / command))
         # The sources name the variants, and nvcc compiles the benchmarks.
-        shutil.copytree(CONFORMANCE, packed(CONFORMANCE))
+        shutil.copytree(CONFORMANCE, packed(CONFORMANCE), ignore=shutil.ignore_patterns(NEED_A_COMPILER))
         packed(DIST_LIB).mkdir()
         for file in library.glob("*.so*"):
             copy = packed(DIST_LIB / file.name)

@@ -31,9 +31,12 @@ mod interop;
 mod launch;
 mod legacy;
 mod library;
+mod link;
 mod memory;
 mod pool;
 mod resource;
+/// cbindgen:ignore
+mod rtc;
 mod stream;
 mod texture;
 
@@ -47,8 +50,10 @@ pub use interop::*;
 pub use launch::*;
 pub use legacy::*;
 pub use library::*;
+pub use link::*;
 pub use memory::*;
 pub use pool::*;
 pub use resource::*;
+pub use rtc::*;
 pub use stream::*;
 pub use texture::*;

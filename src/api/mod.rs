@@ -29,12 +29,15 @@ mod graph;
 mod half;
 mod hip5;
 mod launch;
+mod link;
 mod managed;
 mod module;
 mod pointer;
 mod pool;
 mod properties;
 mod register;
+/// cbindgen:ignore
+mod rtc;
 mod stream;
 mod symbol;
 mod texture;

@@ -11,6 +11,7 @@ mod handles;
 pub mod memory;
 mod process;
 pub mod properties;
+pub mod rtc;
 mod schedule;
 mod services;
 pub mod stream;

@@ -3,6 +3,7 @@
 pub mod cache;
 pub mod log;
 pub mod os;
+pub mod os_child;
 pub mod os_file;
 pub mod os_files;
 pub mod os_loader;

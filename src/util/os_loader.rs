@@ -1,7 +1,9 @@
 //! What the dynamic loader knows: the objects in the process, and which of them is calling.
 
 use std::ffi::{CStr, c_char, c_int, c_void};
+use std::mem::MaybeUninit;
 use std::ops::{ControlFlow, Range};
+use std::path::PathBuf;
 
 use libc::dl_phdr_info;
 use object::elf::{DT_NEEDED, DT_NULL, DT_SONAME, DT_STRTAB, DT_VERNEED};
@@ -33,6 +35,16 @@ pub fn load_generation() -> u64 {
         ControlFlow::Break(())
     });
     generation
+}
+
+/// The file that holds this library.
+pub fn own_path() -> Option<PathBuf> {
+    let mut info = MaybeUninit::uninit();
+    // SAFETY: on success the loader has filled `info`, and the name lasts as long as this code does.
+    unsafe {
+        (libc::dladdr(own_path as *const c_void, info.as_mut_ptr()) != 0)
+            .then(|| super::os::path(CStr::from_ptr(info.assume_init().dli_fname)).to_owned())
+    }
 }
 
 /// The return addresses on this thread's stack, innermost first.
