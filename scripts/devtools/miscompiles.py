@@ -1,8 +1,8 @@
 """Finds the random kernels that clang 19 itself gets wrong, so that they are not held against hipvk.
 
 Some were found by reading the machine code of a mismatch, and are listed by seed. One kind is searched for.
-At -O0 clang can reload a spilled vector register just before the instruction that restores EXEC, not after it. The lanes
-that rejoin there then use whatever the register held, on AMD's hardware too.
+At -O0 clang can reload a spilled vector register just before the instruction that restores EXEC, not after it. The
+lanes that rejoin there then use whatever the register held, on AMD's hardware too.
 """
 
 from __future__ import annotations
