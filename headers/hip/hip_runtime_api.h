@@ -2028,10 +2028,14 @@ hipError_t hipDestroySurfaceObject(hipSurfaceObject_t surface);
 
 hipError_t hipDestroyTextureObject(hipTextureObject_t texture);
 
-// No device can reach another's memory.
+// Says yes only where a kernel can really use the peer's pointers. Copies between devices work everywhere.
 hipError_t hipDeviceCanAccessPeer(int *can, int ordinal, int peer);
 
 hipError_t hipDeviceComputeCapability(int *major, int *minor, hipDevice_t ordinal);
+
+hipError_t hipDeviceDisablePeerAccess(int peer);
+
+hipError_t hipDeviceEnablePeerAccess(int peer, unsigned int flags);
 
 hipError_t hipDeviceGet(hipDevice_t *handle, int ordinal);
 
@@ -2051,6 +2055,8 @@ hipError_t hipDeviceGetLimit(size_t *value, hipLimit_t limit);
 hipError_t hipDeviceGetMemPool(hipMemPool_t *pool, int ordinal);
 
 hipError_t hipDeviceGetName(char *name, int length, hipDevice_t ordinal);
+
+hipError_t hipDeviceGetP2PAttribute(int *value, hipDeviceP2PAttr attribute, int srcDevice, int dstDevice);
 
 hipError_t hipDeviceGetPCIBusId(char *id, int length, int ordinal);
 
@@ -2155,6 +2161,8 @@ hipError_t hipEventSynchronize(hipEvent_t event);
 
 // Returns the status of the calling thread's latest call and resets it.
 hipError_t hipExtGetLastError(void);
+
+hipError_t hipExtGetLinkTypeAndHopCount(int first, int second, uint32_t *link, uint32_t *hops);
 
 hipError_t hipExtMallocWithFlags(void **pointer, size_t size, unsigned int flags);
 
@@ -2607,6 +2615,11 @@ hipError_t hipMallocMipmappedArray(hipMipmappedArray_t *array,
 
 hipError_t hipMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height);
 
+hipError_t hipMemAddressFree(void *pointer, size_t size);
+
+// On a GPU the addresses take only the current device's memory, and `address` is not heeded.
+hipError_t hipMemAddressReserve(void **pointer, size_t size, size_t alignment, void *address, unsigned long long flags);
+
 hipError_t hipMemAdvise(const void *pointer, size_t size, hipMemoryAdvise advice, int location);
 
 hipError_t hipMemAllocHost(void **pointer, size_t size);
@@ -2617,9 +2630,29 @@ hipError_t hipMemAllocPitch(hipDeviceptr_t *pointer,
                             size_t height,
                             unsigned int elementSize);
 
+hipError_t hipMemCreate(hipMemGenericAllocationHandle_t *handle,
+                        size_t size,
+                        const struct hipMemAllocationProp *properties,
+                        unsigned long long flags);
+
+hipError_t hipMemGetAccess(unsigned long long *flags, const struct hipMemLocation *location, void *pointer);
+
 hipError_t hipMemGetAddressRange(hipDeviceptr_t *base, size_t *size, hipDeviceptr_t pointer);
 
+hipError_t hipMemGetAllocationGranularity(size_t *granularity,
+                                          const struct hipMemAllocationProp *properties,
+                                          hipMemAllocationGranularity_flags option);
+
+hipError_t hipMemGetAllocationPropertiesFromHandle(struct hipMemAllocationProp *properties,
+                                                   hipMemGenericAllocationHandle_t handle);
+
 hipError_t hipMemGetInfo(size_t *free, size_t *total);
+
+hipError_t hipMemMap(void *pointer,
+                     size_t size,
+                     size_t offset,
+                     hipMemGenericAllocationHandle_t handle,
+                     unsigned long long flags);
 
 hipError_t hipMemPoolCreate(hipMemPool_t *pool, const struct hipMemPoolProps *properties);
 
@@ -2630,7 +2663,7 @@ hipError_t hipMemPoolGetAccess(hipMemAccessFlags *flags, hipMemPool_t pool, stru
 
 hipError_t hipMemPoolGetAttribute(hipMemPool_t pool, hipMemPoolAttr attribute, void *value);
 
-// A pool's own device always reads and writes its memory, and no other device can.
+// A pool's own device always reads and writes its memory, and only its peers can be granted access.
 hipError_t hipMemPoolSetAccess(hipMemPool_t pool, const struct hipMemAccessDesc *access, size_t count);
 
 hipError_t hipMemPoolSetAttribute(hipMemPool_t pool, hipMemPoolAttr attribute, void *value);
@@ -2653,6 +2686,18 @@ hipError_t hipMemRangeGetAttributes(void **data,
                                     size_t count,
                                     const void *pointer,
                                     size_t size);
+
+// The memory lasts until its last mapping is gone.
+hipError_t hipMemRelease(hipMemGenericAllocationHandle_t handle);
+
+// Each call wants a `hipMemRelease` of its own.
+hipError_t hipMemRetainAllocationHandle(hipMemGenericAllocationHandle_t *handle, void *address);
+
+// Copies and fills are refused without the access. A kernel that lacks it is not stopped.
+hipError_t hipMemSetAccess(void *pointer, size_t size, const struct hipMemAccessDesc *access, size_t count);
+
+// Takes whole mappings that follow each other, and waits for the device first.
+hipError_t hipMemUnmap(void *pointer, size_t size);
 
 // A copy within device memory may still be running when this returns, in the null stream's order.
 hipError_t hipMemcpy(void *dst, const void *src, size_t size, hipMemcpyKind kind);
@@ -2908,7 +2953,11 @@ hipError_t hipPeekAtLastError(void);
 
 hipError_t hipPointerGetAttribute(void *data, hipPointer_attribute attribute, hipDeviceptr_t pointer);
 
+// `devicePointer` is for the current device, and null if its kernels cannot reach the memory.
 hipError_t hipPointerGetAttributes(struct hipPointerAttribute_t *attributes, const void *pointer);
+
+// Only `HIP_POINTER_ATTRIBUTE_SYNC_MEMOPS` can be set. It makes blocking copies and fills wait for their end.
+hipError_t hipPointerSetAttribute(const void *value, hipPointer_attribute attribute, hipDeviceptr_t pointer);
 
 hipError_t hipRuntimeGetVersion(int *version);
 

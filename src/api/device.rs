@@ -229,16 +229,6 @@ pub unsafe extern "C" fn hipDeviceGetStreamPriorityRange(least: *mut c_int, grea
     })
 }
 
-/// No device can reach another's memory.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hipDeviceCanAccessPeer(can: *mut c_int, ordinal: c_int, peer: c_int) -> hipError_t {
-    entry!(hipDeviceCanAccessPeer(can, ordinal, peer), {
-        device::get(ordinal).and(device::get(peer))?;
-        // SAFETY: `can` is null or a place for the result.
-        unsafe { store(can, 0) }
-    })
-}
-
 /// As on AMD's devices, the split between cache and LDS is fixed, so the preference has no effect.
 #[unsafe(no_mangle)]
 pub extern "C" fn hipDeviceSetCacheConfig(preference: hipFuncCache_t) -> hipError_t {

@@ -2,6 +2,7 @@
 
 use std::ffi::{c_uint, c_void};
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use super::boundary::store;
 use super::caller;
@@ -12,6 +13,15 @@ use crate::runtime::{Error, Result};
 
 fn find(pointer: *const c_void) -> Result<(Arc<Allocation>, u64)> {
     Ok(memory::find(pointer as u64).ok_or(hipErrorInvalidValue)?)
+}
+
+/// The address for the current device's kernels, if they can reach the memory.
+fn device_pointer(allocation: &Arc<Allocation>, offset: u64) -> Result<Option<u64>> {
+    Ok(allocation.current_address()?.map(|address| address + offset))
+}
+
+fn out_of_reach() -> Error {
+    Error::with_cause(hipErrorInvalidValue, "the current device cannot reach this memory of another device; copy it")
 }
 
 /// HIP 5 numbers the types differently, and counts managed memory as the host's.
@@ -25,6 +35,7 @@ fn memory_type(allocation: &Allocation) -> hipMemoryType {
     }
 }
 
+/// `devicePointer` is for the current device, and null if its kernels cannot reach the memory.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hipPointerGetAttributes(
     attributes: *mut hipPointerAttribute_t,
@@ -35,7 +46,7 @@ pub unsafe extern "C" fn hipPointerGetAttributes(
             Ok((allocation, offset)) => hipPointerAttribute_t {
                 r#type: memory_type(&allocation),
                 device: allocation.context.ordinal(),
-                devicePointer: (allocation.address() + offset) as *mut c_void,
+                devicePointer: device_pointer(&allocation, offset)?.unwrap_or(0) as *mut c_void,
                 hostPointer: allocation.host.map_or(0, |host| host + offset) as *mut c_void,
                 isManaged: allocation.kind.is_managed().into(),
                 allocationFlags: allocation.flags,
@@ -57,8 +68,12 @@ unsafe fn store_attribute(data: *mut c_void, attribute: hipPointer_attribute, po
         (|value: u32| unsafe { store(data.cast(), value) }, |value: u64| unsafe { store(data.cast(), value) });
     match attribute {
         HIP_POINTER_ATTRIBUTE_MEMORY_TYPE => narrow(memory_type(&allocation)),
-        HIP_POINTER_ATTRIBUTE_DEVICE_POINTER => wide(allocation.address() + offset),
+        HIP_POINTER_ATTRIBUTE_DEVICE_POINTER => wide(device_pointer(&allocation, offset)?.ok_or_else(out_of_reach)?),
         HIP_POINTER_ATTRIBUTE_HOST_POINTER => wide(allocation.host.ok_or(hipErrorInvalidValue)? + offset),
+        // SAFETY: as this function requires. AMD's runtime stores a `bool`.
+        HIP_POINTER_ATTRIBUTE_SYNC_MEMOPS => unsafe {
+            store(data.cast(), allocation.synchronous.load(Ordering::Relaxed))
+        },
         // AMD's runtime stores 32 bits here, and its callers pass no more room.
         HIP_POINTER_ATTRIBUTE_BUFFER_ID => narrow((allocation.id >> 4) as u32),
         HIP_POINTER_ATTRIBUTE_IS_MANAGED => narrow(allocation.kind.is_managed().into()),
@@ -84,6 +99,24 @@ pub unsafe extern "C" fn hipPointerGetAttribute(
     entry!(hipPointerGetAttribute(data, attribute, pointer), {
         // SAFETY: `data` is null or a place for the result.
         unsafe { store_attribute(data, attribute, pointer) }
+    })
+}
+
+/// Only `HIP_POINTER_ATTRIBUTE_SYNC_MEMOPS` can be set. It makes blocking copies and fills wait for their end.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipPointerSetAttribute(
+    value: *const c_void,
+    attribute: hipPointer_attribute,
+    pointer: hipDeviceptr_t,
+) -> hipError_t {
+    entry!(hipPointerSetAttribute(value, attribute, pointer), {
+        require(attribute == HIP_POINTER_ATTRIBUTE_SYNC_MEMOPS && !pointer.is_null())?;
+        // SAFETY: `value` is null or holds a `bool` or an `unsigned`, whose first bytes agree.
+        let on = unsafe { load::<u8>(value.cast()) }?;
+        require(on <= 1)?;
+        let (allocation, _) = memory::find(pointer as u64).ok_or(hipErrorInvalidDevicePointer)?;
+        allocation.synchronous.store(on == 1, Ordering::Relaxed);
+        Ok(())
     })
 }
 
@@ -137,7 +170,7 @@ pub unsafe extern "C" fn hipHostGetDevicePointer(
         let (allocation, offset) = find(host)?;
         require(flags == 0 && allocation.host.is_some())?;
         // SAFETY: `result` is null or a place for the result.
-        unsafe { store(result, (allocation.address() + offset) as *mut c_void) }
+        unsafe { store(result, device_pointer(&allocation, offset)?.ok_or_else(out_of_reach)? as *mut c_void) }
     })
 }
 

@@ -8,9 +8,10 @@ use super::convert::{load, require, stream_of};
 use crate::abi::*;
 use crate::runtime::graph::capture;
 use crate::runtime::graph::memory::{Block, Request};
+use crate::runtime::memory::peer;
 use crate::runtime::memory::pool::{self, Pool, Settings};
 use crate::runtime::stream::Stream;
-use crate::runtime::{Error, Result, device};
+use crate::runtime::{Result, device};
 
 fn located(location: hipMemLocation) -> Result<c_int> {
     require(location.r#type == hipMemLocationTypeDevice)?;
@@ -23,13 +24,13 @@ pub(super) fn device_of(properties: &hipMemPoolProps) -> Result<c_int> {
     Ok(located(properties.location).map_err(|_| hipErrorInvalidValue)?)
 }
 
-/// Only a pool's own device reaches its memory, and that always reads and writes.
+/// A pool's own device always reads and writes its memory. Only its peers can be granted access.
 pub(super) fn check_access(owner: c_int, access: &hipMemAccessDesc) -> Result<()> {
     match (located(access.location)? == owner, access.flags) {
         (true, hipMemAccessFlagsProtReadWrite) | (false, hipMemAccessFlagsProtNone) => Ok(()),
         (true, hipMemAccessFlagsProtNone | hipMemAccessFlagsProtRead) => Err(hipErrorInvalidDevice.into()),
         (false, hipMemAccessFlagsProtRead | hipMemAccessFlagsProtReadWrite) => {
-            Err(Error::with_cause(hipErrorInvalidDevice, "a device cannot reach another's pool; copy between them"))
+            peer::check_reach(access.location.id, owner)
         }
         _ => Err(hipErrorInvalidValue.into()),
     }
@@ -222,7 +223,7 @@ pub unsafe extern "C" fn hipMemPoolSetAttribute(
     })
 }
 
-/// A pool's own device always reads and writes its memory, and no other device can.
+/// A pool's own device always reads and writes its memory, and only its peers can be granted access.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hipMemPoolSetAccess(
     pool: hipMemPool_t,
@@ -230,13 +231,16 @@ pub unsafe extern "C" fn hipMemPoolSetAccess(
     count: usize,
 ) -> hipError_t {
     entry!(hipMemPoolSetAccess(pool, access, count), {
-        let owner = Pool::find(pool as u64)?.device;
+        let pool = Pool::find(pool as u64)?;
         require(!access.is_null())?;
         if count > device::all()?.len() {
             return Err(hipErrorInvalidDevice.into());
         }
         // SAFETY: `access` holds `count` descriptions.
-        unsafe { (0..count).try_for_each(|at| check_access(owner, &load(access.add(at))?)) }
+        let all = (0..count).map(|at| unsafe { load(access.add(at)) }).collect::<Result<Vec<_>>>()?;
+        all.iter().try_for_each(|one| check_access(pool.device, one))?;
+        pool.settings(|settings| settings.access.extend(all.iter().map(|one| (one.location.id, one.flags))));
+        Ok(())
     })
 }
 
@@ -247,9 +251,12 @@ pub unsafe extern "C" fn hipMemPoolGetAccess(
     location: *mut hipMemLocation,
 ) -> hipError_t {
     entry!(hipMemPoolGetAccess(flags, pool, location), {
-        let owner = Pool::find(pool as u64)?.device;
-        let access = |own| if own { hipMemAccessFlagsProtReadWrite } else { hipMemAccessFlagsProtNone };
-        // SAFETY: each pointer is null or valid for what the function documents.
-        unsafe { store(flags, access(located(load(location)?).map_err(|_| hipErrorInvalidValue)? == owner)) }
+        let pool = Pool::find(pool as u64)?;
+        // SAFETY: `location` is null or readable.
+        let device = located(unsafe { load(location) }?).map_err(|_| hipErrorInvalidValue)?;
+        let granted = pool.settings(|settings| settings.access.get(&device).copied());
+        let otherwise = if device == pool.device { hipMemAccessFlagsProtReadWrite } else { hipMemAccessFlagsProtNone };
+        // SAFETY: `flags` is null or a place for the result.
+        unsafe { store(flags, granted.unwrap_or(otherwise)) }
     })
 }

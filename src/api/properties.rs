@@ -170,7 +170,8 @@ fn attribute_of(device: &Device, attribute: hipDeviceAttribute_t) -> Result<c_in
         hipDeviceAttributePhysicalMultiProcessorCount => p.multiProcessorCount,
         hipDeviceAttributeFineGrainSupport => device.has_coherent_memory().into(),
         hipDeviceAttributeWallClockRate => CLOCK_KILOHERTZ,
-        hipDeviceAttributeVirtualMemoryManagementSupported | hipDeviceAttributeCanUseStreamWaitValue => 0,
+        hipDeviceAttributeVirtualMemoryManagementSupported => device.has_virtual_memory().into(),
+        hipDeviceAttributeCanUseStreamWaitValue => 0,
         _ => return Err(hipErrorInvalidValue.into()),
     })
 }

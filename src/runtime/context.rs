@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::code::LoadedCode;
 use super::device::{self, Settings};
-use super::memory::TransferPrograms;
+use super::memory::{TransferPrograms, peer};
 use super::schedule::{Engine, Role, Sequence};
 use super::{Error, Result, process};
 use crate::abi::hipErrorNoDevice;
@@ -29,6 +29,7 @@ impl Context {
             other => other.into(),
         })?;
         process::watch(adapter);
+        peer::count_opening();
         let engine = Arc::new(Engine::new(device, queues, settings));
         Ok(Arc::new(Self {
             null: Sequence::new(&engine, Role::Null),

@@ -120,6 +120,7 @@ impl Device {
         self.settings.stack_bytes.store(DEFAULT_STACK_BYTES, Ordering::Relaxed);
         self.settings.heap_bytes.store(DEFAULT_HEAP_BYTES, Ordering::Relaxed);
         self.settings.printf_bytes.store(DEFAULT_PRINTF_BYTES, Ordering::Relaxed);
+        memory::peer::reset(self.ordinal());
         let Some(context) = self.context.read().clone() else { return };
         // The error is about to be cleared.
         _ = context.synchronize();

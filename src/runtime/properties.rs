@@ -78,6 +78,10 @@ impl Device {
         placed || self.adapter.has(Ability::CoherentSystemMemory)
     }
 
+    pub fn has_virtual_memory(&self) -> bool {
+        self.adapter.has(Ability::HostAddresses) || self.adapter.has(Ability::SparseBuffers)
+    }
+
     pub fn processors(&self) -> Processors {
         Processors::of(&self.adapter)
     }

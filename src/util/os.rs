@@ -50,6 +50,9 @@ pub fn in_forked_child(handler: extern "C" fn()) {
     unsafe { libc::pthread_atfork(None, None, Some(handler)) };
 }
 
+/// The flags of a mapping that only keeps its addresses from other uses.
+const VACANT: c_int = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
+
 /// A range of the address space, which is unmapped on drop.
 pub struct Mapping {
     address: u64,
@@ -60,8 +63,26 @@ impl Mapping {
     /// Claims the pages of a range, with no access, unless one of them is in use.
     pub fn reserve(address: u64, size: u64) -> Option<Self> {
         let start = address - address % page_size();
-        let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
-        Self::new(Some(start), address - start + size, libc::PROT_NONE, flags, -1)
+        Self::new(Some(start), address - start + size, libc::PROT_NONE, VACANT, -1)
+    }
+
+    pub fn reserve_anywhere(size: u64) -> Option<Self> {
+        Self::new(None, size, libc::PROT_NONE, VACANT, -1)
+    }
+
+    /// Puts the first `size` bytes of shared pages in place of a part of the range, or else takes its access away.
+    ///
+    /// # Safety
+    /// The part is made of whole pages of the range, and nothing is using it.
+    pub unsafe fn replace(&self, address: u64, size: u64, pages: Option<&SharedPages>) -> Option<()> {
+        let (protection, flags, file) = match pages {
+            Some(pages) => (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_SHARED, pages.file.as_raw_fd()),
+            None => (libc::PROT_NONE, VACANT, -1),
+        };
+        // SAFETY: as this function requires.
+        let at =
+            unsafe { libc::mmap(address as *mut c_void, size as usize, protection, flags | libc::MAP_FIXED, file, 0) };
+        (at != libc::MAP_FAILED).then_some(())
     }
 
     fn new(at: Option<u64>, size: u64, protection: c_int, flags: c_int, file: c_int) -> Option<Self> {

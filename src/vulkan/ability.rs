@@ -76,6 +76,12 @@ abilities! {
     RunsAtExit = "runs_at_exit",
     /// A running shader sees the host's writes to system memory.
     CoherentSystemMemory = "coherent_system_memory",
+    /// A device address is a host address, and a shader can use any address of the process, imported or not.
+    HostAddresses = "host_addresses",
+    /// Sparse buffers with residency and aliasing, which the queues can bind.
+    SparseBuffers = "sparse_buffers",
+    /// A buffer can be larger than the least that Vulkan promises.
+    LargeBuffers = "large_buffers",
 }
 
 /// A set of abilities.
@@ -106,6 +112,7 @@ impl Abilities {
                 FastTransfers,
                 RunsAtExit,
                 CoherentSystemMemory,
+                HostAddresses,
             ],
             DriverId::NVIDIA_PROPRIETARY => &[
                 AccurateExp2,
@@ -161,7 +168,7 @@ mod tests {
         let left = Abilities::quirks(DriverId::MESA_LLVMPIPE).without(hidden);
         assert_eq!(
             format!("{left:?}"),
-            "unaligned_global_memory,fast_global_memory,fast_transfers,runs_at_exit,coherent_system_memory"
+            "unaligned_global_memory,fast_global_memory,fast_transfers,runs_at_exit,coherent_system_memory,host_addresses"
         );
     }
 }

@@ -14,6 +14,9 @@ const WIDEST_SUBGROUP: u32 = 32;
 /// Each queue costs start-up time.
 const MOST_QUEUES: u32 = 6;
 
+/// The size of buffer that every driver allows.
+pub const LEAST_BUFFER_BYTES: u64 = 1 << 30;
+
 /// In order of preference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum AdapterKind {
@@ -38,8 +41,10 @@ pub struct Limits {
     pub shared_bytes: u32,
     pub workgroup_invocations: u32,
     pub workgroup_count: [u32; 3],
-    /// The size of the largest buffer.
+    /// The size of the largest buffer that is not sparse.
     pub buffer_bytes: u64,
+    /// The size of the largest sparse buffer, and of all together.
+    pub sparse_bytes: [u64; 2],
     /// The size of the device-local heap.
     pub memory_bytes: u64,
     pub queues: u32,
@@ -227,7 +232,13 @@ impl Adapter {
         abilities.set(Ability::Timestamps, family.timestamp_valid_bits > 0);
         let shares = abilities.has(Ability::ExternalMemory) && super::external::shares_buffers(&instance.raw, physical);
         abilities.set(Ability::ExternalMemory, shares);
-        let abilities = abilities.without(hidden);
+        let binds = family.queue_flags.contains(vk::QueueFlags::SPARSE_BINDING);
+        abilities.set(Ability::SparseBuffers, abilities.has(Ability::SparseBuffers) && binds);
+        let buffer_bytes = properties.v11.max_memory_allocation_size.min(properties.v13.max_buffer_size);
+        abilities.set(Ability::LargeBuffers, buffer_bytes > LEAST_BUFFER_BYTES);
+        let mut abilities = abilities.without(hidden);
+        abilities
+            .set(Ability::HostAddresses, abilities.has(Ability::HostAddresses) && abilities.has(Ability::HostImport));
 
         let Properties { core, v11, v12, v13, pci, multiprocessors, .. } = &properties;
         let most_subgroups = if pins_subgroup_size { v13.max_compute_workgroup_subgroups } else { u32::MAX };
@@ -239,7 +250,12 @@ impl Adapter {
                 .min(core.limits.max_compute_work_group_size[0])
                 .min(most_subgroups.saturating_mul(subgroup_size)),
             workgroup_count: core.limits.max_compute_work_group_count,
-            buffer_bytes: v11.max_memory_allocation_size.min(v13.max_buffer_size),
+            buffer_bytes: if abilities.has(Ability::LargeBuffers) {
+                buffer_bytes
+            } else {
+                buffer_bytes.min(LEAST_BUFFER_BYTES)
+            },
+            sparse_bytes: [v13.max_buffer_size, core.limits.sparse_address_space_size],
             memory_bytes: heap.size,
             images: ImageLimits::new(core, v12, properties.border.max_custom_border_color_samplers),
             queues: family.queue_count.min(MOST_QUEUES),

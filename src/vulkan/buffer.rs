@@ -127,6 +127,32 @@ impl Buffer {
         })
     }
 
+    /// A sparse buffer, which has its address before it has memory.
+    ///
+    /// # Safety
+    /// `info` is valid for the device.
+    pub(super) unsafe fn unbound(device: &Arc<Device>, info: &vk::BufferCreateInfo) -> Result<Self> {
+        Self::retry(|| {
+            // SAFETY: as this function requires.
+            let raw = unsafe { device.raw.create_buffer(info, None) }?;
+            // SAFETY: the buffer is live and sparse.
+            let address =
+                unsafe { device.raw.get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(raw)) };
+            let (memory, size) = (vk::DeviceMemory::null(), info.size);
+            let buffer = Self {
+                device: device.clone(),
+                raw,
+                memory,
+                shareable: false,
+                address,
+                size,
+                host: None,
+                mappings: vec![],
+            };
+            Ok(if device.adapter.kind == AdapterKind::Cpu { Try::Placed(buffer) } else { buffer.reserved() })
+        })
+    }
+
     pub fn address(&self) -> u64 {
         self.address
     }

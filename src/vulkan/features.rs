@@ -107,6 +107,7 @@ features! {
         v12.shader_sampled_image_array_non_uniform_indexing, v12.shader_storage_image_array_non_uniform_indexing,
         v12.shader_uniform_texel_buffer_array_non_uniform_indexing;
     BorderColors: border.custom_border_colors, border.custom_border_color_without_format;
+    SparseBuffers: core.sparse_binding, core.sparse_residency_buffer, core.sparse_residency_aliased;
     Anisotropy: core.sampler_anisotropy;
     PlacedMapping: placed.memory_map_placed;
 }

@@ -14,11 +14,12 @@ mod probe;
 mod queue;
 mod recording;
 pub mod shaders;
+mod sparse;
 mod table;
 mod view;
 
 pub use ability::{Abilities, Ability};
-pub use adapter::{Adapter, AdapterKind};
+pub use adapter::{Adapter, AdapterKind, LEAST_BUFFER_BYTES};
 pub use buffer::{Buffer, Placement};
 pub use device::{Device, abandon, is_abandoned};
 pub use external::MemoryFile;
@@ -28,6 +29,7 @@ pub use pipeline::Pipeline;
 pub use probe::probe;
 pub use queue::Queue;
 pub use recording::Recording;
+pub use sparse::{Sparse, SparseBuffer, SparseMemory};
 pub use view::{AddressMode, Sampling, Subset, View};
 
 use ash::vk;

@@ -8,7 +8,7 @@ use ash::vk;
 use parking_lot::Mutex;
 use smallvec::SmallVec;
 
-use super::{Device, Recording, Result};
+use super::{Device, Recording, Result, Sparse};
 
 /// How many ended recordings are kept for reuse.
 const SPARE_RECORDINGS: usize = 32;
@@ -16,7 +16,7 @@ const SPARE_RECORDINGS: usize = 32;
 pub struct Queue {
     device: Arc<Device>,
     /// The queue and the number of its last submission.
-    submitted: Mutex<(vk::Queue, u64)>,
+    submitted: Arc<Mutex<(vk::Queue, u64)>>,
     timeline: vk::Semaphore,
     /// The last submission that was seen to have ended.
     ended: AtomicU64,
@@ -33,11 +33,16 @@ impl Queue {
         };
         Ok(Self {
             device: device.clone(),
-            submitted: Mutex::new((raw, 0)),
+            submitted: Arc::new(Mutex::new((raw, 0))),
             timeline,
             ended: AtomicU64::new(0),
             spare: Mutex::default(),
         })
+    }
+
+    /// Sparse buffers that this queue binds.
+    pub fn sparse(&self) -> Arc<Sparse> {
+        Sparse::new(&self.device, self.submitted.clone())
     }
 
     /// Starts a recording, which will run after all that was submitted to this queue before it.
@@ -120,9 +125,9 @@ impl Queue {
 impl Drop for Queue {
     fn drop(&mut self) {
         let Some(device) = self.device.destroyer() else { return };
-        // SAFETY: nothing else has the queue, and once it is idle or lost nothing signals the semaphore.
+        // SAFETY: the lock makes this the queue's only user, and once it is idle or lost nothing signals the semaphore.
         unsafe {
-            _ = device.queue_wait_idle(self.submitted.get_mut().0);
+            _ = device.queue_wait_idle(self.submitted.lock().0);
             device.destroy_semaphore(self.timeline, None);
         }
     }

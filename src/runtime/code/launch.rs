@@ -11,13 +11,13 @@ use super::{Arguments, Function, occupancy};
 use crate::abi::*;
 use crate::code_object::{Kernel, ValueKind};
 use crate::runtime::graph::{self, Operation, capture};
-use crate::runtime::memory::Span;
+use crate::runtime::memory::{Span, peer};
 use crate::runtime::properties::{MOST_LDS_BYTES, MOST_THREADS, Processors};
 use crate::runtime::schedule::{Command, Dispatch, Input};
 use crate::runtime::stream::Stream;
 use crate::runtime::{Context, Error, Result, services};
 use crate::translate::argument_word;
-use crate::translate::launch::{FAULT_ADDRESS, GRID_SYNC_ADDRESS, GROUP_BASE, GROUP_COUNT, IMAGE_BASE};
+use crate::translate::launch::{ARGUMENTS, FAULT_ADDRESS, GRID_SYNC_ADDRESS, GROUP_BASE, GROUP_COUNT, IMAGE_BASE};
 
 pub type Commands = SmallVec<[Command; 1]>;
 
@@ -102,6 +102,7 @@ pub(super) unsafe fn dispatches(
     let stack_bytes = context.engine.settings.stack_bytes.load(Ordering::Relaxed);
     // SAFETY: as this function requires.
     let mut block = unsafe { arguments::block(kernel, launch, stack_bytes, arguments) }?;
+    peer::check_arguments(context, kernel, &block[ARGUMENTS..])?;
     set_address(&mut block, IMAGE_BASE, loaded.image.address());
     let program = loaded.program(context, &block)?;
     let parts = &program.kernel;

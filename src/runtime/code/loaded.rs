@@ -87,7 +87,7 @@ fn initialise(context: &Arc<Context>, module: &Arc<Module>, image: &Arc<Allocati
     let mut bytes = object.image(image.address())?;
     for ManagedVariable { name, address, allocation } in module.managed.lock().iter() {
         let Some(pointer) = object.variable(name).filter(|pointer| pointer.size == 8) else { continue };
-        if !Arc::ptr_eq(&allocation.context, context) {
+        if allocation.address_on(context) != Some(allocation.address()) {
             let cause = format!("the __managed__ variable {name} can be used only on device 0, until that is lost");
             return Err(Error::with_cause(hipErrorInvalidContext, cause));
         }

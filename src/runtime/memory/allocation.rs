@@ -2,18 +2,19 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
-use parking_lot::RwLock;
+use parking_lot::{Mutex, RwLock};
 
 use super::advice::Advice;
-use super::{Place, Span, pool};
+use super::{Place, Span, mapping, peer, pool};
 use crate::abi::*;
 use crate::runtime::handles::unique_id;
 use crate::runtime::{Context, Error, Result, device, process};
 use crate::util::os;
-use crate::vulkan::{self, Buffer, Placement};
+use crate::vulkan::{self, Placement};
 
-/// By first address. Registered memory stands here under its host address and under its device address.
+/// By first address. Host memory stands here under its host address, and under its address on each device.
 static ALLOCATIONS: RwLock<BTreeMap<u64, Arc<Allocation>>> = RwLock::new(BTreeMap::new());
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +31,8 @@ pub enum Kind {
     Registered,
     /// A loaded code object, with its `__device__` and `__constant__` variables.
     Image,
+    /// One mapping of virtual memory.
+    Mapped,
 }
 
 pub struct Allocation {
@@ -43,6 +46,10 @@ pub struct Allocation {
     pub host: Option<u64>,
     pub(in crate::runtime) start: Place,
     pub advice: Advice,
+    /// Whether blocking copies and fills wait for their end, even within device memory.
+    pub synchronous: AtomicBool,
+    /// The first byte in a buffer of each other device that has asked for one, if that could be made.
+    imports: Mutex<Vec<(Arc<Context>, Option<Place>)>>,
 }
 
 impl Kind {
@@ -53,12 +60,20 @@ impl Kind {
     pub fn is_host(self) -> bool {
         matches!(self, Self::Pinned | Self::Coherent | Self::Registered)
     }
+
+    pub fn is_device(self) -> bool {
+        !self.is_host() && !self.is_managed()
+    }
+
+    /// As on AMD's runtime, the calls that free device and host memory each free both.
+    pub(super) fn can_be_freed(self) -> bool {
+        !matches!(self, Self::Registered | Self::Image | Self::ManagedVariable | Self::Mapped)
+    }
 }
 
 impl Allocation {
     fn new(context: &Arc<Context>, kind: Kind, flags: u32, start: Place, size: u64) -> Arc<Self> {
-        let host = start.span.host().filter(|_| !matches!(kind, Kind::Device | Kind::Image));
-        let host = host.map(|host| host + (start.address - start.span.address()));
+        let host = start.host().filter(|_| !matches!(kind, Kind::Device | Kind::Image | Kind::Mapped));
         Arc::new(Self {
             id: unique_id(),
             context: context.clone(),
@@ -68,6 +83,8 @@ impl Allocation {
             host,
             start,
             advice: Advice::default(),
+            synchronous: AtomicBool::new(false),
+            imports: Mutex::default(),
         })
     }
 
@@ -77,7 +94,75 @@ impl Allocation {
     }
 
     fn keys(&self) -> impl Iterator<Item = u64> {
-        [Some(self.address()), self.host].into_iter().flatten()
+        let imported: Vec<_> =
+            self.imports.lock().iter().filter_map(|(_, place)| Some(place.as_ref()?.address)).collect();
+        [Some(self.address()), self.host].into_iter().flatten().chain(imported)
+    }
+
+    fn is_among(self: &Arc<Self>, allocations: &BTreeMap<u64, Arc<Self>>) -> bool {
+        allocations.get(&self.address()).is_some_and(|known| Arc::ptr_eq(known, self))
+    }
+
+    /// Whether there are `size` bytes from an offset on, here or in the mappings that follow this one.
+    pub fn holds(&self, offset: u64, size: u64) -> bool {
+        size <= self.size - offset
+            || self.kind == Kind::Mapped && mapping::allows(self.address() + offset, size, hipMemAccessFlagsProtNone)
+    }
+
+    /// The first byte for a device's commands. Another device than the owner imports the pages, if it can.
+    pub(super) fn place_on(self: &Arc<Self>, context: &Arc<Context>) -> Option<Place> {
+        if Arc::ptr_eq(&self.context, context) {
+            return Some(self.start.clone());
+        }
+        let span = &self.start.span;
+        let host =
+            self.start.host().filter(|_| !span.is_on_device() || peer::same_addresses(&self.context, context))?;
+        let imported = || self.imports.lock().iter().find(|(other, _)| Arc::ptr_eq(other, context)).cloned();
+        if let Some((_, place)) = imported() {
+            return place;
+        }
+        // SAFETY: the import keeps the span. The program keeps its own pages until every device has finished with them.
+        let import = unsafe { Span::over_host(&context.engine.device, host, self.size) }.ok();
+        let place = import.map(|import| Arc::new(import.keeping(Placement::Pinned, span.clone())).start());
+        let mut allocations = ALLOCATIONS.write();
+        // Another thread may have been faster.
+        if let Some((_, place)) = imported() {
+            return place;
+        }
+        self.imports.lock().push((context.clone(), place.clone()));
+        if self.is_among(&allocations) {
+            allocations.extend(place.iter().map(|place| (place.address, self.clone())));
+        }
+        place
+    }
+
+    /// The address of the first byte for a device's kernels, if they can reach it.
+    pub fn address_on(self: &Arc<Self>, context: &Arc<Context>) -> Option<u64> {
+        if peer::same_addresses(&self.context, context) {
+            return Some(self.address());
+        }
+        self.place_on(context).map(|place| place.address)
+    }
+
+    /// The same for the thread's device, which is opened only if it has to import the pages.
+    pub fn current_address(self: &Arc<Self>) -> Result<Option<u64>> {
+        let current = device::current()?;
+        if current.ordinal() == self.context.ordinal()
+            || peer::share_addresses([&current.adapter, self.context.adapter()])
+        {
+            return Ok(Some(self.address()));
+        }
+        Ok(if self.kind.is_device() { None } else { self.address_on(&current.context()?) })
+    }
+
+    /// Waits for each device whose kernels may be using the memory. The status is its own device's.
+    pub(super) fn wait_for_users(&self) -> Result<()> {
+        if peer::any() {
+            let shared = !self.kind.is_device() || self.kind == Kind::Mapped || pool::of(self).is_some();
+            let may_use = |other: &Arc<Context>| shared || peer::is_enabled(other.ordinal(), self.context.ordinal());
+            device::open_contexts().into_iter().filter(may_use).for_each(|other| _ = other.synchronize());
+        }
+        self.context.synchronize()
     }
 }
 
@@ -113,7 +198,7 @@ pub fn adopt(context: &Arc<Context>, kind: Kind, flags: u32, start: Place, size:
 /// Makes an allocation unknown, and says whether it was known. Its memory goes when the last command lets go of it.
 pub fn forget(allocation: &Arc<Allocation>) -> bool {
     let mut allocations = ALLOCATIONS.write();
-    let known = allocations.get(&allocation.address()).is_some_and(|known| Arc::ptr_eq(known, allocation));
+    let known = allocation.is_among(&allocations);
     if known {
         allocation.keys().for_each(|key| _ = allocations.remove(&key));
     }
@@ -125,7 +210,7 @@ fn release(address: u64, accepted: impl Fn(Kind) -> bool, otherwise: hipError_t)
     process::check()?;
     let found = find(address).filter(|(allocation, offset)| *offset == 0 && accepted(allocation.kind));
     let (allocation, _) = found.ok_or(otherwise)?;
-    let status = allocation.context.synchronize();
+    let status = allocation.wait_for_users();
     if !forget(&allocation) {
         return Err(otherwise.into());
     }
@@ -135,16 +220,13 @@ fn release(address: u64, accepted: impl Fn(Kind) -> bool, otherwise: hipError_t)
     status
 }
 
-/// Frees what [`allocate`] gave. As on AMD's runtime, the calls for device and host memory each free both.
+/// Frees what [`allocate`] gave.
 pub fn free(address: u64) -> Result<()> {
-    release(
-        address,
-        |kind| !matches!(kind, Kind::Registered | Kind::Image | Kind::ManagedVariable),
-        hipErrorInvalidValue,
-    )
+    release(address, Kind::can_be_freed, hipErrorInvalidValue)
 }
 
 pub fn free_all(context: &Arc<Context>) {
+    mapping::reset(context);
     let doomed =
         |allocation: &Allocation| Arc::ptr_eq(&allocation.context, context) && allocation.kind != Kind::ManagedVariable;
     let all: Vec<_> = ALLOCATIONS.read().values().filter(|allocation| doomed(allocation)).cloned().collect();
@@ -169,13 +251,11 @@ pub unsafe fn register(host: u64, size: u64, flags: u32) -> Result<()> {
     };
     vacant(&ALLOCATIONS.read())?;
     // SAFETY: the caller keeps the memory until `unregister`, which waits for the device and drops the buffer.
-    let buffer = unsafe { Buffer::import(&context.engine.device, host, size) }.map_err(|error| match error {
+    let span = unsafe { Span::over_host(&context.engine.device, host, size) }.map_err(|error| match error {
         vulkan::Error::Driver(_) => Error::with_cause(hipErrorInvalidValue, format!("{error} for these pages")),
         other => other.into(),
     })?;
-    let address = buffer.address() + (host - buffer.host().expect("an imported buffer has a host address"));
-    let span = Arc::new(Span::new(Arc::new(buffer), address, size, None));
-    let allocation = Allocation::new(&context, Kind::Registered, flags, span.start(), size);
+    let allocation = Allocation::new(&context, Kind::Registered, flags, Arc::new(span).start(), size);
     let mut allocations = ALLOCATIONS.write();
     vacant(&allocations)?;
     allocations.extend(allocation.keys().map(|key| (key, allocation.clone())));

@@ -3,9 +3,10 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::end::End;
 use super::transfer::{self, Area};
-use super::{Allocation, Kind, Span, find};
-use crate::abi::{hipErrorInvalidValue, hipErrorOutOfMemory};
+use super::{Span, across};
+use crate::abi::{hipErrorInvalidValue, hipMemAccessFlagsProtRead, hipMemAccessFlagsProtReadWrite};
 use crate::runtime::graph::{Memcpy, Memset, Operation, capture};
 use crate::runtime::schedule::{HostFunction, Point};
 use crate::runtime::stream::Stream;
@@ -37,15 +38,6 @@ pub enum Completion {
     Blocking,
     /// Once it no longer needs the program's pageable memory.
     Async,
-}
-
-/// One end of a copy, as the stream's device sees it.
-pub(super) enum End {
-    Reachable(Area, Arc<Allocation>),
-    /// Pageable memory, or another device's host memory.
-    Host(Rows),
-    /// Another device's own memory.
-    Remote(Area, Arc<Context>),
 }
 
 impl Shape {
@@ -92,47 +84,6 @@ impl Rows {
     }
 }
 
-impl End {
-    pub(super) fn new(context: &Arc<Context>, rows: Rows, shape: Shape) -> Result<Self> {
-        let extent = shape.extent(rows.pitch);
-        let Some((allocation, offset)) = find(rows.address) else {
-            // Freed device memory is no host memory either.
-            let freed = context.engine.heaps.get(Placement::Device).covers(rows.address);
-            let fits = rows.address.checked_add(extent).is_some_and(|end| end <= isize::MAX as u64);
-            return if rows.address != 0 && fits && !freed {
-                Ok(Self::Host(rows))
-            } else {
-                Err(hipErrorInvalidValue.into())
-            };
-        };
-        if extent > allocation.size - offset {
-            return Err(hipErrorInvalidValue.into());
-        }
-        let area = Area { start: allocation.start.offset(offset), pitch: rows.pitch };
-        Ok(match allocation.host {
-            _ if Arc::ptr_eq(&allocation.context, context) => Self::Reachable(area, allocation),
-            Some(host) => Self::Host(Rows { address: host + offset, ..rows }),
-            None => Self::Remote(area, allocation.context.clone()),
-        })
-    }
-
-    /// The rows as the host reads and writes them at full speed, if it can.
-    pub(super) fn on_host(&self) -> Option<Rows> {
-        match self {
-            Self::Host(rows) => Some(*rows),
-            Self::Reachable(area, allocation) if !area.start.span.is_on_device() => Some(Rows {
-                address: allocation.host? + (area.start.address - allocation.address()),
-                pitch: area.pitch,
-            }),
-            _ => None,
-        }
-    }
-
-    fn is_device_only(&self) -> bool {
-        matches!(self, Self::Reachable(_, allocation) if matches!(allocation.kind, Kind::Device | Kind::Image))
-    }
-}
-
 /// Whether a copy or a fill becomes a node. One that blocks cannot.
 pub fn is_captured(stream: &Stream, completion: Completion) -> Result<bool> {
     match completion {
@@ -141,9 +92,9 @@ pub fn is_captured(stream: &Stream, completion: Completion) -> Result<bool> {
     }
 }
 
-fn complete(point: &Point, completion: Completion, device_only: bool) -> Result<()> {
+pub(super) fn complete(point: &Point, completion: Completion, unobserved: bool) -> Result<()> {
     match completion {
-        Completion::Blocking if device_only => point.flush(),
+        Completion::Blocking if unobserved => point.flush(),
         Completion::Blocking => point.wait()?,
         Completion::Async => {}
     }
@@ -163,18 +114,36 @@ pub unsafe fn copy(stream: &Stream, to: Rows, from: Rows, shape: Shape, completi
         return capture::add(stream, Operation::Memcpy(unsafe { Memcpy::rectangle(to, from, shape, None) }?));
     }
     let (context, shape) = (&stream.context, shape.flattened(&[to.pitch, from.pitch]));
-    let (to, from) = (End::new(context, to, shape)?, End::new(context, from, shape)?);
-    if let (End::Reachable(target, _), End::Reachable(source, _)) = (&to, &from) {
-        let point = stream.enqueue(transfer::copy(context, target, source, shape)?);
-        return complete(&point, completion, to.is_device_only() && from.is_device_only());
-    }
+    let to = End::new(context, to, shape, hipMemAccessFlagsProtReadWrite)?;
+    let from = End::new(context, from, shape, hipMemAccessFlagsProtRead)?;
+    // SAFETY: as this function requires.
+    unsafe { copy_ends(stream, &to, &from, shape, completion) }
+}
+
+/// # Safety
+/// As for [`copy`].
+pub(super) unsafe fn copy_ends(
+    stream: &Stream,
+    to: &End,
+    from: &End,
+    shape: Shape,
+    completion: Completion,
+) -> Result<()> {
+    let context = &stream.context;
     // SAFETY: each end was checked against its allocation, or else the caller vouches for it.
     unsafe {
-        match (&to, to.on_host(), &from, from.on_host()) {
+        if to.elsewhere(context).or(from.elsewhere(context)).is_some() {
+            return across::copy(stream, to, from, shape, completion);
+        }
+        match (to.on_device(context), to.on_host(), from.on_device(context), from.on_host()) {
+            (Some(target), _, Some(source), _) => {
+                let point = stream.enqueue(transfer::copy(context, &target, &source, shape)?);
+                complete(&point, completion, to.is_unobserved() && from.is_unobserved())
+            }
             (_, Some(to), _, Some(from)) => stream.catch_up().map(|()| copy_on_host(to, from, shape)),
-            (End::Reachable(to, _), _, _, Some(from)) => complete(&upload(stream, to, from, shape)?, completion, false),
-            (_, Some(to), End::Reachable(from, _), _) => download(stream, to, from, shape),
-            _ => copy_between_devices(stream, &to, &from, shape),
+            (Some(to), _, _, Some(from)) => complete(&upload(stream, &to, from, shape)?, completion, false),
+            (_, Some(to), Some(from), _) => download(stream, to, &from, shape),
+            _ => unreachable!("an end that is neither elsewhere nor on the device is pageable"),
         }
     }
 }
@@ -189,15 +158,12 @@ pub fn fill(stream: &Stream, to: Rows, word: u32, shape: Shape, completion: Comp
     }
     let repeats_across_rows = shape.width.is_multiple_of(4) || word == word.rotate_left(8);
     let shape = if repeats_across_rows { shape.flattened(&[to.pitch]) } else { shape };
-    let (owner, _) = find(to.address).ok_or(hipErrorInvalidValue)?;
-    let end = End::new(&owner.context, to, shape)?;
-    let End::Reachable(area, _) = &end else { return Err(hipErrorInvalidValue.into()) };
-    let commands = transfer::fill(&owner.context, area, word, shape)?;
-    if Arc::ptr_eq(&owner.context, &stream.context) {
-        return complete(&stream.enqueue(commands), completion, end.is_device_only());
-    }
-    stream.catch_up()?;
-    Stream::null(owner.context.clone()).enqueue(commands).wait()
+    let to = End::new(&stream.context, to, shape, hipMemAccessFlagsProtReadWrite)?;
+    let run = |stream: &Stream| {
+        let area = to.on_device(&stream.context).ok_or(hipErrorInvalidValue)?;
+        complete(&stream.enqueue(transfer::fill(&stream.context, &area, word, shape)?), completion, to.is_unobserved())
+    };
+    to.elsewhere(&stream.context).map_or_else(|| run(stream), |owner| across::on_owner(stream, owner, run))
 }
 
 /// # Safety
@@ -222,8 +188,8 @@ pub(super) fn stage(context: &Context, tile: Shape) -> Result<(Area, Rows)> {
 /// # Safety
 /// `from` holds `shape` in readable host memory.
 unsafe fn upload(stream: &Stream, to: &Area, from: Rows, shape: Shape) -> Result<Point> {
-    // Earlier work can write the source only through a host function, or as another device's pinned memory.
-    if HostFunction::any() || find(from.address).is_some() {
+    // Earlier work can write the source only through a host function.
+    if HostFunction::any() {
         stream.catch_up()?;
     }
     let mut in_flight = VecDeque::<Point>::new();
@@ -261,31 +227,6 @@ unsafe fn download(stream: &Stream, to: Rows, from: &Area, shape: Shape) -> Resu
         // SAFETY: the tile is part of the shape, and the staging memory was made for it.
         unsafe { copy_on_host(target, host, tile) };
     }
-}
-
-/// Goes through the host, in the order of the stream and of each other device's null stream.
-///
-/// # Safety
-/// An end on the host holds `shape`.
-unsafe fn copy_between_devices(stream: &Stream, to: &End, from: &End, shape: Shape) -> Result<()> {
-    let mut between = Vec::<u8>::new();
-    between.try_reserve_exact(shape.bytes() as usize).map_err(|_| hipErrorOutOfMemory)?;
-    let host = Rows { address: between.as_mut_ptr() as u64, pitch: shape.width };
-    stream.catch_up()?;
-    // SAFETY: `between` has room for the shape and is written before it is read.
-    unsafe {
-        match from {
-            End::Host(from) => copy_on_host(host, *from, shape),
-            End::Reachable(from, _) => download(stream, host, from, shape)?,
-            End::Remote(from, owner) => download(&Stream::null(owner.clone()), host, from, shape)?,
-        }
-        match to {
-            End::Host(to) => copy_on_host(*to, host, shape),
-            End::Reachable(to, _) => upload(stream, to, host, shape)?.wait()?,
-            End::Remote(to, owner) => upload(&Stream::null(owner.clone()), to, host, shape)?.wait()?,
-        }
-    }
-    Ok(())
 }
 
 #[cfg(test)]

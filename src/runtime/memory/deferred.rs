@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
-use super::copy::{End, copy_on_host, stage};
+use super::copy::{copy_on_host, stage};
+use super::end::End;
 use super::{Rows, Shape, find, transfer};
-use crate::abi::hipErrorInvalidValue;
+use crate::abi::{hipErrorInvalidValue, hipMemAccessFlagsProtNone};
 use crate::runtime::schedule::Work;
 use crate::runtime::{Context, Result};
 
 /// The most staging memory that one copy holds on a device.
 const STAGING_BYTES: u64 = 16 << 20;
 
-/// An end, as the device that owns it sees it.
-fn locate(rows: Rows, shape: Shape, otherwise: &Arc<Context>) -> Result<End> {
-    End::new(&find(rows.address).map_or_else(|| otherwise.clone(), |(owner, _)| owner.context.clone()), rows, shape)
+/// Access may yet be granted before the work runs.
+fn locate(rows: Rows, shape: Shape, context: &Arc<Context>) -> Result<End> {
+    End::new(context, rows, shape, hipMemAccessFlagsProtNone)
 }
 
 /// Fails unless the rows lie inside one allocation, or could be the program's own memory. The shape is not empty.
@@ -25,25 +26,32 @@ pub fn check(context: &Arc<Context>, rows: Rows, shape: Shape) -> Result<()> {
 /// As for [`super::copy`], whenever the work runs.
 pub unsafe fn copy(context: &Arc<Context>, to: Rows, from: Rows, shape: Shape) -> Result<Vec<Work>> {
     let shape = shape.flattened(&[to.pitch, from.pitch]);
-    let (to, from) = (locate(to, shape, context)?, locate(from, shape, context)?);
-    if let (End::Reachable(target, owner), End::Reachable(source, other)) = (&to, &from)
-        && Arc::ptr_eq(&owner.context, &other.context)
-    {
-        return Ok(Work::on(&owner.context, transfer::copy(&owner.context, target, source, shape)?).collect());
+    // SAFETY: as this function requires.
+    unsafe { copy_ends(context, &locate(to, shape, context)?, &locate(from, shape, context)?, shape) }
+}
+
+/// # Safety
+/// As for [`copy`].
+pub(super) unsafe fn copy_ends(context: &Arc<Context>, to: &End, from: &End, shape: Shape) -> Result<Vec<Work>> {
+    // One device does it all if it can. An owner of device memory is best, and among those the given device.
+    let mut owners: Vec<_> = [to, from].into_iter().filter_map(End::allocation).cloned().collect();
+    owners.sort_by_key(|owner| (!owner.kind.is_device(), !Arc::ptr_eq(&owner.context, context)));
+    for context in owners.iter().map(|owner| &owner.context) {
+        if let Some((target, source)) = to.on_device(context).zip(from.on_device(context)) {
+            return Ok(Work::on(context, transfer::copy(context, &target, &source, shape)?).collect());
+        }
     }
     let tiles: Vec<_> = shape.tiles(STAGING_BYTES).collect();
     // The first tile is the largest, and each later one has its staging memory.
-    let staging = |end: &End| match end {
-        End::Reachable(area, owner) if end.on_host().is_none() => {
-            stage(&owner.context, tiles[0].2).map(|staged| Some((owner.context.clone(), area.clone(), staged)))
-        }
-        _ => Ok(None),
+    let staging = |end: &End| {
+        let Some(owner) = end.allocation().filter(|_| end.on_host().is_none()) else { return Ok(None) };
+        let area = end.on_device(&owner.context).expect("a device reaches its own memory");
+        stage(&owner.context, tiles[0].2).map(|staged| Some((owner.context.clone(), area, staged)))
     };
-    let (up, down, mut work) = (staging(&to)?, staging(&from)?, Vec::new());
-    let owners = [&to, &from].map(|end| if let End::Reachable(_, owner) = end { Some(owner.clone()) } else { None });
+    let (up, down, mut work) = (staging(to)?, staging(from)?, Vec::new());
     let kept = Arc::new((owners, up.clone(), down.clone()));
     for &(x, y, tile) in &tiles {
-        let [target, source] = [(&to, &up), (&from, &down)].map(|(end, staging)| match staging {
+        let [target, source] = [(to, &up), (from, &down)].map(|(end, staging)| match staging {
             Some((_, _, (_, host))) => *host,
             None => end.on_host().expect("an end that is not staged is on the host").offset(x, y),
         });
@@ -66,6 +74,6 @@ pub unsafe fn copy(context: &Arc<Context>, to: Rows, from: Rows, shape: Shape) -
 /// Sets each row to a repeated word, on the device that owns the memory. The shape is not empty.
 pub fn fill(to: Rows, word: u32, shape: Shape) -> Result<Vec<Work>> {
     let (owner, _) = find(to.address).ok_or(hipErrorInvalidValue)?;
-    let End::Reachable(area, _) = End::new(&owner.context, to, shape)? else { return Err(hipErrorInvalidValue.into()) };
+    let area = locate(to, shape, &owner.context)?.on_device(&owner.context).ok_or(hipErrorInvalidValue)?;
     Ok(Work::on(&owner.context, transfer::fill(&owner.context, &area, word, shape)?).collect())
 }

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::Span;
 use super::free_list::FreeList;
+use super::{Span, large};
 use crate::abi::hipErrorOutOfMemory;
-use crate::runtime::{Error, Result};
-use crate::vulkan::{self, AdapterKind, Buffer, Device, Placement};
+use crate::runtime::Result;
+use crate::vulkan::{self, AdapterKind, Buffer, Device, Placement, Sparse, SparseMemory};
 
 const MIB: u64 = 1 << 20;
 /// The first chunk's size. Each later one is as large as all before it together, up to the heap's most.
@@ -18,7 +18,13 @@ const LEAST_CHUNK: u64 = 2 * MIB;
 
 /// One heap for each placement.
 #[derive(Clone)]
-pub struct Heaps([Arc<Heap>; 5]);
+pub struct Heaps {
+    heaps: [Arc<Heap>; 5],
+    pub(super) sparse: Arc<Sparse>,
+}
+
+/// Counts memory that lies in no chunk as a heap's, until it is dropped.
+pub struct Charge(Arc<Heap>, u64);
 
 pub struct Heap {
     device: Arc<Device>,
@@ -43,7 +49,7 @@ struct State {
 }
 
 impl Heaps {
-    pub fn new(device: &Arc<Device>) -> Self {
+    pub fn new(device: &Arc<Device>, sparse: Arc<Sparse>) -> Self {
         let memory = device.adapter.limits.memory_bytes;
         let heap = |placement, granule, most_chunk, most_idle| {
             Arc::new(Heap {
@@ -56,22 +62,23 @@ impl Heaps {
             })
         };
         // Mapped device memory can be as scarce as 256 MiB.
-        Self([
+        let heaps = [
             heap(Placement::Device, 256, 256 * MIB, memory / 16),
             heap(Placement::Pinned, 4096, 64 * MIB, 256 * MIB),
             heap(Placement::Coherent, 4096, 8 * MIB, 8 * MIB),
             heap(Placement::Staging, 256, 16 * MIB, 64 * MIB),
             heap(Placement::Upload, 256, 8 * MIB, 8 * MIB),
-        ])
+        ];
+        Self { heaps, sparse }
     }
 
     pub fn get(&self, placement: Placement) -> &Arc<Heap> {
-        self.0.iter().find(|heap| heap.placement == placement).expect("each placement has a heap")
+        self.heaps.iter().find(|heap| heap.placement == placement).expect("each placement has a heap")
     }
 
     /// Returns the empty chunks to the driver.
     pub fn trim(&self) {
-        self.0.iter().for_each(|heap| drop(heap.state.lock().trim(0)));
+        self.heaps.iter().for_each(|heap| drop(heap.state.lock().trim(0)));
     }
 
     /// At least `size` bytes, which is not zero. Their contents are undefined.
@@ -79,16 +86,9 @@ impl Heaps {
         let heap = self.get(placement);
         // A driver that has shut down has unmapped the chunks.
         heap.device.running()?;
-        let limits = &heap.device.adapter.limits;
-        if size > limits.buffer_bytes {
-            let cause =
-                format!("the Vulkan driver gives at most {} bytes in one allocation; split it", limits.buffer_bytes);
-            let would_fit = size <= limits.memory_bytes;
-            return Err(if would_fit {
-                Error::with_cause(hipErrorOutOfMemory, cause)
-            } else {
-                hipErrorOutOfMemory.into()
-            });
+        // A chunk loses some of its buffer to alignment.
+        if size.saturating_add(heap.slack()) > heap.device.adapter.limits.buffer_bytes {
+            return large::allocate(self, &heap.device, placement, size);
         }
         let size = size.next_multiple_of(heap.granule);
         let span = heap.allocate(size, heap.most_chunk).or_else(|error| match error {
@@ -100,9 +100,46 @@ impl Heaps {
         });
         Ok(span?)
     }
+
+    /// Fails if the device's memory would be overcommitted.
+    pub(super) fn charge(&self, placement: Placement, size: u64) -> Result<Charge> {
+        let heap = self.get(placement);
+        let most = heap.device.adapter.limits.memory_bytes;
+        let charge = || {
+            let mut state = heap.state.lock();
+            state.held_bytes = state.held_bytes.checked_add(size).filter(|&held| held <= most)?;
+            state.used_bytes += size;
+            Some(Charge(heap.clone(), size))
+        };
+        let again = || {
+            self.trim();
+            charge()
+        };
+        Ok(charge().or_else(again).ok_or(hipErrorOutOfMemory)?)
+    }
+
+    pub(super) fn sparse_memory(&self, size: u64) -> Result<SparseMemory> {
+        Ok(self.sparse.memory(size).or_else(|_| {
+            self.trim();
+            self.sparse.memory(size)
+        })?)
+    }
+}
+
+impl Drop for Charge {
+    fn drop(&mut self) {
+        let mut state = self.0.state.lock();
+        state.held_bytes -= self.1;
+        state.used_bytes -= self.1;
+    }
 }
 
 impl Heap {
+    /// A CPU driver's buffers need not start on a granule.
+    fn slack(&self) -> u64 {
+        if self.device.adapter.kind == AdapterKind::Cpu { self.granule } else { 0 }
+    }
+
     fn allocate(self: &Arc<Self>, size: u64, most_chunk: u64) -> vulkan::Result<Span> {
         let mut state = self.state.lock();
         loop {
@@ -113,9 +150,7 @@ impl Heap {
                 return Ok(Span::new(buffer, address, size, Some(self.clone())));
             }
             let limits = &self.device.adapter.limits;
-            // A CPU driver's buffers need not start on a granule.
-            let slack = if self.device.adapter.kind == AdapterKind::Cpu { self.granule } else { 0 };
-            let wanted = (size + slack).max(state.held_bytes.max(LEAST_CHUNK).min(most_chunk));
+            let wanted = (size + self.slack()).max(state.held_bytes.max(LEAST_CHUNK).min(most_chunk));
             // Drivers overcommit, and then fail where no error can be returned.
             if self.placement == Placement::Device && state.held_bytes + wanted > limits.memory_bytes {
                 return Err(vulkan::Error::OutOfMemory);

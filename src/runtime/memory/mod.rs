@@ -1,15 +1,23 @@
-//! Memory: the heaps, the program's allocations, and copies and fills.
+//! Memory: the heaps, the program's allocations, virtual memory, peers, and copies and fills.
 
+mod across;
 pub mod advice;
 mod allocation;
 mod copy;
 pub(super) mod deferred;
+mod end;
 mod free_list;
 mod heap;
+mod large;
+pub mod mapping;
+pub mod peer;
+pub mod physical;
 pub mod pool;
+mod reservation;
 mod span;
 mod transfer;
 
+pub(super) use across::on_owner;
 pub use allocation::{Allocation, Kind, allocate, find, free, register, unregister, usage};
 pub(super) use allocation::{adopt, forget, free_all};
 pub(super) use copy::is_captured;

@@ -50,6 +50,8 @@ pub struct Settings {
     /// The bytes that the pool may go on reserving when the program synchronizes.
     pub threshold: u64,
     pub usage: Usage,
+    /// What each other device was granted.
+    pub access: BTreeMap<i32, hipMemAccessFlags>,
 }
 
 #[derive(Default)]
@@ -108,8 +110,14 @@ impl State {
 impl Registry {
     fn create(&mut self, device: i32, limit: u64) -> Arc<Pool> {
         let usage = Usage::default();
-        let settings =
-            Settings { follow_events: true, opportunistic: true, internal_dependencies: true, threshold: 0, usage };
+        let settings = Settings {
+            follow_events: true,
+            opportunistic: true,
+            internal_dependencies: true,
+            threshold: 0,
+            usage,
+            access: BTreeMap::new(),
+        };
         let state = Mutex::new(State { settings, freed: BTreeMap::new() });
         let pool = Arc::new(Pool { handle: unique_id(), device, limit, state });
         self.pools.insert(pool.handle, pool.clone());
@@ -182,9 +190,8 @@ pub fn of(allocation: &Allocation) -> Option<Arc<Pool>> {
 
 /// Frees device memory, from a pool or not, once the stream has got to this call.
 pub fn free(address: u64, stream: &Stream) -> Result<()> {
-    let freeable =
-        |allocation: &Allocation| !matches!(allocation.kind, Kind::Registered | Kind::Image | Kind::ManagedVariable);
-    let found = find(address).filter(|(allocation, offset)| *offset == 0 && freeable(allocation) && forget(allocation));
+    let found = find(address)
+        .filter(|(allocation, offset)| *offset == 0 && allocation.kind.can_be_freed() && forget(allocation));
     let (allocation, _) = found.ok_or(hipErrorInvalidValue)?;
     if !give_back(&allocation, || stream.enqueue([])) {
         stream.keep(allocation);

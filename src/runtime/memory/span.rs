@@ -3,16 +3,23 @@
 use std::sync::Arc;
 
 use super::heap::Heap;
-use crate::vulkan::{Buffer, Placement};
+use crate::util::os;
+use crate::vulkan::{self, Ability, Buffer, Device, LEAST_BUFFER_BYTES, Placement};
 
-/// Goes back to its heap on drop. One with no heap is part of an imported buffer.
+/// The distance between the windows of a span. They overlap by as much, so a range of this size lies in one of them.
+pub(super) const WINDOW_STEP: u64 = LEAST_BUFFER_BYTES / 2;
+
+/// Goes back to its heap on drop. One with no heap has its buffer to itself.
 pub struct Span {
     buffer: Arc<Buffer>,
+    /// Further buffers in order, if the span is over more of the host's pages than one can hold.
+    windows: Vec<Buffer>,
     address: u64,
     size: u64,
     heap: Option<Arc<Heap>>,
-    /// What keeps device memory that is another process's or API's.
-    lender: Option<Box<dyn Send + Sync>>,
+    placement: Placement,
+    /// What must outlive the buffers.
+    _kept: Option<Box<dyn Send + Sync>>,
 }
 
 /// A device address, and the span that it lies in.
@@ -24,12 +31,38 @@ pub struct Place {
 
 impl Span {
     pub(super) fn new(buffer: Arc<Buffer>, address: u64, size: u64, heap: Option<Arc<Heap>>) -> Self {
-        Self { buffer, address, size, heap, lender: None }
+        let placement = heap.as_ref().map_or(Placement::Pinned, |heap| heap.placement);
+        Self { buffer, windows: Vec::new(), address, size, heap, placement, _kept: None }
+    }
+
+    /// A span over `size` bytes of the process's memory.
+    ///
+    /// # Safety
+    /// The memory stays mapped and writable while the span lives.
+    pub(super) unsafe fn over_host(device: &Arc<Device>, host: u64, size: u64) -> vulkan::Result<Self> {
+        let windowed = device.adapter.has(Ability::HostAddresses)
+            && host % os::page_size() + size > device.adapter.limits.buffer_bytes;
+        let (step, most) =
+            if windowed { (WINDOW_STEP, 2 * WINDOW_STEP - host % os::page_size()) } else { (size, size) };
+        // SAFETY: as this function requires.
+        let import = |start: u64| unsafe { Buffer::import(device, host + start, most.min(size - start)) };
+        let first = import(0)?;
+        let address = first.address() + (host - first.host().expect("an imported buffer has a host address"));
+        let mut span = Self::new(Arc::new(first), address, size, None);
+        span.windows = (step..size).step_by(step as usize).map(import).collect::<vulkan::Result<_>>()?;
+        Ok(span)
+    }
+
+    /// Says where a span with no heap lives, and gives it what it depends on.
+    pub(super) fn keeping(mut self, placement: Placement, kept: impl Send + Sync + 'static) -> Self {
+        self.placement = placement;
+        self._kept = Some(Box::new(kept));
+        self
     }
 
     /// A part of a buffer over exported device memory. The lender is dropped with it.
     pub fn borrowed(buffer: Arc<Buffer>, address: u64, size: u64, lender: impl Send + Sync + 'static) -> Self {
-        Self { buffer, address, size, heap: None, lender: Some(Box::new(lender)) }
+        Self::new(buffer, address, size, None).keeping(Placement::Device, lender)
     }
 
     pub fn buffer(&self) -> &Buffer {
@@ -47,8 +80,7 @@ impl Span {
 
     /// Whether the memory may be on the device's side of the bus.
     pub fn is_on_device(&self) -> bool {
-        let on_device = |heap: &Arc<Heap>| !matches!(heap.placement, Placement::Pinned | Placement::Staging);
-        self.lender.is_some() || self.heap.as_ref().is_some_and(on_device)
+        !matches!(self.placement, Placement::Pinned | Placement::Staging)
     }
 
     pub fn start(self: &Arc<Self>) -> Place {
@@ -91,6 +123,17 @@ impl Place {
     }
 
     pub fn in_buffer(&self) -> (&Buffer, u64) {
-        (self.span.buffer(), self.address)
+        let window = self.span.windows.iter().rfind(|window| window.address() <= self.address);
+        (window.unwrap_or(&self.span.buffer), self.address)
+    }
+
+    /// Whether the place's buffer has `size` bytes from here on. Beyond that, only a shader can go.
+    pub fn has(&self, size: u64) -> bool {
+        let (buffer, address) = self.in_buffer();
+        address + size <= buffer.address() + buffer.size()
+    }
+
+    pub fn host(&self) -> Option<u64> {
+        self.span.host().map(|host| host + (self.address - self.span.address))
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
+use super::span::WINDOW_STEP;
 use super::{Place, Shape};
 use crate::runtime::schedule::{Command, Dispatch, Input, KernelParts, Program};
 use crate::runtime::{Context, Result};
@@ -51,7 +52,12 @@ pub fn copy(context: &Context, to: &Area, from: &Area, shape: Shape) -> Result<V
         && to.start.span.is_on_device()
         && from.start.span.is_on_device();
     if shape.rows == 1 && !shader_wins {
-        return Ok(vec![Command::Copy { to: to.start.clone(), from: from.start.clone(), size: shape.width }]);
+        if [to, from].iter().all(|area| takes_command(context, area, shape.width)) {
+            return Ok(vec![Command::Copy { to: to.start.clone(), from: from.start.clone(), size: shape.width }]);
+        }
+        if shape.width > WINDOW_STEP {
+            return in_pieces(shape, |x, piece| copy(context, &to.offset(x, 0), &from.offset(x, 0), piece));
+        }
     }
     dispatches(context, to, &Source::Area(from), shape)
 }
@@ -62,9 +68,24 @@ pub fn fill(context: &Context, to: &Area, word: u32, shape: Shape) -> Result<Vec
         && shape.rows == 1
         && (to.start.address | shape.width).is_multiple_of(4)
     {
-        return Ok(vec![Command::Fill { to: to.start.clone(), word, size: shape.width }]);
+        if takes_command(context, to, shape.width) {
+            return Ok(vec![Command::Fill { to: to.start.clone(), word, size: shape.width }]);
+        }
+        if shape.width > WINDOW_STEP {
+            return in_pieces(shape, |x, piece| fill(context, &to.offset(x, 0), word, piece));
+        }
     }
     dispatches(context, to, &Source::Word(word), shape)
+}
+
+/// Whether a row lies in one buffer, and is no longer than a plain one could be.
+fn takes_command(context: &Context, area: &Area, size: u64) -> bool {
+    area.start.has(size) && size <= context.adapter().limits.buffer_bytes
+}
+
+/// Plans a long row piece by piece.
+fn in_pieces(row: Shape, plan: impl Fn(u64, Shape) -> Result<Vec<Command>>) -> Result<Vec<Command>> {
+    row.tiles(WINDOW_STEP).map(|(x, _, piece)| plan(x, piece)).collect::<Result<Vec<_>>>().map(|pieces| pieces.concat())
 }
 
 /// Cuts a row at `address` into a head, a body of the widest aligned units and a tail, each with its unit. A unit

@@ -52,7 +52,7 @@ struct Watch {
 impl Engine {
     pub fn new(device: Arc<vulkan::Device>, queues: Vec<Queue>, settings: Arc<Settings>) -> Self {
         Self {
-            heaps: Heaps::new(&device),
+            heaps: Heaps::new(&device, queues[1.min(queues.len() - 1)].sparse()),
             device,
             settings,
             services: Services::default(),

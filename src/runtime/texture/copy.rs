@@ -60,7 +60,7 @@ impl Slices {
     fn check(self, [width, height, depth]: [u64; 3]) -> Result<()> {
         require(self.rows.address != 0 && width <= self.rows.pitch && (depth == 1 || height <= self.height))?;
         let bytes = self.offset([width, height - 1, depth - 1])?.rows.address - self.rows.address;
-        require(memory::find(self.rows.address).is_none_or(|(allocation, offset)| bytes <= allocation.size - offset))
+        require(memory::find(self.rows.address).is_none_or(|(allocation, offset)| allocation.holds(offset, bytes)))
     }
 }
 
@@ -134,10 +134,8 @@ pub unsafe fn copy(stream: &Stream, to: &End, from: &End, size: [u64; 3], comple
     };
     let (array, origin) = array;
     if !Arc::ptr_eq(&array.context, &stream.context) && matches!(other, End::Memory(_)) {
-        stream.catch_up()?;
-        let own = Stream::null(array.context.clone());
         // SAFETY: as this function requires.
-        return unsafe { copy(&own, to, from, size, Completion::Blocking) }.and_then(|()| own.catch_up());
+        return memory::on_owner(stream, &array.context, |own| unsafe { copy(own, to, from, size, completion) });
     }
     if let Some(command) = image_command(array, origin, other, size, to_image) {
         let point = stream.enqueue([command]);
@@ -180,6 +178,7 @@ fn reachable(array: &Array, end: &End, size: [u64; 3]) -> Option<(Place, [u32; 2
     let height = if size[2] == 1 { size[1] } else { height };
     let aligned = [place.address - place.span.buffer().address(), rows.pitch].iter().all(|n| n.is_multiple_of(texel));
     let small = rows.pitch.max(height) <= i32::MAX as u64;
-    (aligned && small && Arc::ptr_eq(&allocation.context, &array.context))
+    let bytes = ((size[2] - 1) * height + size[1] - 1) * rows.pitch + size[0];
+    (aligned && small && place.has(bytes) && Arc::ptr_eq(&allocation.context, &array.context))
         .then(|| (place, [(rows.pitch / texel) as u32, height as u32]))
 }

@@ -125,7 +125,7 @@ fn over_memory(context: &Arc<Context>, address: u64, texels: u64, of: &Descripto
     let place = allocation.start.offset(offset);
     require(Arc::ptr_eq(&allocation.context, context) && address.is_multiple_of(PITCH_ALIGNMENT as u64))?;
     require((1..=Limits::of(context.adapter()).linear.into()).contains(&texels))?;
-    require(texels * of.element.bytes() <= allocation.size - offset)?;
+    require(allocation.holds(offset, texels * of.element.bytes()) && place.has(texels * of.element.bytes()))?;
     require(
         (place.address - place.span.buffer().address())
             .is_multiple_of(context.adapter().limits.images.buffer_alignment),

@@ -1,0 +1,196 @@
+// Access to another device's memory, and copies and fills between devices.
+// devices: 2
+// also-without: host_addresses host_import
+#include "../devices.h"
+
+__global__ void transform(u32* data) { data[global_id()] = data[global_id()] * 3 + 1; }
+
+static bool are_peers() {
+    need_devices(2);
+    int can = -1;
+    HIP_OK(hipDeviceCanAccessPeer(&can, 0, 1));
+    return can;
+}
+
+// It lives until the process ends.
+template <class F> static Buffer<u32>& buffer_on(int device, size_t size, F element) {
+    need_devices(2);
+    OnDevice scope(device);
+    return *new Buffer<u32>(size, element);
+}
+
+static u32 transformed(u32 i) { return mix(i) * 3 + 1; }
+
+CASE(links_and_attributes) {
+    int peers = are_peers(), value = -1;
+    u32 links[2], hops[2];
+    HIP_OK(hipDeviceCanAccessPeer(&value, 1, 1));
+    CHECK_EQ(value, 0);
+    HIP_OK(hipDeviceGetP2PAttribute(&value, hipDevP2PAttrAccessSupported, 0, 1));
+    CHECK_EQ(value, peers);
+    HIP_OK(hipDeviceGetP2PAttribute(&value, hipDevP2PAttrPerformanceRank, 0, 1));
+    CHECK(value >= 0);
+    for (int from : {0, 1}) HIP_OK(hipExtGetLinkTypeAndHopCount(from, 1 - from, &links[from], &hops[from]));
+    CHECK(links[0] == links[1] && hops[0] == hops[1] && hops[0] > 0);
+
+    HIP_GIVES(hipErrorInvalidDevice, hipDeviceCanAccessPeer(&value, 0, device_count()));
+    HIP_GIVES(hipErrorInvalidDevice, hipDeviceGetP2PAttribute(&value, hipDevP2PAttrAccessSupported, 1, 1));
+    HIP_GIVES(hipErrorInvalidValue, hipDeviceGetP2PAttribute(&value, hipDeviceP2PAttr(10), 0, 1));
+    HIP_GIVES(hipErrorInvalidValue, hipExtGetLinkTypeAndHopCount(0, 0, links, hops));
+    HIP_GIVES(hipErrorInvalidDevice, hipExtGetLinkTypeAndHopCount(0, device_count(), links, hops));
+    HIP_GIVES(hipErrorInvalidDevice, hipDeviceEnablePeerAccess(0, 0));
+    HIP_GIVES(hipErrorInvalidValue, hipDeviceEnablePeerAccess(1, 1));
+}
+
+CASE(a_kernel_uses_a_peer_or_is_refused) {
+    Buffer<u32>& theirs = buffer_on(1, 100, mix);
+    hipPointerAttribute_t about;
+    HIP_OK(hipPointerGetAttributes(&about, theirs.dev));
+    CHECK_EQ(about.devicePointer, are_peers() ? theirs.dev : nullptr);
+    if (!are_peers()) {
+        HIP_GIVES(hipErrorInvalidDevice, hipDeviceEnablePeerAccess(1, 0));
+        transform<<<1, 100>>>(theirs.dev);
+        HIP_GIVES(hipErrorInvalidDevicePointer, hipGetLastError());
+        return theirs.expect("theirs", mix);
+    }
+    HIP_GIVES(hipErrorPeerAccessNotEnabled, hipDeviceDisablePeerAccess(1));
+    HIP_OK(hipDeviceEnablePeerAccess(1, 0));
+    HIP_GIVES(hipErrorPeerAccessAlreadyEnabled, hipDeviceEnablePeerAccess(1, 0));
+    transform<<<1, 100>>>(theirs.dev);
+    theirs.expect("theirs", transformed);
+
+    // Freeing waits for the peer too.
+    HIP_OK(hipLaunchHostFunc(nullptr, [](void*) { sleep_ms(50); }, nullptr));
+    transform<<<1, 100>>>(theirs.dev);
+    HIP_OK(hipFree(theirs.dev));
+    HIP_OK(hipStreamQuery(nullptr));
+    HIP_OK(hipDeviceDisablePeerAccess(1));
+    HIP_OK(hipDeviceEnablePeerAccess(1, 0));
+    HIP_OK(hipDeviceReset());
+    HIP_GIVES(hipErrorPeerAccessNotEnabled, hipDeviceDisablePeerAccess(1));
+}
+
+CASE(copies_and_fills_keep_the_order_of_a_blocked_stream) {
+    // More than one piece of staging memory.
+    constexpr u32 count = (17 << 20) / 4;
+    Buffer<u32>&mine = buffer_on(0, count, mix), &theirs = buffer_on(1, count, zero), &again = buffer_on(1, count, zero);
+    u32* pinned;
+    HIP_OK(hipHostMalloc(&pinned, 400));
+    memset(pinned, 0, 400);
+    hipStream_t stream = new_stream(hipStreamNonBlocking);
+    Gate gate(stream);
+    transform<<<1, 100, 0, stream>>>(mine.dev);
+    HIP_OK(hipMemcpyPeerAsync(theirs.dev, 1, mine.dev, 0, mine.bytes(), stream));
+    HIP_OK(hipMemsetD32Async(theirs.dev + 50, 9, 1, stream));
+    HIP_OK(hipMemcpyAsync(again.dev, theirs.dev, mine.bytes(), hipMemcpyDefault, stream));
+    HIP_OK(hipMemcpyAsync(pinned, again.dev, 400, hipMemcpyDeviceToHost, stream));
+    HIP_OK(hipMemsetAsync(mine.dev, 0, mine.bytes(), stream));
+    HIP_OK(hipMemcpy2DAsync(mine.dev, 8, again.dev, 8, 4, count / 2, hipMemcpyDeviceToDevice, stream));
+    HIP_GIVES(hipErrorNotReady, hipStreamQuery(stream));
+    CHECK_EQ(pinned[0], 0);
+    gate.open();
+    HIP_OK(hipStreamSynchronize(stream));
+    auto sent = [](u32 i) { return i == 50 ? 9 : i < 100 ? transformed(i) : mix(i); };
+    for (u32 i = 0; i < 100; i++) check_element(pinned[i], sent(i), "pinned", i);
+    mine.expect("mine", [&](u32 i) { return i % 2 ? 0 : sent(i); });
+}
+
+CASE(a_peer_copy_does_not_wait_for_other_streams) {
+    Buffer<u32>&mine = buffer_on(0, 100, mix), &theirs = buffer_on(1, 100, zero);
+    hipStream_t stream = new_stream();
+    HIP_OK(hipSetDevice(1));
+    Gate gate(nullptr);
+    HIP_OK(hipMemcpyPeerAsync(theirs.dev, 1, mine.dev, 0, 400, stream));
+    HIP_OK(hipStreamSynchronize(stream));
+    gate.open();
+    theirs.expect("theirs", mix);
+}
+
+CASE(a_blocking_peer_copy_orders_both_devices) {
+    Buffer<u32>&mine = buffer_on(0, 100, zero), &theirs = buffer_on(1, 100, mix);
+    HIP_OK(hipSetDevice(1));
+    Gate before(nullptr);
+    transform<<<1, 100>>>(theirs.dev);
+    HIP_OK(hipSetDevice(0));
+    Gate here(nullptr);
+    HIP_OK(hipMemcpyPeer(mine.dev, 0, theirs.dev, 1, 400));
+    HIP_OK(hipSetDevice(1));
+    HIP_OK(hipMemset(theirs.dev, 0, 400));
+    before.open();
+    sleep_ms(50);
+    here.open();
+    mine.expect("mine", transformed);
+    theirs.expect("theirs", zero);
+}
+
+__global__ void give_up() { __builtin_trap(); }
+
+CASE(a_failed_peer_fails_the_copy) {
+    Buffer<u32>&mine = buffer_on(0, 100, zero), &theirs = buffer_on(1, 100, mix);
+    HIP_OK(hipSetDevice(1));
+    Gate gate(nullptr);
+    give_up<<<1, 1>>>();
+    HIP_OK(hipSetDevice(0));
+    HIP_OK(hipMemcpyPeer(mine.dev, 0, theirs.dev, 1, 400));
+    gate.open();
+    HIP_GIVES(hipErrorLaunchFailure, hipDeviceSynchronize());
+}
+
+CASE(host_memory_is_portable) {
+    Buffer<u32>& theirs = buffer_on(1, 100, mix);
+    u32 *pinned, *managed, *registered = zeroed<u32>(103) + 3, *seen;
+    HIP_OK(hipHostMalloc(&pinned, 400));
+    HIP_OK(hipMallocManaged(&managed, 400));
+    bool imports = attribute(hipDeviceAttributeHostRegisterSupported);
+    if (imports) HIP_OK(hipHostRegister(registered, 400, hipHostRegisterPortable));
+    HIP_OK(hipSetDevice(1));
+    for (u32* host : {pinned, managed, imports ? registered : pinned}) {
+        memset(host, 0, 400);
+        Gate gate(nullptr);
+        HIP_OK(hipMemcpyAsync(host, theirs.dev, 400, hipMemcpyDefault, nullptr));
+        HIP_GIVES(imports ? hipSuccess : hipErrorInvalidValue, hipHostGetDevicePointer((void**)&seen, host + 1, 0));
+        if (imports) transform<<<1, 99>>>(seen);
+        if (are_peers()) CHECK_EQ(seen, host + 1);
+        HIP_OK(hipMemsetD32Async(host + 2, 5, 1, nullptr));
+        gate.open();
+        finish();
+        for (u32 i = 0; i < 100; i++) check_element(host[i], i == 2 ? 5 : i && imports ? transformed(i) : mix(i), "host", i);
+    }
+    HIP_OK(hipLaunchHostFunc(nullptr, [](void*) { sleep_ms(50); }, nullptr));
+    HIP_OK(hipHostFree(pinned));
+    HIP_OK(hipStreamQuery(nullptr));
+    if (imports) HIP_OK(hipHostUnregister(registered));
+}
+
+CASE(a_pool_is_opened_to_a_peer) {
+    hipMemAccessDesc access = {{hipMemLocationTypeDevice, 1}, hipMemAccessFlagsProtReadWrite};
+    hipMemAccessFlags flags;
+    hipMemPool_t pool;
+    HIP_OK(hipDeviceGetDefaultMemPool(&pool, 0));
+    HIP_GIVES(are_peers() ? hipSuccess : hipErrorInvalidDevice, hipMemPoolSetAccess(pool, &access, 1));
+    HIP_OK(hipMemPoolGetAccess(&flags, pool, &access.location));
+    CHECK_EQ(flags, are_peers() ? hipMemAccessFlagsProtReadWrite : hipMemAccessFlagsProtNone);
+    if (!are_peers()) return;
+    u32 *block, result = 0;
+    HIP_OK(hipMallocAsync(&block, 4, nullptr));
+    HIP_OK(hipMemsetD32(block, 2, 1));
+    finish();
+    HIP_OK(hipSetDevice(1));
+    transform<<<1, 1>>>(block);
+    HIP_OK(hipMemcpy(&result, block, 4, hipMemcpyDeviceToHost));
+    CHECK_EQ(result, 7);
+}
+
+CASE(a_graph_copies_between_devices) {
+    Buffer<u32>&mine = buffer_on(0, 100, mix), &theirs = buffer_on(1, 100, zero);
+    hipStream_t stream = new_stream();
+    hipGraph_t graph;
+    hipGraphExec_t instance;
+    HIP_OK(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
+    HIP_OK(hipMemcpyPeerAsync(theirs.dev, 1, mine.dev, 0, 400, stream));
+    transform<<<1, 100, 0, stream>>>(mine.dev);
+    HIP_OK(hipStreamEndCapture(stream, &graph));
+    HIP_OK(hipGraphInstantiate(&instance, graph, nullptr, nullptr, 0));
+    for (u32 round = 0; round < 2; round++) HIP_OK(hipGraphLaunch(instance, stream));
+    theirs.expect("theirs", transformed);
+}

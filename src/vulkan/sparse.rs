@@ -1,0 +1,144 @@
+//! Sparse buffers: ranges of device addresses whose memory comes and goes.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use ash::vk;
+use parking_lot::Mutex;
+use vk::{BufferCreateFlags as Create, MemoryPropertyFlags as Memory};
+
+use super::buffer::{lacks, memory_type, usage};
+use super::{Ability, Buffer, Device, Error, LEAST_BUFFER_BYTES, Result};
+
+/// A buffer may have gaps, and may share memory with others.
+const FLAGS: Create = Create::from_raw(
+    Create::SPARSE_BINDING.as_raw() | Create::SPARSE_RESIDENCY.as_raw() | Create::SPARSE_ALIASED.as_raw(),
+);
+
+/// Makes a device's sparse buffers and their memory.
+pub struct Sparse {
+    device: Arc<Device>,
+    /// The queue that binds, under the lock of its submissions.
+    queue: Arc<Mutex<(vk::Queue, u64)>>,
+    /// The size of all sparse buffers together.
+    reserved: AtomicU64,
+}
+
+pub struct SparseBuffer {
+    pub buffer: Arc<Buffer>,
+    sparse: Arc<Sparse>,
+}
+
+/// Device memory with no address of its own.
+pub struct SparseMemory {
+    device: Arc<Device>,
+    /// Each allocation and its size. There is one, unless the driver allows none so large.
+    pieces: Vec<(vk::DeviceMemory, u64)>,
+}
+
+fn description(size: u64) -> vk::BufferCreateInfo<'static> {
+    vk::BufferCreateInfo::default().flags(FLAGS).size(size).usage(usage())
+}
+
+impl Sparse {
+    pub(super) fn new(device: &Arc<Device>, queue: Arc<Mutex<(vk::Queue, u64)>>) -> Arc<Self> {
+        Arc::new(Self { device: device.clone(), queue, reserved: AtomicU64::new(0) })
+    }
+
+    /// The alignment and the memory types, which are the same for buffers of every size.
+    fn requirements(&self) -> Result<vk::MemoryRequirements> {
+        self.device.running()?;
+        if !self.device.adapter.has(Ability::SparseBuffers) {
+            return Err(lacks("virtual memory", "sparse buffers with residency and aliasing"));
+        }
+        let (info, mut needs) = (description(1), vk::MemoryRequirements2::default());
+        let query = vk::DeviceBufferMemoryRequirements::default().create_info(&info);
+        // SAFETY: the device has the features that the description needs.
+        unsafe { self.device.raw.get_device_buffer_memory_requirements(&query, &mut needs) };
+        Ok(needs.memory_requirements)
+    }
+
+    /// What every size, and every offset in a buffer, is a multiple of.
+    pub fn granule(&self) -> Result<u64> {
+        self.requirements().map(|needs| needs.alignment)
+    }
+
+    /// A buffer with no memory, unless the driver's sparse address space has no room for it.
+    pub fn buffer(self: &Arc<Self>, size: u64) -> Result<Option<SparseBuffer>> {
+        self.granule()?;
+        let [largest, all] = self.device.adapter.limits.sparse_bytes;
+        let grown = |before: u64| before.checked_add(size).filter(|&after| size <= largest && after <= all);
+        if self.reserved.fetch_update(Ordering::Relaxed, Ordering::Relaxed, grown).is_err() {
+            return Ok(None);
+        }
+        // SAFETY: the device has the features that the description needs, and the size is within its limits.
+        let buffer = unsafe { Buffer::unbound(&self.device, &description(size)) }
+            .inspect_err(|_| _ = self.reserved.fetch_sub(size, Ordering::Relaxed))?;
+        Ok(Some(SparseBuffer { buffer: Arc::new(buffer), sparse: self.clone() }))
+    }
+
+    pub fn memory(&self, size: u64) -> Result<SparseMemory> {
+        let (device, types) = (&self.device, self.requirements()?.memory_type_bits);
+        let (index, heap_size) = memory_type(device, types, Memory::DEVICE_LOCAL, Memory::empty())
+            .ok_or_else(|| lacks("virtual memory", "device memory for sparse buffers"))?;
+        if size > heap_size {
+            return Err(Error::OutOfMemory);
+        }
+        let most = if size <= device.adapter.limits.buffer_bytes { size } else { LEAST_BUFFER_BYTES };
+        let mut memory = SparseMemory { device: device.clone(), pieces: Vec::new() };
+        for piece in (0..size).step_by(most as usize).map(|start| most.min(size - start)) {
+            let mut addressed = vk::MemoryAllocateFlagsInfo::default().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
+            let info = vk::MemoryAllocateInfo::default()
+                .allocation_size(piece)
+                .memory_type_index(index)
+                .push_next(&mut addressed);
+            // SAFETY: the type exists, and the size is within its heap and the driver's limit.
+            memory.pieces.push((unsafe { device.raw.allocate_memory(&info, None) }?, piece));
+        }
+        Ok(memory)
+    }
+}
+
+impl SparseBuffer {
+    /// Puts the first `size` bytes of `memory`, or else nothing, at a device address. Returns when that is done.
+    ///
+    /// # Safety
+    /// The range is made of whole granules of the buffer, and no work is using it. The memory is this device's, has
+    /// `size` bytes, and lives while work uses the range.
+    pub unsafe fn bind(&self, address: u64, size: u64, memory: Option<&SparseMemory>) -> Result<()> {
+        let device = &self.sparse.device;
+        device.running()?;
+        let (nothing, start) = ([(vk::DeviceMemory::null(), size)], address - self.buffer.address());
+        let (mut binds, mut done) = (Vec::new(), 0);
+        for &(piece, length) in memory.map_or(&nothing[..], |memory| &memory.pieces) {
+            let length = length.min(size - done);
+            let bind = vk::SparseMemoryBind::default().resource_offset(start + done).size(length).memory(piece);
+            binds.extend((length > 0).then_some(bind));
+            done += length;
+        }
+        let buffers = [vk::SparseBufferMemoryBindInfo::default().buffer(self.buffer.raw).binds(&binds)];
+        let info = [vk::BindSparseInfo::default().buffer_binds(&buffers)];
+        // SAFETY: the queue can bind and its lock makes this its only user. The caller vouches for the range.
+        unsafe {
+            let fence = device.raw.create_fence(&vk::FenceCreateInfo::default(), None)?;
+            let submitted = device.raw.queue_bind_sparse(self.sparse.queue.lock().0, &info, fence);
+            let ended = submitted.and_then(|()| device.raw.wait_for_fences(&[fence], true, u64::MAX));
+            device.raw.destroy_fence(fence, None);
+            Ok(ended?)
+        }
+    }
+}
+
+impl Drop for SparseBuffer {
+    fn drop(&mut self) {
+        self.sparse.reserved.fetch_sub(self.buffer.size(), Ordering::Relaxed);
+    }
+}
+
+impl Drop for SparseMemory {
+    fn drop(&mut self) {
+        let Some(device) = self.device.destroyer() else { return };
+        // SAFETY: whoever binds the memory keeps it while work uses it.
+        self.pieces.iter().for_each(|&(piece, _)| unsafe { device.free_memory(piece, None) });
+    }
+}
