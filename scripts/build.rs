@@ -36,12 +36,17 @@ fn main() -> Result<()> {
     }
 
     let (mut code, mut table) = (String::new(), String::new());
+    let mut refused = String::new();
     for (&name, &note) in &exports {
         let path = match definitions.get(name) {
             Some(definition) => &definition.path,
             None if note == Some("!") => continue,
             None => {
-                writeln!(code, "#[unsafe(no_mangle)]\n{}", stand_in(name, note, &definitions))?;
+                let source = stand_in(name, note, &definitions);
+                if source.contains("{ unsupported(") {
+                    writeln!(refused, "{name}")?;
+                }
+                writeln!(code, "#[unsafe(no_mangle)]\n{source}")?;
                 name
             }
         };
@@ -49,6 +54,7 @@ fn main() -> Result<()> {
         writeln!(table, "    ({name:?}, &hipvk_entry_{name}),")?;
     }
     writeln!(code, "pub(super) static EXPORTS: &[(&str, &EntryPoint)] = &[\n{table}];")?;
+    fs::write(Path::new(&env::var("OUT_DIR")?).join("refused.txt"), refused)?;
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("exports.rs"), code)?)
 }
 

@@ -1,9 +1,11 @@
 //! The `hipvk` command and the disk cache, as a user meets them. Kernels run on lavapipe.
 
 mod cache;
+mod inspect;
 mod run;
 #[path = "../support.rs"]
 mod support;
+mod trace;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -12,7 +12,7 @@ use crate::vulkan::Adapter;
 
 /// The most scratch memory that a lane may have, as on AMD's devices.
 pub const MOST_STACK_BYTES: u32 = 128 * 1024 - 16;
-const DEFAULT_STACK_BYTES: u32 = 1024;
+pub(super) const DEFAULT_STACK_BYTES: u32 = 1024;
 const DEFAULT_HEAP_BYTES: u64 = 8 << 20;
 const DEFAULT_PRINTF_BYTES: u32 = 4 << 20;
 pub const MOST_PRINTF_BYTES: u32 = 1 << 30;

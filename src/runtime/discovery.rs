@@ -65,8 +65,7 @@ pub fn devices() -> Result<Vec<Device>> {
 
     let mut usable = multiply(usable, logical_devices());
 
-    let variables = ["HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"];
-    if let Some((name, list)) = variables.into_iter().find_map(|name| Some((name, std::env::var(name).ok()?))) {
+    if let Some((name, list)) = visible_list() {
         let order = visible(&list, usable.len());
         let mut all: Vec<_> = usable.into_iter().map(Some).collect();
         usable = order.into_iter().filter_map(|index| all[index].take()).collect();
@@ -109,7 +108,12 @@ fn multiply(devices: Vec<Device>, count: u8) -> Vec<Device> {
     all
 }
 
-fn hidden_abilities() -> Abilities {
+/// The variable that chooses the devices, and its value.
+pub fn visible_list() -> Option<(&'static str, String)> {
+    ["HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"].into_iter().find_map(|name| Some((name, std::env::var(name).ok()?)))
+}
+
+pub(super) fn hidden_abilities() -> Abilities {
     let list = std::env::var("HIPVK_DISABLE").unwrap_or_default();
     let (hidden, unknown) = Abilities::parse(&list);
     if !unknown.is_empty() {

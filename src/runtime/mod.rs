@@ -15,9 +15,11 @@ pub mod rtc;
 mod schedule;
 mod services;
 pub mod stream;
+pub mod survey;
 pub mod texture;
 
 pub use context::Context;
+pub use discovery::visible_list;
 pub use error::{Error, Result};
 
 use crate::abi::{

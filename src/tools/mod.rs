@@ -1,5 +1,22 @@
-//! What the `hipvk` command needs of the library besides the translator.
+//! What the `hipvk` command needs of the library besides the translator. It is no stable interface.
+
+pub use crate::runtime::code::Translator;
+pub use crate::runtime::code::target::{choose_for, processor_for};
+pub use crate::runtime::survey::{Finding, survey};
+pub use crate::runtime::visible_list;
+pub use crate::util::log::mute_notices;
+pub use crate::util::os_private::largest_file;
+pub use crate::vulkan::AdapterKind;
 
 pub mod cache {
-    pub use crate::util::cache::{Cache, Entry, Kind, take_failure};
+    pub use crate::util::cache::{Cache, Entry, Kind, shared};
+}
+
+pub mod timeline {
+    pub use crate::util::timeline::{Buffer, Event, Record, VARIABLE, Work, now};
+}
+
+/// Whether an export does nothing but return `hipErrorNotSupported`.
+pub fn is_refused(name: &str) -> bool {
+    include_str!(concat!(env!("OUT_DIR"), "/refused.txt")).lines().any(|refused| refused == name)
 }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::fmt::{self, Write as _};
 use std::io::Write as _;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::time::Instant;
 
 use parking_lot::Mutex;
@@ -12,6 +12,10 @@ use tracing::field::Field;
 use tracing::level_filters::LevelFilter;
 use tracing::span::{Attributes, Id, Record};
 use tracing::{Event, Metadata, Subscriber};
+
+use super::timeline;
+
+static MUTED: AtomicBool = AtomicBool::new(false);
 
 /// Tells the user something on one line. A program that fails in a loop gets the line once.
 pub fn notice(message: &str) {
@@ -22,23 +26,32 @@ pub fn notice(message: &str) {
     if seen.len() == REMEMBERED {
         seen.clear();
     }
-    if seen.insert(line.clone()) {
+    if !MUTED.load(Ordering::Relaxed) && seen.insert(line.clone()) {
         write_line(&line);
     }
 }
 
-/// Starts the trace if `HIPVK_LOG` asks for one.
+/// For the `hipvk` command, where it tells of the same things in its own way.
+pub fn mute_notices() {
+    MUTED.store(true, Ordering::Relaxed);
+}
+
+/// Starts the trace if `HIPVK_LOG` or a timeline asks for one.
 pub fn init() {
     let level = match std::env::var("HIPVK_LOG").unwrap_or_default().as_str() {
-        "" | "0" => return,
+        "" | "0" => LevelFilter::OFF,
         "1" => LevelFilter::DEBUG,
-        name => match name.parse() {
-            Ok(level) => level,
-            Err(_) => return notice(&format!("HIPVK_LOG={name} is ignored; use warn, info, debug or trace")),
-        },
+        name => name.parse().unwrap_or_else(|_| {
+            notice(&format!("HIPVK_LOG={name} is ignored; use warn, info, debug or trace"));
+            LevelFilter::OFF
+        }),
     };
-    // This fails only where a Rust program links hipvk and has a subscriber, which then gets the trace.
-    let _ = tracing::subscriber::set_global_default(Trace { level, start: Instant::now() });
+    timeline::init();
+    let wanted = if timeline::is_on() { level.max(LevelFilter::DEBUG) } else { level };
+    if wanted > LevelFilter::OFF {
+        // This fails only where a Rust program links hipvk and has a subscriber, which then gets the trace.
+        let _ = tracing::subscriber::set_global_default(Trace { level, wanted, start: Instant::now() });
+    }
 }
 
 /// One write keeps lines from different threads apart. A closed stderr is no error of the call's.
@@ -46,12 +59,15 @@ fn write_line(line: &str) {
     let _ = std::io::stderr().write_all(line.as_bytes());
 }
 
-/// Prints a line as each span opens and for each event, indented by depth.
+/// Prints a line as each span opens and for each event, indented by depth. Also feeds the timeline.
 ///
 /// tracing-subscriber needs thread-locals that have destructors, and HIP calls still arrive from
 /// exit handlers after those have run.
 struct Trace {
+    /// What is printed.
     level: LevelFilter,
+    /// What is printed or recorded.
+    wanted: LevelFilter,
     start: Instant,
 }
 
@@ -64,48 +80,74 @@ thread_local! {
 
 type FieldVisitor<'a> = &'a mut dyn tracing::field::Visit;
 
+/// Nothing is kept about a span, so its ID only says whether it was printed.
+const PRINTED: u64 = 1;
+const UNPRINTED: u64 = 2;
+
+/// The fields, each after a space.
+fn text(record: impl FnOnce(FieldVisitor)) -> String {
+    let mut text = String::new();
+    record(&mut |field: &Field, value: &dyn fmt::Debug| {
+        let _ = match field.name() {
+            "message" => write!(text, " {value:?}"),
+            name => write!(text, " {name}={value:?}"),
+        };
+    });
+    text
+}
+
 impl Trace {
-    fn print(&self, metadata: &Metadata, record: impl FnOnce(FieldVisitor)) {
+    /// Says whether the level was one to print.
+    fn print(&self, metadata: &Metadata, fields: &str) -> bool {
+        if *metadata.level() > self.level {
+            return false;
+        }
         let (time, thread) = (self.start.elapsed().as_secs_f64(), THREAD.with(|thread| *thread));
         let mut line = format!("hipvk {time:10.6} t{thread} {:5}{}", metadata.level(), "  ".repeat(DEPTH.get()));
         if metadata.is_span() {
             line = line + " " + metadata.name();
         }
-        record(&mut |field: &Field, value: &dyn fmt::Debug| {
-            let _ = match field.name() {
-                "message" => write!(line, " {value:?}"),
-                name => write!(line, " {name}={value:?}"),
-            };
-        });
-        write_line(&(line + "\n"));
+        write_line(&(line + fields + "\n"));
+        true
+    }
+}
+
+fn record(event: timeline::Event) {
+    if timeline::is_on() {
+        timeline::record(timeline::now(), event);
     }
 }
 
 impl Subscriber for Trace {
     fn enabled(&self, metadata: &Metadata) -> bool {
-        *metadata.level() <= self.level
+        *metadata.level() <= self.wanted
     }
 
     fn max_level_hint(&self) -> Option<LevelFilter> {
-        Some(self.level)
+        Some(self.wanted)
     }
 
+    /// Every span is entered at once, and only once.
     fn new_span(&self, span: &Attributes) -> Id {
-        self.print(span.metadata(), |visitor| span.record(visitor));
-        // Nothing is kept about a span, so all can share an ID.
-        Id::from_u64(1)
+        let fields = text(|visitor| span.record(visitor));
+        let is_printed = self.print(span.metadata(), &fields);
+        record(timeline::Event::Begin(span.metadata().name(), &fields));
+        Id::from_u64(if is_printed { PRINTED } else { UNPRINTED })
     }
 
     fn event(&self, event: &Event) {
-        self.print(event.metadata(), |visitor| event.record(visitor));
+        let fields = text(|visitor| event.record(visitor));
+        self.print(event.metadata(), &fields);
+        fields.strip_prefix(" -> ").into_iter().for_each(|outcome| record(timeline::Event::Outcome(outcome)));
     }
 
-    fn enter(&self, _: &Id) {
-        DEPTH.set(DEPTH.get() + 1);
+    fn enter(&self, span: &Id) {
+        DEPTH.set(DEPTH.get() + usize::from(span.into_u64() == PRINTED));
     }
 
-    fn exit(&self, _: &Id) {
-        DEPTH.set(DEPTH.get().saturating_sub(1));
+    fn exit(&self, span: &Id) {
+        DEPTH.set(DEPTH.get().saturating_sub(usize::from(span.into_u64() == PRINTED)));
+        record(timeline::Event::End);
     }
 
     fn record(&self, _: &Id, _: &Record) {}

@@ -12,7 +12,7 @@ const AUDIT_LIBRARY: &str = "libhipvk-audit.so";
 const LONGEST_AUDIT_PATH: usize = 254;
 
 /// The `lib` beside the folder that this command is in.
-fn libraries() -> Result<PathBuf> {
+pub fn libraries() -> Result<PathBuf> {
     let command = std::env::current_exe()?;
     let folder = command.ancestors().nth(2).ok_or("the hipvk command is not in a bin folder")?.join("lib");
     let audit = folder.join(AUDIT_LIBRARY);

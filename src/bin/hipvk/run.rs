@@ -3,11 +3,13 @@
 use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
 use std::process::{self, ExitCode};
 
 use clap::{Arg, ArgMatches, Command, value_parser};
 
-use crate::{Result, options, redirect};
+use crate::trace::Trace;
+use crate::{Result, options, os, redirect};
 
 // The statuses that `env` and shells use, which few programs give themselves.
 pub const OWN_FAILURE: u8 = 125;
@@ -23,6 +25,13 @@ pub fn command() -> Command {
         )
         .arg(options::device("Show the program only this HIP device"))
         .arg(options::arch("The processor that devices claim to be [default: the best that the program holds]"))
+        .arg(
+            Arg::new("trace")
+                .long("trace")
+                .value_name("FILE")
+                .value_parser(value_parser!(PathBuf))
+                .help("Write a timeline for Perfetto, and list the kernels that took the most time"),
+        )
         .arg(
             Arg::new("program")
                 .value_names(["PROGRAM", "ARGS"])
@@ -45,16 +54,20 @@ pub fn run(options: &ArgMatches) -> Result<ExitCode> {
     if let Some(arch) = options.get_one::<String>("arch") {
         program.env("HIPVK_ARCH", arch);
     }
-    let error = program.exec();
-    Ok(not_started(&program, &error))
+    let Some(path) = options.get_one::<PathBuf>("trace") else {
+        let error = program.exec();
+        return Ok(not_started(&program, &error));
+    };
+    let trace = Trace::begin(path, &mut program)?;
+    match os::supervise(&mut program) {
+        Ok(status) => trace.finish().map(|()| os::end_like(status)),
+        Err(error) => Ok(not_started(&program, &error)),
+    }
 }
 
 /// The entry that selects a HIP device, which is counted among those that are visible already.
 fn visible_entry(ordinal: u16) -> Result<String> {
-    let variables = ["HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"];
-    let Some((name, list)) = variables.into_iter().find_map(|name| Some((name, std::env::var(name).ok()?))) else {
-        return Ok(ordinal.to_string());
-    };
+    let Some((name, list)) = hipvk::tools::visible_list() else { return Ok(ordinal.to_string()) };
     let entry = list.split(',').nth(ordinal.into()).filter(|entry| !entry.is_empty());
     Ok(entry
         .ok_or_else(|| format!("{name}={list:?} leaves no device {ordinal}; `hipvk info` lists the devices"))?

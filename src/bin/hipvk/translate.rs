@@ -1,18 +1,17 @@
 //! `hipvk translate`: translates a file's kernels with no device at hand.
 
 use std::error::Error;
-use std::fs::File;
 use std::hash::BuildHasher;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
-use hipvk::code_object::{self, CodeObject, FatBinary, HostBundles, ValueKind};
+use hipvk::code_object::{self, CodeObject, FatBinary, ValueKind};
 use hipvk::translate::{self, Features, Shader, launch};
 
-type Images = Box<dyn Iterator<Item = code_object::Result<Vec<u8>>>>;
+use crate::kernels::images;
 
 /// What a kernel with a dynamic stack or dynamic LDS is given.
 const DYNAMIC_BYTES: u32 = 1024;
@@ -91,12 +90,6 @@ pub fn run(options: &ArgMatches) -> Result<ExitCode, Box<dyn Error>> {
     }
     writeln!(out, "{translated} translated, {failed} failed")?;
     Ok(if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-}
-
-/// The bundles in a host program or library, or else the file itself.
-fn images(path: &Path) -> std::io::Result<Images> {
-    let mut bundles = HostBundles::new(File::open(path)?).into_iter().flatten().peekable();
-    Ok(if bundles.peek().is_some() { Box::new(bundles) } else { Box::new([Ok(std::fs::read(path)?)].into_iter()) })
 }
 
 /// Translates for a typical launch: up to 256 threads in a row, and aligned pointers.

@@ -169,8 +169,13 @@ impl LoadedKernel {
                 let fault = shader.can_trap.then(|| context.engine.heaps.allocate(Placement::Upload, 4)).transpose()?;
                 fault.as_ref().inspect(|word| word.write(0, &[0u32]));
                 let needs = self.hidden.needs(&shader);
-                let parts =
-                    KernelParts { push_words: shader.push_words, reads_block: shader.reads_block, fault, needs };
+                let parts = KernelParts {
+                    push_words: shader.push_words,
+                    reads_block: shader.reads_block,
+                    fault,
+                    needs,
+                    is_translated: true,
+                };
                 // SAFETY: the translator writes valid shaders for the features that it was given.
                 Ok(unsafe { Program::new(&context.engine, self.name.clone(), shader.spirv, parts) }?)
             }
@@ -188,7 +193,7 @@ fn untranslatable(name: &str, error: &translate::Error) -> Error {
     Error::with_cause(hipErrorNotSupported, format!("the kernel {name} cannot be translated: {error}"))
 }
 
-fn features(adapter: &Adapter) -> Features {
+pub(super) fn features(adapter: &Adapter) -> Features {
     Features {
         subgroup_size: adapter.limits.subgroup_size,
         max_push_constant_bytes: adapter.limits.push_constant_bytes,

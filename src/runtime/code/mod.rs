@@ -1,5 +1,6 @@
 //! Device code: modules and their functions, their loading onto a device, and launches.
 
+mod ahead;
 mod arguments;
 mod launch;
 mod loaded;
@@ -9,6 +10,7 @@ pub mod registry;
 pub mod target;
 mod variants;
 
+pub use ahead::Translator;
 pub use arguments::Arguments;
 pub(super) use arguments::set_address;
 pub(super) use launch::commands;

@@ -15,15 +15,20 @@ const DEFAULTS: [&str; 2] = ["gfx1100", "gfx1030"];
 pub fn processor() -> &'static str {
     static CHOSEN: OnceLock<String> = OnceLock::new();
     CHOSEN.get_or_init(|| {
-        let asked = std::env::var("HIPVK_ARCH").ok().filter(|name| !name.is_empty());
-        let chosen = asked.map(|name| Target::parse(&name).processor).unwrap_or_else(|| {
-            let held = Module::all().into_iter().flat_map(|module| module.targets());
-            let best = held.filter_map(|target| Some((preference(&target.processor)?, target.processor))).min();
-            let default = DEFAULTS.into_iter().find(|name| preference(name).is_some()).unwrap_or(DEFAULTS[0]);
-            best.map_or(default.to_owned(), |(_, name)| specific(&name))
-        });
+        let chosen = processor_for(None, || Module::all().into_iter().flat_map(|module| module.targets()).collect());
         tracing::info!("the devices are {chosen}");
         chosen
+    })
+}
+
+/// The processor that is asked for, here or by `HIPVK_ARCH`, or else the best of the targets that a program holds.
+pub fn processor_for(asked: Option<String>, held: impl FnOnce() -> Vec<Target>) -> String {
+    let asked = asked.or_else(|| std::env::var("HIPVK_ARCH").ok()).filter(|name| !name.is_empty());
+    asked.map(|name| Target::parse(&name).processor).unwrap_or_else(|| {
+        let best =
+            held().into_iter().filter_map(|target| Some((preference(&target.processor)?, target.processor))).min();
+        let default = DEFAULTS.into_iter().find(|name| preference(name).is_some()).unwrap_or(DEFAULTS[0]);
+        best.map_or(default.to_owned(), |(_, name)| specific(&name))
     })
 }
 
@@ -49,7 +54,11 @@ pub fn wave_size() -> u32 {
 
 /// The entry for the devices' processor, or else the one that the translator handles best.
 pub(super) fn choose(entries: &[Entry]) -> Result<&Entry> {
-    let rank = |entry: &Entry| Some((entry.target.processor != processor(), preference(&entry.target.processor)?));
+    choose_for(processor(), entries)
+}
+
+pub fn choose_for<'a>(processor: &str, entries: &'a [Entry]) -> Result<&'a Entry> {
+    let rank = |entry: &Entry| Some((entry.target.processor != processor, preference(&entry.target.processor)?));
     entries.iter().filter(|entry| rank(entry).is_some()).min_by_key(|entry| rank(entry)).ok_or_else(|| {
         let held: Vec<_> = entries.iter().map(|entry| entry.target.to_string()).collect();
         let held = if held.is_empty() { "no device".into() } else { held.join(", ") };

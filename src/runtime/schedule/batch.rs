@@ -5,7 +5,8 @@ use std::time::Instant;
 
 use smallvec::SmallVec;
 
-use super::{Command, Engine, Input};
+use super::stopwatch::Stopwatch;
+use super::{Command, Engine, Input, Sequence};
 use crate::runtime::Result;
 use crate::runtime::memory::Span;
 use crate::runtime::services::Provisions;
@@ -23,6 +24,7 @@ pub struct Batch {
     pub recording: Recording,
     upload: Option<Span>,
     pub provisions: Provisions,
+    stopwatch: Option<Box<Stopwatch>>,
 }
 
 fn upload_bytes(command: &Command) -> u64 {
@@ -38,8 +40,14 @@ fn upload_bytes(command: &Command) -> u64 {
 
 impl Batch {
     /// Records the commands that run on the device. Their programs are built.
-    pub fn record(engine: &Engine, queue: usize, commands: Vec<Command>) -> Result<Self> {
-        Self::record_into(engine, Some(queue), engine.queue(queue).record()?, commands, |_| ())
+    pub fn record(sequence: &Sequence, commands: Vec<Command>) -> Result<Self> {
+        let (engine, queue) = (&sequence.engine, sequence.queue);
+        let mut stopwatch = Stopwatch::new(sequence, commands.len());
+        let mut mark = |recording: &mut Recording| stopwatch.iter_mut().for_each(|watch| watch.mark(recording));
+        let mut batch = Self::record_into(engine, Some(queue), engine.queue(queue).record()?, commands, &mut mark)?;
+        mark(&mut batch.recording);
+        batch.stopwatch = stopwatch;
+        Ok(batch)
     }
 
     /// The same into a recording that has begun, with a call of `before` ahead of each command. With no queue,
@@ -96,7 +104,7 @@ impl Batch {
                 Command::Marker(_) | Command::Wait(_) | Command::Host(_) => {}
             }
         }
-        Ok(Self { commands, recording, upload, provisions })
+        Ok(Self { commands, recording, upload, provisions, stopwatch: None })
     }
 
     /// Collects what an ended batch has to tell: its timestamp, what it printed, and whether a kernel trapped.
@@ -107,6 +115,7 @@ impl Batch {
             time.get_or_init(|| if on_device { upload.read(0) } else { EPOCH.elapsed().as_nanos() as u64 });
         }
         self.provisions.collect();
+        self.stopwatch.iter().for_each(|watch| watch.report(engine, &self.commands));
         self.commands.iter().try_for_each(|command| match command {
             Command::Dispatch(dispatch) => dispatch.program.check(),
             Command::Replay(replay) => replay.build(engine)?.collect(engine),

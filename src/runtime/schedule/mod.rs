@@ -14,6 +14,7 @@ mod engine;
 mod program;
 mod replay;
 mod sequence;
+mod stopwatch;
 pub(super) mod worker;
 
 pub use command::{Command, Dispatch, HostFunction, Input, Timestamp};

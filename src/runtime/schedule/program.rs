@@ -17,7 +17,7 @@ use crate::vulkan::{self, Ability, Pipeline};
 const ABORT_TRAP: u32 = 2;
 
 pub struct Program {
-    name: Arc<str>,
+    pub(super) name: Arc<str>,
     /// Emptied when the pipeline is built.
     spirv: Mutex<Vec<u32>>,
     pipeline: OnceLock<Result<Pipeline>>,
@@ -33,6 +33,7 @@ pub struct KernelParts {
     /// The zeroed, mapped word in which the kernel reports a trap, if it can trap.
     pub fault: Option<Span>,
     pub needs: Needs,
+    pub is_translated: bool,
 }
 
 impl Program {

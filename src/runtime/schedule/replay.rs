@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::batch::Batch;
 use super::{Command, Engine};
 use crate::runtime::{Context, Result, services};
+use crate::util::timeline;
 use crate::vulkan::Recording;
 
 pub type HostWork = Arc<dyn Fn() + Send + Sync>;
@@ -36,6 +37,8 @@ impl Command {
     /// Whether the command needs nothing but the device.
     pub fn is_replayable(&self) -> bool {
         match self {
+            // A trace times each command, so none is recorded ahead.
+            _ if timeline::is_on() => false,
             Self::Dispatch(dispatch) => !services::is_served(dispatch),
             _ => !matches!(self, Self::Marker(_) | Self::Wait(_) | Self::Host(_)),
         }

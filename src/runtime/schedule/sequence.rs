@@ -33,7 +33,7 @@ pub enum Role {
 }
 
 pub struct Sequence {
-    id: u64,
+    pub id: u64,
     pub(super) engine: Arc<Engine>,
     pub(super) queue: usize,
     pub role: Role,
@@ -319,7 +319,7 @@ impl Sequence {
         state.started += run.length as u64;
         let end = state.started;
         if run.needs_device && self.engine.check().is_ok() {
-            let submitted = Batch::record(&self.engine, self.queue, commands)
+            let submitted = Batch::record(self, commands)
                 .and_then(|mut batch| Ok((self.engine.submit(self, &mut batch, &run.after)?, batch)));
             match submitted {
                 Ok((number, batch)) => {

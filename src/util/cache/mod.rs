@@ -18,7 +18,9 @@ use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
 
-use super::os_files;
+use parking_lot::Mutex;
+
+use super::os_private;
 pub use key::{Key, Kind, digest};
 
 /// Entries are counted in the blocks that they take on a usual disk.
@@ -31,6 +33,8 @@ pub struct Cache {
     /// A folder of our own inside the one that the user chose, which may hold anything and be open to others.
     entries: PathBuf,
     limit: u64,
+    /// The bytes that this process has added, and its latest failure to.
+    writes: Mutex<(u64, Option<io::Error>)>,
 }
 
 /// A file that the cache wrote.
@@ -58,7 +62,7 @@ impl Cache {
     }
 
     fn new(folder: &Path, limit: u64) -> Self {
-        Self { entries: folder.join("entries"), limit }
+        Self { entries: folder.join("entries"), limit, writes: Mutex::default() }
     }
 
     pub fn folder(&self) -> &Path {
@@ -70,9 +74,9 @@ impl Cache {
     }
 
     pub fn get(&self, key: Key) -> Option<Vec<u8>> {
-        let mut file = os_files::private_file().read(true).open(self.entries.join(key.to_string())).ok()?;
+        let mut file = os_private::private_file().read(true).open(self.entries.join(key.to_string())).ok()?;
         let about =
-            file.metadata().ok().filter(|it| it.is_file() && os_files::is_private(it) && it.len() <= self.limit)?;
+            file.metadata().ok().filter(|it| it.is_file() && os_private::is_private(it) && it.len() <= self.limit)?;
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes).ok()?;
         let checksum = bytes.split_off(bytes.len().checked_sub(CHECKSUM_BYTES)?);
@@ -87,17 +91,27 @@ impl Cache {
     }
 
     pub fn put(&self, key: Key, contents: &[u8]) {
-        if let Err(error) = self.write(key, contents) {
-            tracing::info!("{key} is not kept in {}: {error}", self.entries.display());
-            *FAILURE.lock() = Some(error);
+        match self.write(key, contents) {
+            Ok(bytes) => self.writes.lock().0 += bytes,
+            Err(error) => {
+                tracing::info!("{key} is not kept in {}: {error}", self.entries.display());
+                self.writes.lock().1 = Some(error);
+            }
         }
     }
 
-    fn write(&self, key: Key, contents: &[u8]) -> io::Result<()> {
+    /// The bytes that were added since the last call, and why some entry was not.
+    pub fn take_writes(&self) -> (u64, Option<io::Error>) {
+        std::mem::take(&mut self.writes.lock())
+    }
+
+    /// Gives the bytes that the entry takes.
+    fn write(&self, key: Key, contents: &[u8]) -> io::Result<u64> {
         static DRAFTS: AtomicU64 = AtomicU64::new(0);
         let bytes = ((contents.len() + CHECKSUM_BYTES) as u64).next_multiple_of(BLOCK_BYTES);
         // The tally is a file too, and other processes add to it meanwhile.
-        if bytes > self.limit - self.kept_bytes() || bytes.max(2 * self.limit / BLOCK_BYTES) > os_files::largest_file()
+        if bytes > self.limit - self.kept_bytes()
+            || bytes.max(2 * self.limit / BLOCK_BYTES) > os_private::largest_file()
         {
             return Err(ErrorKind::FileTooLarge.into());
         }
@@ -105,15 +119,15 @@ impl Cache {
         // Processes in different containers can share an id, so the time is in the name too.
         let writer = digest((std::process::id(), DRAFTS.fetch_add(1, Ordering::Relaxed), SystemTime::now())) as u64;
         let draft = self.entries.join(format!("{key}.{writer:x}"));
-        let mut file = os_files::private_file().write(true).create_new(true).open(&draft)?;
+        let mut file = os_private::private_file().write(true).create_new(true).open(&draft)?;
         let written = file.write_all(contents).and_then(|()| file.write_all(&digest((key, contents)).to_le_bytes()));
         drop(file);
         let renamed = written.and_then(|()| fs::rename(&draft, self.entries.join(key.to_string())));
-        renamed.inspect_err(|_| _ = fs::remove_file(&draft))
+        renamed.map(|()| bytes).inspect_err(|_| _ = fs::remove_file(&draft))
     }
 
     /// What is left when a full cache is trimmed. The rest lets many entries come before the next look at them all.
-    fn kept_bytes(&self) -> u64 {
+    pub fn kept_bytes(&self) -> u64 {
         self.limit / 4 * 3
     }
 
@@ -128,13 +142,17 @@ impl Cache {
         tally.write_all(&vec![0; (bytes / BLOCK_BYTES) as usize])
     }
 
-    /// Makes the folder and the tally, if they are not there. Fails if entries cannot be written.
-    pub fn tally(&self) -> io::Result<File> {
-        os_files::create_private_folder(&self.entries)?;
-        if !os_files::is_private(&fs::metadata(&self.entries)?) {
+    /// Makes the folder, and fails if entries cannot be written there.
+    pub fn prepare(&self) -> io::Result<()> {
+        self.tally().map(drop)
+    }
+
+    fn tally(&self) -> io::Result<File> {
+        os_private::create_private_folder(&self.entries)?;
+        if !os_private::is_private(&fs::metadata(&self.entries)?) {
             return Err(io::Error::new(ErrorKind::PermissionDenied, "another user can write to its entries folder"));
         }
-        os_files::private_file().append(true).create(true).open(self.entries.join("tally"))
+        os_private::private_file().append(true).create(true).open(self.entries.join("tally"))
     }
 
     /// Removes the oldest files until at most `most` bytes are left.
@@ -155,7 +173,7 @@ impl Cache {
         }
         let added_meanwhile = tally.metadata()?.len().saturating_sub(before);
         // Windows does not let a file that is open for appending be cut.
-        let tally = os_files::private_file().write(true).open(self.entries.join("tally"))?;
+        let tally = os_private::private_file().write(true).open(self.entries.join("tally"))?;
         tally.set_len(left / BLOCK_BYTES + added_meanwhile).and(outcome)
     }
 
@@ -177,11 +195,4 @@ impl Cache {
     pub fn clear(&self) -> io::Result<()> {
         if self.entries.exists() { self.trim(&self.tally()?, 0) } else { Ok(()) }
     }
-}
-
-static FAILURE: parking_lot::Mutex<Option<io::Error>> = parking_lot::Mutex::new(None);
-
-/// Why an entry was not kept, if that has happened since the last call.
-pub fn take_failure() -> Option<io::Error> {
-    FAILURE.lock().take()
 }

@@ -2,18 +2,18 @@
 
 use std::path::PathBuf;
 
-use crate::util::{log, os_files};
+use crate::util::{log, os_private};
 
 const DEFAULT_LIMIT: u64 = 1 << 30;
 
 /// The cache's folder, or why there is none.
 pub fn folder() -> Result<PathBuf, &'static str> {
-    if os_files::is_privileged() {
+    if os_private::is_privileged() {
         return Err("the program has more rights than its user");
     }
     // Made absolute, because the program may change its folder.
     let chosen = std::env::var_os("HIPVK_CACHE_DIR").and_then(|folder| std::path::absolute(folder).ok());
-    let usual = || Some(os_files::user_cache_folder()?.join("hipvk"));
+    let usual = || Some(os_private::user_cache_folder()?.join("hipvk"));
     chosen.or_else(usual).ok_or("none of HIPVK_CACHE_DIR, XDG_CACHE_HOME and HOME is set")
 }
 
