@@ -54,6 +54,7 @@ def stages(long: bool) -> dict[str, list[Command]]:
         "translations": [[SCRIPTS / "translations", *([] if long else ["--sample=200"]), *library]],
         "suites": [[SCRIPTS / "suites", *choice.split(), *library] for choice in (LONG_SUITES if long else SUITES)],
         "demo": [[SCRIPTS / "demo", *library]],
+        "package": [[SCRIPTS / "test-package", *(["--long"] if long else []), *library]],
         "bench": [[SCRIPTS / "bench", "--small", *library]],
     }
     if long:
@@ -82,7 +83,7 @@ def main() -> int:
     for name in options.stages:
         if name not in names:
             parser.error(f"no stage is named {name}; choose from {', '.join(names)}")
-    needs_library = {"conformance", "random", *NEED_DEBIAN, "demo", "bench"}
+    needs_library = {"conformance", "random", *NEED_DEBIAN, "demo", "package", "bench"}
     wanted = set(options.stages or names)
     if wanted & needs_library:
         wanted.add("build")

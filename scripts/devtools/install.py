@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import argparse
 import platform
-import shlex
 import shutil
 import sys
 import tempfile
@@ -78,6 +76,10 @@ def linters(folder: Path, pins: Sequence[str]) -> None:
     pip("install", "--target", folder / "python", *(pin for pin in pins if "==" in pin))
 
 
+def wheels(folder: Path, pins: Sequence[str]) -> None:
+    pip("install", "--no-compile", "--target", folder, *pins)
+
+
 COMPONENTS = {
     "llvm": Component(
         "clang 19, lld and LLVM's tools",
@@ -108,6 +110,7 @@ COMPONENTS = {
         vulkan,
     ),
     "linters": Component("shellcheck, ruff and mypy", ["shellcheck=0.11.0", "ruff==0.16.9", "mypy==2.5.0"], linters),
+    "cmake": Component("CMake and Ninja", ["cmake==3.31.6", "ninja==1.13.0"], wheels),
     "rocrand": Component(
         "Debian 12's rocRAND and HIP 5.2",
         ["librocrand1=5.3.3-4", "librocrand-dev=5.3.3-4", "libamdhip64-5=5.2.3-8", "libamdhip64-dev=5.2.3-8"],
@@ -155,19 +158,3 @@ def ensure(*names: str) -> None:
         install(name)
     with locked("environment"):
         environment.write_entry_points()
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser(
-        description=__doc__,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        epilog="components:\n" + "\n".join(f"  {name:12} {part.about}" for name, part in COMPONENTS.items()),
-    )
-    parser.add_argument("components", nargs="*", metavar="COMPONENT", help=f"default: {' '.join(DEFAULT)}")
-    names = parser.parse_args().components or DEFAULT
-    for name in names:
-        if name not in COMPONENTS:
-            parser.error(f"no component is named {name}; choose from {', '.join(COMPONENTS)}")
-    ensure(*names)
-    print(f"Ready. To use the tools in a shell: . {shlex.quote(str(CACHE / 'env.sh'))}")
-    return 0

@@ -24,7 +24,7 @@ def add_library_options(parser: argparse.ArgumentParser) -> None:
         "--library",
         type=lambda text: Path(text).resolve(),
         metavar="DIR",
-        help=f"use the libamdhip64 in DIR as it is (default: run scripts/build, then target/dist/lib)",
+        help="use the libamdhip64 in DIR as it is (default: run scripts/build, then target/dist/lib)",
     )
 
 

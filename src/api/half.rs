@@ -2,6 +2,8 @@
 //!
 //! They cannot fail and run once for each number, so they skip the boundary's guard and trace.
 
+use super::calls;
+
 const HALF_INFINITY: u16 = 0x7c00;
 const HALF_QUIET_NAN: u16 = 0x7e00;
 /// The exponent biases differ by 127 - 15.
@@ -11,6 +13,7 @@ const DENORMAL_UNITS: f32 = 16_777_216.0;
 
 #[unsafe(no_mangle)]
 pub extern "C" fn __gnu_h2f_ieee(half: u16) -> f32 {
+    calls::note("__gnu_h2f_ieee");
     let magnitude = half & 0x7fff;
     let bits = match magnitude {
         ..0x400 => (f32::from(magnitude) / DENORMAL_UNITS).to_bits(),
@@ -22,6 +25,7 @@ pub extern "C" fn __gnu_h2f_ieee(half: u16) -> f32 {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn __gnu_f2h_ieee(value: f32) -> u16 {
+    calls::note("__gnu_f2h_ieee");
     let bits = value.abs().to_bits();
     let magnitude = if value.is_nan() {
         HALF_QUIET_NAN | (bits >> 13) as u16 & 0x3ff

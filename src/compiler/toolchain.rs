@@ -42,14 +42,15 @@ impl Toolchain {
         }
         let lack = nearest.unwrap_or_else(|| {
             let places: Vec<_> = roots.iter().map(|root| root.display().to_string()).collect();
-            format!("include/hip/hip_runtime.h is in none of {}", places.join(", "))
+            format!("AMD's include/hip/hip_runtime.h is in none of {}", places.join(", "))
         });
         Err(Error::NoToolchain(format!("no HIP compiler was found ({lack}); {WAY_OUT}")))
     }
 
     /// `None` if the root has no device headers; else the toolchain, or what it lacks.
     fn at(root: &Path) -> Option<Result<Self, String>> {
-        let version = version(root).filter(|_| root.join("include/hip/hip_runtime.h").is_file())?;
+        // hipvk's own hip_runtime.h has no kernel language, and ROCM_PATH may name its tree.
+        let version = version(root).filter(|_| root.join("include/hip/amd_detail").is_dir())?;
         Some(clang(root).and_then(|clang| {
             let lack = || format!("{} has no amdgcn/bitcode, and HIP_DEVICE_LIB_PATH names none", root.display());
             let device_libraries = device_libraries(root, &clang).ok_or_else(lack)?;

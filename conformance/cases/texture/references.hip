@@ -1,6 +1,8 @@
 // module: references.module.hip
 #include "texture.h"
 
+#include <dlfcn.h>
+
 texture<int, 1> line;
 texture<u8, 2, hipReadModeNormalizedFloat> grey;
 texture<float, 2> levels;
@@ -50,6 +52,15 @@ CASE(mipmaps) {
     Buffer<float> out(1);
     read_level<<<1, 1>>>(out.dev);
     out.expect("level", texel);
+
+    hipMipmappedArray_t told;
+    Buffer<float> again(1);
+    HIP_OK(hipUnbindTexture(levels));
+    HIP_OK(hipTexRefSetMipmappedArray(&levels, mipmap, HIP_TRSA_OVERRIDE_FORMAT));
+    HIP_OK(hipTexRefGetMipMappedArray(&told, &levels));
+    CHECK(told == mipmap);
+    read_level<<<1, 1>>>(again.dev);
+    again.expect("level", texel);
 }
 
 CASE(in_a_module) {
@@ -118,4 +129,27 @@ CASE(settings_read_back) {
     CHECK(flags == HIP_TRSF_SRGB && format == HIP_AD_FORMAT_HALF && channels == 2 && anisotropy == 4);
     CHECK(bias == 0.5 && least == 1 && greatest == 3);
     HIP_GIVES(hipErrorInvalidValue, hipTexRefSetAddressMode(&levels, 3, hipAddressModeWrap));
+}
+
+// The compiler registers a variable of such a type with __hipRegisterSurface.
+template <class T, int dimensions> struct __attribute__((device_builtin_surface_type)) Surface : surfaceReference {};
+Surface<void, 1> canvas;
+
+__global__ void read_canvas(float* out) { surf1Dread(out + threadIdx.x, canvas.surfaceObject, 4 * threadIdx.x); }
+
+CASE(a_surface_variable) {
+    // HIP 5 gave these two C++ names.
+    auto create_surface = (decltype(&hipCreateSurfaceObject))dlsym(
+        RTLD_DEFAULT, "_Z22hipCreateSurfaceObjectPP13__hip_surfacePK15hipResourceDesc");
+    auto destroy_surface =
+        (decltype(&hipDestroySurfaceObject))dlsym(RTLD_DEFAULT, "_Z23hipDestroySurfaceObjectP13__hip_surface");
+    if (!create_surface || !destroy_surface) skip("the runtime lacks the functions of HIP 5");
+    hipResourceDesc from = resource(array_of<float>({4, 0, 0}, hipArraySurfaceLoadStore, texel));
+    hipSurfaceObject_t surface;
+    HIP_OK(create_surface(&surface, &from));
+    HIP_OK(hipMemcpyToSymbol(canvas, &surface, sizeof surface));
+    Buffer<float> out(4);
+    read_canvas<<<1, 4>>>(out.dev);
+    out.expect("texel", texel);
+    HIP_OK(destroy_surface(surface));
 }
