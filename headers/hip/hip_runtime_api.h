@@ -243,6 +243,25 @@ typedef enum hipArray_Format {
     HIP_AD_FORMAT_FLOAT = 32,
 } hipArray_Format;
 
+typedef enum hipMemcpyFlags {
+    hipMemcpyFlagDefault = 0,
+    hipMemcpyFlagPreferOverlapWithCompute = 1,
+} hipMemcpyFlags;
+
+typedef enum hipMemcpySrcAccessOrder {
+    hipMemcpySrcAccessOrderInvalid = 0,
+    hipMemcpySrcAccessOrderStream = 1,
+    hipMemcpySrcAccessOrderDuringApiCall = 2,
+    hipMemcpySrcAccessOrderAny = 3,
+    hipMemcpySrcAccessOrderMax = 2147483647,
+} hipMemcpySrcAccessOrder;
+
+typedef enum hipMemcpy3DOperandType {
+    hipMemcpyOperandTypePointer = 1,
+    hipMemcpyOperandTypeArray = 2,
+    hipMemcpyOperandTypeMax = 2147483647,
+} hipMemcpy3DOperandType;
+
 typedef enum hipMemcpyKind {
     hipMemcpyHostToHost = 0,
     hipMemcpyHostToDevice = 1,
@@ -814,7 +833,11 @@ typedef enum hipMemPoolAttr {
 
 typedef enum hipMemLocationType {
     hipMemLocationTypeInvalid = 0,
+    hipMemLocationTypeNone = 0,
     hipMemLocationTypeDevice = 1,
+    hipMemLocationTypeHost = 2,
+    hipMemLocationTypeHostNuma = 3,
+    hipMemLocationTypeHostNumaCurrent = 4,
 } hipMemLocationType;
 
 typedef enum hipMemAccessFlags {
@@ -1750,6 +1773,61 @@ typedef struct hipMemPoolPtrExportData {
 
 typedef struct ihipMemPoolHandle_t *hipMemPool_t;
 
+typedef struct hipMemcpy3DOperand_op_ptr {
+    void *ptr;
+    size_t rowLength;
+    size_t layerHeight;
+    struct hipMemLocation locHint;
+} hipMemcpy3DOperand_op_ptr;
+
+typedef struct hipOffset3D {
+    size_t x;
+    size_t y;
+    size_t z;
+} hipOffset3D;
+
+typedef struct hipMemcpy3DOperand_op_array {
+    hipArray_t array;
+    struct hipOffset3D offset;
+} hipMemcpy3DOperand_op_array;
+
+typedef union hipMemcpy3DOperand_op {
+    struct hipMemcpy3DOperand_op_ptr ptr;
+    struct hipMemcpy3DOperand_op_array array;
+} hipMemcpy3DOperand_op;
+
+typedef struct hipMemcpy3DOperand {
+    hipMemcpy3DOperandType type;
+    union hipMemcpy3DOperand_op op;
+} hipMemcpy3DOperand;
+
+typedef struct hipMemcpy3DBatchOp {
+    struct hipMemcpy3DOperand src;
+    struct hipMemcpy3DOperand dst;
+    struct hipExtent extent;
+    hipMemcpySrcAccessOrder srcAccessOrder;
+    unsigned int flags;
+} hipMemcpy3DBatchOp;
+
+typedef struct hipMemcpy3DPeerParms {
+    hipArray_t srcArray;
+    struct hipPos srcPos;
+    struct hipPitchedPtr srcPtr;
+    int srcDevice;
+    hipArray_t dstArray;
+    struct hipPos dstPos;
+    struct hipPitchedPtr dstPtr;
+    int dstDevice;
+    struct hipExtent extent;
+} hipMemcpy3DPeerParms;
+
+typedef struct hipMemcpyAttributes {
+    hipMemcpySrcAccessOrder srcAccessOrder;
+    struct hipMemLocation srcLocHint;
+    struct hipMemLocation dstLocHint;
+    unsigned int flags;
+} hipMemcpyAttributes;
+
 typedef const struct hipMipmappedArray *hipMipmappedArray_const_t;
 
 typedef struct ihipModule_t *hipModule_t;
@@ -2622,6 +2700,8 @@ hipError_t hipMemAddressReserve(void **pointer, size_t size, size_t alignment, v
 
 hipError_t hipMemAdvise(const void *pointer, size_t size, hipMemoryAdvise advice, int location);
 
+hipError_t hipMemAdvise_v2(const void *pointer, size_t size, hipMemoryAdvise advice, struct hipMemLocation location);
+
 hipError_t hipMemAllocHost(void **pointer, size_t size);
 
 hipError_t hipMemAllocPitch(hipDeviceptr_t *pointer,
@@ -2671,6 +2751,12 @@ hipError_t hipMemPoolSetAttribute(hipMemPool_t pool, hipMemPoolAttr attribute, v
 hipError_t hipMemPoolTrimTo(hipMemPool_t pool, size_t keep);
 
 hipError_t hipMemPrefetchAsync(const void *pointer, size_t size, int location, hipStream_t stream HIPVK_DEFAULT(0));
+
+hipError_t hipMemPrefetchAsync_v2(const void *pointer,
+                                  size_t size,
+                                  struct hipMemLocation location,
+                                  unsigned int flags,
+                                  hipStream_t stream HIPVK_DEFAULT(0));
 
 hipError_t hipMemPtrGetInfo(void *pointer, size_t *size);
 
@@ -2771,6 +2857,16 @@ hipError_t hipMemcpy3D(const struct hipMemcpy3DParms *copy);
 
 hipError_t hipMemcpy3DAsync(const struct hipMemcpy3DParms *copy, hipStream_t stream HIPVK_DEFAULT(0));
 
+hipError_t hipMemcpy3DBatchAsync(size_t numOps,
+                                 struct hipMemcpy3DBatchOp *opList,
+                                 size_t *failIdx,
+                                 unsigned long long flags,
+                                 hipStream_t stream HIPVK_DEFAULT(0));
+
+hipError_t hipMemcpy3DPeer(struct hipMemcpy3DPeerParms *copy);
+
+hipError_t hipMemcpy3DPeerAsync(struct hipMemcpy3DPeerParms *copy, hipStream_t stream HIPVK_DEFAULT(0));
+
 // This has finished with pageable memory when it returns.
 hipError_t hipMemcpyAsync(void *dst, const void *src, size_t size, hipMemcpyKind kind, hipStream_t stream HIPVK_DEFAULT(0));
 
@@ -2781,6 +2877,17 @@ hipError_t hipMemcpyAtoD(hipDeviceptr_t dst, hipArray_t src, size_t offset, size
 hipError_t hipMemcpyAtoH(void *dst, hipArray_t src, size_t offset, size_t count);
 
 hipError_t hipMemcpyAtoHAsync(void *dst, hipArray_t src, size_t offset, size_t count, hipStream_t stream);
+
+// The attributes may be left out. `failIdx` gets the index of the copy at fault, or else `SIZE_MAX`.
+hipError_t hipMemcpyBatchAsync(void **dsts,
+                               void **srcs,
+                               size_t *sizes,
+                               size_t count,
+                               struct hipMemcpyAttributes *attrs,
+                               size_t *attrsIdxs,
+                               size_t numAttrs,
+                               size_t *failIdx,
+                               hipStream_t stream HIPVK_DEFAULT(0));
 
 hipError_t hipMemcpyDtoA(hipArray_t dst, size_t offset, hipDeviceptr_t src, size_t count);
 
@@ -2853,6 +2960,37 @@ hipError_t hipMemsetAsync(void *dst, int value, size_t size, hipStream_t stream 
 hipError_t hipMemsetD16(hipDeviceptr_t dst, unsigned short value, size_t count);
 
 hipError_t hipMemsetD16Async(hipDeviceptr_t dst, unsigned short value, size_t count, hipStream_t stream HIPVK_DEFAULT(0));
+
+// The width is in bytes, as on AMD's runtime.
+hipError_t hipMemsetD2D16(hipDeviceptr_t dst, size_t pitch, unsigned short value, size_t width, size_t height);
+
+// The width is in bytes, as on AMD's runtime.
+hipError_t hipMemsetD2D16Async(hipDeviceptr_t dst,
+                               size_t pitch,
+                               unsigned short value,
+                               size_t width,
+                               size_t height,
+                               hipStream_t stream HIPVK_DEFAULT(0));
+
+// The width is in bytes, as on AMD's runtime.
+hipError_t hipMemsetD2D32(hipDeviceptr_t dst, size_t pitch, unsigned int value, size_t width, size_t height);
+
+// The width is in bytes, as on AMD's runtime.
+hipError_t hipMemsetD2D32Async(hipDeviceptr_t dst,
+                               size_t pitch,
+                               unsigned int value,
+                               size_t width,
+                               size_t height,
+                               hipStream_t stream HIPVK_DEFAULT(0));
+
+hipError_t hipMemsetD2D8(hipDeviceptr_t dst, size_t pitch, unsigned char value, size_t width, size_t height);
+
+hipError_t hipMemsetD2D8Async(hipDeviceptr_t dst,
+                              size_t pitch,
+                              unsigned char value,
+                              size_t width,
+                              size_t height,
+                              hipStream_t stream HIPVK_DEFAULT(0));
 
 hipError_t hipMemsetD32(hipDeviceptr_t dst, int value, size_t count);
 

@@ -22,6 +22,7 @@ macro_rules! zero_default {
 }
 
 mod array;
+mod batch;
 mod copy;
 mod device;
 mod device_attribute;
@@ -41,6 +42,7 @@ mod stream;
 mod texture;
 
 pub use array::*;
+pub use batch::*;
 pub use copy::*;
 pub use device::*;
 pub use device_attribute::*;

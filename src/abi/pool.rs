@@ -17,7 +17,11 @@ pub const hipMemPoolAttrUsedMemHigh: hipMemPoolAttr = 0x8;
 
 pub type hipMemLocationType = c_uint;
 pub const hipMemLocationTypeInvalid: hipMemLocationType = 0;
+pub const hipMemLocationTypeNone: hipMemLocationType = 0;
 pub const hipMemLocationTypeDevice: hipMemLocationType = 1;
+pub const hipMemLocationTypeHost: hipMemLocationType = 2;
+pub const hipMemLocationTypeHostNuma: hipMemLocationType = 3;
+pub const hipMemLocationTypeHostNumaCurrent: hipMemLocationType = 4;
 
 #[repr(C)]
 #[derive(Debug, Clone, Copy)]

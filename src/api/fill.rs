@@ -1,6 +1,6 @@
 //! Fills in one and two dimensions.
 
-use std::ffi::{c_int, c_uchar, c_ushort, c_void};
+use std::ffi::{c_int, c_uchar, c_uint, c_ushort, c_void};
 
 use super::convert::{default_stream, require, stream_of};
 use super::copy::{rows, shape};
@@ -19,19 +19,20 @@ fn elements<const N: usize>(
     when: Completion,
 ) -> Result<()> {
     let size = count.checked_mul(N).ok_or(hipErrorInvalidValue)?;
-    let word = u32::from_le_bytes(std::array::from_fn(|at| value[at % N]));
-    memory::fill(stream, rows(to, size), word, shape(size, 1), when)
+    rectangle(stream, to, value, [size, size, 1], when)
 }
 
-fn rectangle(
+/// The width is in bytes.
+fn rectangle<const N: usize>(
     stream: &Stream,
     to: *mut c_void,
-    value: c_int,
+    value: [u8; N],
     [pitch, width, height]: [usize; 3],
     when: Completion,
 ) -> Result<()> {
-    require(width <= pitch)?;
-    memory::fill(stream, rows(to, pitch), u32::from_le_bytes([value as u8; 4]), shape(width, height), when)
+    require(width <= pitch && width.is_multiple_of(N))?;
+    let word = u32::from_le_bytes(std::array::from_fn(|at| value[at % N]));
+    memory::fill(stream, rows(to, pitch), word, shape(width, height), when)
 }
 
 /// A fill of device memory may still be running when this returns, in the null stream's order.
@@ -100,7 +101,7 @@ pub extern "C" fn hipMemsetD32Async(
 pub extern "C" fn hipMemset2D(dst: *mut c_void, pitch: usize, value: c_int, width: usize, height: usize) -> hipError_t {
     entry!(
         hipMemset2D(dst, pitch, value, width, height),
-        rectangle(&default_stream()?, dst, value, [pitch, width, height], Blocking)
+        rectangle(&default_stream()?, dst, [value as u8], [pitch, width, height], Blocking)
     )
 }
 
@@ -115,6 +116,97 @@ pub extern "C" fn hipMemset2DAsync(
 ) -> hipError_t {
     entry!(
         hipMemset2DAsync(dst, pitch, value, width, height, stream),
-        rectangle(&stream_of(stream)?, dst, value, [pitch, width, height], Async)
+        rectangle(&stream_of(stream)?, dst, [value as u8], [pitch, width, height], Async)
+    )
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn hipMemsetD2D8(
+    dst: hipDeviceptr_t,
+    pitch: usize,
+    value: c_uchar,
+    width: usize,
+    height: usize,
+) -> hipError_t {
+    entry!(
+        hipMemsetD2D8(dst, pitch, value, width, height),
+        rectangle(&default_stream()?, dst, [value], [pitch, width, height], Blocking)
+    )
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn hipMemsetD2D8Async(
+    dst: hipDeviceptr_t,
+    pitch: usize,
+    value: c_uchar,
+    width: usize,
+    height: usize,
+    stream: hipStream_t,
+) -> hipError_t {
+    entry!(
+        hipMemsetD2D8Async(dst, pitch, value, width, height, stream),
+        rectangle(&stream_of(stream)?, dst, [value], [pitch, width, height], Async)
+    )
+}
+
+/// The width is in bytes, as on AMD's runtime.
+#[unsafe(no_mangle)]
+pub extern "C" fn hipMemsetD2D16(
+    dst: hipDeviceptr_t,
+    pitch: usize,
+    value: c_ushort,
+    width: usize,
+    height: usize,
+) -> hipError_t {
+    entry!(
+        hipMemsetD2D16(dst, pitch, value, width, height),
+        rectangle(&default_stream()?, dst, value.to_le_bytes(), [pitch, width, height], Blocking)
+    )
+}
+
+/// The width is in bytes, as on AMD's runtime.
+#[unsafe(no_mangle)]
+pub extern "C" fn hipMemsetD2D16Async(
+    dst: hipDeviceptr_t,
+    pitch: usize,
+    value: c_ushort,
+    width: usize,
+    height: usize,
+    stream: hipStream_t,
+) -> hipError_t {
+    entry!(
+        hipMemsetD2D16Async(dst, pitch, value, width, height, stream),
+        rectangle(&stream_of(stream)?, dst, value.to_le_bytes(), [pitch, width, height], Async)
+    )
+}
+
+/// The width is in bytes, as on AMD's runtime.
+#[unsafe(no_mangle)]
+pub extern "C" fn hipMemsetD2D32(
+    dst: hipDeviceptr_t,
+    pitch: usize,
+    value: c_uint,
+    width: usize,
+    height: usize,
+) -> hipError_t {
+    entry!(
+        hipMemsetD2D32(dst, pitch, value, width, height),
+        rectangle(&default_stream()?, dst, value.to_le_bytes(), [pitch, width, height], Blocking)
+    )
+}
+
+/// The width is in bytes, as on AMD's runtime.
+#[unsafe(no_mangle)]
+pub extern "C" fn hipMemsetD2D32Async(
+    dst: hipDeviceptr_t,
+    pitch: usize,
+    value: c_uint,
+    width: usize,
+    height: usize,
+    stream: hipStream_t,
+) -> hipError_t {
+    entry!(
+        hipMemsetD2D32Async(dst, pitch, value, width, height, stream),
+        rectangle(&stream_of(stream)?, dst, value.to_le_bytes(), [pitch, width, height], Async)
     )
 }

@@ -10,10 +10,50 @@ use crate::runtime::{Result, device};
 
 /// The bit of [`Hints::accessed_by`] for the CPU or a device.
 fn location_bit(location: c_int) -> Result<u64> {
-    if location != hipCpuDeviceId {
-        device::get(location)?;
-    }
     Ok(1u64.checked_shl((location + 1) as u32).ok_or(hipErrorInvalidDevice)?)
+}
+
+/// `hipCpuDeviceId` or a device's ordinal.
+fn numbered(location: c_int) -> Result<c_int> {
+    if location == hipCpuDeviceId { Ok(location) } else { device::get(location).map(|_| location) }
+}
+
+/// Every NUMA node counts as the CPU.
+fn described(location: hipMemLocation) -> Result<c_int> {
+    match location.r#type {
+        hipMemLocationTypeDevice => device::get(location.id).map(|_| location.id),
+        hipMemLocationTypeHost | hipMemLocationTypeHostNumaCurrent => Ok(hipCpuDeviceId),
+        hipMemLocationTypeHostNuma if location.id >= 0 => Ok(hipCpuDeviceId),
+        _ => Err(hipErrorInvalidValue.into()),
+    }
+}
+
+fn prefetch(pointer: *const c_void, size: usize, location: Result<c_int>, stream: hipStream_t) -> Result<()> {
+    let (pages, location) = (Pages::new(pointer as u64, size as u64)?, location?);
+    stream_of(stream).map(|_| pages.change(|hints| hints.prefetch_location = location))
+}
+
+/// Advice that is about no location ignores a bad one.
+fn advise(pointer: *const c_void, size: usize, advice: hipMemoryAdvise, location: Result<c_int>) -> Result<()> {
+    let pages = Pages::new(pointer as u64, size as u64)?;
+    match advice {
+        hipMemAdviseSetReadMostly | hipMemAdviseUnsetReadMostly => {
+            pages.change(|hints| hints.read_mostly = advice == hipMemAdviseSetReadMostly);
+        }
+        hipMemAdviseSetCoarseGrain | hipMemAdviseUnsetCoarseGrain => {
+            pages.change(|hints| hints.coarse_grained = advice == hipMemAdviseSetCoarseGrain);
+        }
+        hipMemAdviseSetPreferredLocation => location.map(|at| pages.change(|hints| hints.preferred_location = at))?,
+        hipMemAdviseUnsetPreferredLocation => pages.change(|hints| hints.preferred_location = hipInvalidDeviceId),
+        hipMemAdviseSetAccessedBy => {
+            location_bit(location?).map(|bit| pages.change(|hints| hints.accessed_by |= bit))?
+        }
+        hipMemAdviseUnsetAccessedBy => {
+            location_bit(location?).map(|bit| pages.change(|hints| hints.accessed_by &= !bit))?
+        }
+        _ => return Err(hipErrorInvalidValue.into()),
+    }
+    Ok(())
 }
 
 #[unsafe(no_mangle)]
@@ -23,11 +63,20 @@ pub extern "C" fn hipMemPrefetchAsync(
     location: c_int,
     stream: hipStream_t,
 ) -> hipError_t {
-    entry!(hipMemPrefetchAsync(pointer, size, location, stream), {
-        let pages = Pages::new(pointer as u64, size as u64)?;
-        location_bit(location).and(stream_of(stream))?;
-        pages.change(|hints| hints.prefetch_location = location);
-        Ok(())
+    entry!(hipMemPrefetchAsync(pointer, size, location, stream), prefetch(pointer, size, numbered(location), stream))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn hipMemPrefetchAsync_v2(
+    pointer: *const c_void,
+    size: usize,
+    location: hipMemLocation,
+    flags: c_uint,
+    stream: hipStream_t,
+) -> hipError_t {
+    entry!(hipMemPrefetchAsync_v2(pointer, size, location, flags, stream), {
+        require(flags == 0)?;
+        prefetch(pointer, size, described(location), stream)
     })
 }
 
@@ -38,29 +87,17 @@ pub extern "C" fn hipMemAdvise(
     advice: hipMemoryAdvise,
     location: c_int,
 ) -> hipError_t {
-    entry!(hipMemAdvise(pointer, size, advice, location), {
-        let pages = Pages::new(pointer as u64, size as u64)?;
-        match advice {
-            hipMemAdviseSetReadMostly | hipMemAdviseUnsetReadMostly => {
-                pages.change(|hints| hints.read_mostly = advice == hipMemAdviseSetReadMostly);
-            }
-            hipMemAdviseSetCoarseGrain | hipMemAdviseUnsetCoarseGrain => {
-                pages.change(|hints| hints.coarse_grained = advice == hipMemAdviseSetCoarseGrain);
-            }
-            hipMemAdviseSetPreferredLocation => {
-                location_bit(location).map(|_| pages.change(|hints| hints.preferred_location = location))?;
-            }
-            hipMemAdviseUnsetPreferredLocation => pages.change(|hints| hints.preferred_location = hipInvalidDeviceId),
-            hipMemAdviseSetAccessedBy => {
-                location_bit(location).map(|bit| pages.change(|hints| hints.accessed_by |= bit))?
-            }
-            hipMemAdviseUnsetAccessedBy => {
-                location_bit(location).map(|bit| pages.change(|hints| hints.accessed_by &= !bit))?
-            }
-            _ => return Err(hipErrorInvalidValue.into()),
-        }
-        Ok(())
-    })
+    entry!(hipMemAdvise(pointer, size, advice, location), advise(pointer, size, advice, numbered(location)))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn hipMemAdvise_v2(
+    pointer: *const c_void,
+    size: usize,
+    advice: hipMemoryAdvise,
+    location: hipMemLocation,
+) -> hipError_t {
+    entry!(hipMemAdvise_v2(pointer, size, advice, location), advise(pointer, size, advice, described(location)))
 }
 
 /// The words of an attribute that holds for all the pages. Only the list of accessors can have more than one.

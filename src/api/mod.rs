@@ -13,6 +13,7 @@ mod boundary;
 mod allocation;
 mod array;
 mod array_copy;
+mod batch_copy;
 mod caller;
 mod calls;
 mod convert;

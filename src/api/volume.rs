@@ -7,10 +7,10 @@ use super::convert::{default_stream, load, require, stream_of};
 use super::copy::rows;
 use super::{caller, hip5};
 use crate::abi::*;
-use crate::runtime::Result;
 use crate::runtime::memory::Completion::{self, Async, Blocking};
 use crate::runtime::stream::Stream;
 use crate::runtime::texture::{self, End, Slices, array};
+use crate::runtime::{Result, device};
 
 /// A copy of a box, whose size is in bytes, rows and slices.
 pub(super) struct BoxCopy {
@@ -97,6 +97,14 @@ impl BoxCopy {
         })
     }
 
+    /// The pointers say where the memory lives; the devices are only checked.
+    fn between_peers(c: &hipMemcpy3DPeerParms) -> Result<Self> {
+        device::get(c.srcDevice).and(device::get(c.dstDevice))?;
+        let &hipMemcpy3DPeerParms { srcArray, srcPos, srcPtr, dstArray, dstPos, dstPtr, extent, .. } = c;
+        let kind = hipMemcpyDeviceToDevice;
+        Self::runtime_style(&hipMemcpy3DParms { srcArray, srcPos, srcPtr, dstArray, dstPos, dstPtr, extent, kind })
+    }
+
     pub fn driver_style(c: &HIP_MEMCPY3D) -> Result<Self> {
         require(c.srcLOD == 0 && c.dstLOD == 0)?;
         let size = [c.WidthInBytes, c.Height, c.Depth];
@@ -156,6 +164,22 @@ pub unsafe extern "C" fn hipMemcpy3DAsync(copy: *const hipMemcpy3DParms, stream:
     entry!(hipMemcpy3DAsync(copy, stream), {
         // SAFETY: `copy` is null or readable, and the host memory that it names is valid for the copy.
         unsafe { BoxCopy::runtime_style(&load(copy)?)?.run(&stream_of(stream)?, Async) }
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipMemcpy3DPeer(copy: *mut hipMemcpy3DPeerParms) -> hipError_t {
+    entry!(hipMemcpy3DPeer(copy), {
+        // SAFETY: `copy` is null or readable, and the host memory that it names is valid for the copy.
+        unsafe { BoxCopy::between_peers(&load(copy)?)?.run(&default_stream()?, Blocking) }
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipMemcpy3DPeerAsync(copy: *mut hipMemcpy3DPeerParms, stream: hipStream_t) -> hipError_t {
+    entry!(hipMemcpy3DPeerAsync(copy, stream), {
+        // SAFETY: `copy` is null or readable, and the host memory that it names is valid for the copy.
+        unsafe { BoxCopy::between_peers(&load(copy)?)?.run(&stream_of(stream)?, Async) }
     })
 }
 

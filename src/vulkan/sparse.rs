@@ -107,6 +107,10 @@ impl SparseBuffer {
     /// `size` bytes, and lives while work uses the range.
     pub unsafe fn bind(&self, address: u64, size: u64, memory: Option<&SparseMemory>) -> Result<()> {
         let device = &self.sparse.device;
+        // Static destructors unmap too. The memory is leaked by then, so it can stay where it is.
+        if memory.is_none() && device.destroyer().is_none() {
+            return Ok(());
+        }
         device.running()?;
         let (nothing, start) = ([(vk::DeviceMemory::null(), size)], address - self.buffer.address());
         let (mut binds, mut done) = (Vec::new(), 0);

@@ -61,6 +61,20 @@ static void check_edges(size_t size) {
 CASE(edges_past_1_gib) { check_edges(GiB + stride); }
 CASE(edges_past_4_gib) { check_edges(4 * GiB + stride); }
 
+CASE(managed_past_2_gib) {
+    constexpr size_t size = 2 * GiB + stride;
+    u8* data;
+    if (free_bytes() < 2 * size || !attribute(hipDeviceAttributeIntegrated)) skip("it would pin too much");
+    if (hipMallocManaged(&data, size) == hipErrorOutOfMemory) skip("too large");
+    u32* last = (u32*)(data + size - stride);
+    last[0] = 4;
+    HIP_OK(hipMemcpy(last - 1, last, 4, hipMemcpyDefault));
+    transform_edges<<<size / stride - 1, 1>>>(data);
+    finish();
+    CHECK(last[-1] == 13 && last[0] == 4);
+    HIP_OK(hipFree(data));
+}
+
 // One fill and one copy of nearly all of it, to the host and back.
 static void check_all(size_t size) {
     if (attribute(hipDeviceAttributeIntegrated) && free_bytes() < 8 * size) skip("too little memory");

@@ -1,6 +1,7 @@
 // Access to another device's memory, and copies and fills between devices.
 // devices: 2
 // also-without: host_addresses host_import
+#include "../by_name.h"
 #include "../devices.h"
 
 __global__ void transform(u32* data) { data[global_id()] = data[global_id()] * 3 + 1; }
@@ -160,6 +161,38 @@ CASE(host_memory_is_portable) {
     HIP_OK(hipHostFree(pinned));
     HIP_OK(hipStreamQuery(nullptr));
     if (imports) HIP_OK(hipHostUnregister(registered));
+}
+
+CASE(a_box_goes_through_another_devices_array) {
+    struct Parameters {
+        struct {
+            hipArray_t array;
+            hipPos position;
+            hipPitchedPtr memory;
+            int device;
+        } from, to;
+        hipExtent extent;
+    };
+    Buffer<u32>&mine = buffer_on(0, 64, mix), &theirs = buffer_on(1, 64, zero);
+    if (!attribute(hipDeviceAttributeImageSupport)) skip("no arrays");
+    hipArray_t array;
+    hipChannelFormatDesc format = hipCreateChannelDesc<u32>();
+    {
+        OnDevice other(1);
+        HIP_OK(hipMalloc3DArray(&array, &format, {2, 2, 2}, 0));
+    }
+    hipPitchedPtr here = {mine.dev, 16, 16, 4}, there = {theirs.dev, 16, 16, 4};
+    Parameters up = {{nullptr, {4, 1, 1}, here, 0}, {array, {}, {}, 1}, {2, 2, 2}};
+    Parameters down = {up.to, {nullptr, {}, here, 0}, {2, 2, 2}};
+    Parameters across = {down.to, {nullptr, {}, there, 1}, {8, 2, 2}};
+    hipStream_t stream = new_stream();
+    Gate gate(stream);
+    for (Parameters* copy : {&up, &down}) HIP_OK(call_by_name("hipMemcpy3DPeerAsync", copy, stream));
+    gate.open();
+    HIP_OK(call_by_name("hipMemcpy3DPeer", &across));
+    theirs.expect("theirs", [](u32 i) { return i & 0b101010 ? 0 : mix(i + 0b010101); });
+    across.to.device = device_count();
+    HIP_GIVES(hipErrorInvalidDevice, call_by_name("hipMemcpy3DPeer", &across));
 }
 
 CASE(a_pool_is_opened_to_a_peer) {

@@ -209,6 +209,44 @@ CASE(memory_and_addresses_come_back) {
     HIP_GIVES(hipErrorInvalidValue, hipMemset(range, 0, 4));
 }
 
+// Allocators reserve more than the device has, and map as they grow.
+CASE(a_vast_reservation) {
+    size_t part = granule(), size = size_t(64) << 30;
+    u8* range;
+    hipError_t status = hipMemAddressReserve((void**)&range, size, 2 << 20, nullptr, 0);
+    if (status == hipErrorOutOfMemory && attribute(hipDeviceAttributeIntegrated)) skip("too few addresses");
+    HIP_OK(status);
+    CHECK_EQ(uintptr_t(range) % (2 << 20), 0);
+    for (u8* at : {range, range + size / 2 - part, range + size - 2 * part}) {
+        map(at, 2 * part, create(2 * part));
+        HIP_OK(hipMemsetD32(at, (at - range) / part, part / 2));
+        transform<<<1, 1>>>((u32*)(at + part));
+        CHECK_EQ(word_at(at + part), u32((at - range) / part * 3 + 1));
+    }
+}
+
+__global__ void fetch(hipTextureObject_t texture, u32* out, int index) { *out = tex1Dfetch<u32>(texture, index); }
+
+CASE(textures_and_arrays_cross_mappings) {
+    if (!attribute(hipDeviceAttributeImageSupport)) skip("no textures");
+    size_t part = granule();
+    u8* range = reserve(2 * part);
+    for (u8* at : {range, range + part}) map(at, part, create(part));
+    Buffer<u32> data(2, mix);
+    hipChannelFormatDesc format = hipCreateChannelDesc<u32>();
+    hipArray_t array;
+    HIP_OK(hipMallocArray(&array, &format, 2, 1));
+    HIP_OK(hipMemcpy2DToArray(array, 0, 0, data.host, 8, 8, 1, hipMemcpyHostToDevice));
+    HIP_OK(hipMemcpy2DFromArray(range + part - 4, 8, array, 0, 0, 8, 1, hipMemcpyDeviceToDevice));
+    hipResourceDesc resource = {hipResourceTypeLinear};
+    resource.res.linear = {range, format, 2 * part};
+    hipTextureDesc sampling = {};
+    hipTextureObject_t texture;
+    HIP_OK(hipCreateTextureObject(&texture, &resource, &sampling, nullptr));
+    fetch<<<1, 1>>>(texture, data.dev, part / 4);
+    data.expect("data", [](u32) { return mix(1); });
+}
+
 CASE(unmapping_waits_for_work_in_flight) {
     size_t part = granule();
     u8* range = reserve(part);

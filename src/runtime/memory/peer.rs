@@ -11,7 +11,7 @@ use crate::abi::*;
 use crate::code_object::{Kernel, ValueKind};
 use crate::runtime::device::{self, Device};
 use crate::runtime::{Context, Error, Result};
-use crate::vulkan::{Ability, Adapter};
+use crate::vulkan::{Ability, Adapter, Placement};
 
 /// Each device that has enabled access, with the one whose memory it may use.
 static ENABLED: Mutex<BTreeSet<(i32, i32)>> = Mutex::new(BTreeSet::new());
@@ -88,6 +88,10 @@ pub(in crate::runtime) fn check_arguments(context: &Arc<Context>, kernel: &Kerne
         let pointer = u64::from(high) << 32 | u64::from(low);
         let Some((memory, offset)) = find(pointer) else { continue };
         if Arc::ptr_eq(&memory.context, context) || memory.address_on(context) == Some(pointer - offset) {
+            continue;
+        }
+        // A texture object's address is this device's alone, so another's memory can have it too.
+        if context.engine.heaps.get(Placement::Upload).covers(pointer) {
             continue;
         }
         let way_out = if memory.kind.is_device() { "copy it" } else { "ask hipHostGetDevicePointer on this device" };

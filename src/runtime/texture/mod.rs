@@ -12,6 +12,7 @@ pub mod reference;
 use std::sync::Arc;
 
 pub use copy::{End, Slices, copy, fill};
+pub use deferred::check;
 pub use element::Element;
 pub(super) use limits::describe;
 
