@@ -96,8 +96,8 @@ fn describe_box(operation: &hipMemcpy3DBatchOp) -> Result<BoxCopy> {
     let texel = |operand: &hipMemcpy3DOperand| -> Result<usize> {
         match operand.r#type {
             hipMemcpyOperandTypePointer => Ok(1),
-            // SAFETY: the type says which member holds.
             hipMemcpyOperandTypeArray => {
+                // SAFETY: the type says which member holds.
                 Ok(array::find(unsafe { operand.op.array }.array as u64)?.element.bytes() as usize)
             }
             _ => Err(hipErrorInvalidValue.into()),
