@@ -11,6 +11,9 @@ use crate::support::{run, scratch};
 const INCLUDES: &str = "#define __HIP_PLATFORM_AMD__ 1
 #include <hip/hip_runtime_api.h>
 #include <hip/library_types.h>
+#if __has_include(<hip/hiprtc.h>)
+#include <hip/hiprtc.h>
+#endif
 #if __has_include(<hip/hip_deprecated.h>)
 #include <hip/hip_deprecated.h>
 #endif

@@ -8,9 +8,9 @@ import sys
 import time
 from pathlib import Path
 
-from . import debian, environment, install
+from . import clients, debian, environment, install
 from .console import Command, say
-from .paths import CACHE, DIST_LIB, ROOT, SCRIPTS
+from .paths import CACHE, CONFORMANCE, DIST_LIB, ROOT, SCRIPTS
 
 NEED_DEBIAN = ("rocrand", "translations", "suites")
 # Cases that lavapipe finishes in a second or so. rocPRIM's download is too large for CI.
@@ -31,7 +31,7 @@ def scripts_for(interpreter: str) -> list[Path]:
 
 def stages(long: bool) -> dict[str, list[Command]]:
     python = [*scripts_for("python3"), *sorted(SCRIPTS.glob("*.py")), SCRIPTS / "devtools", SCRIPTS / "tests"]
-    python = list(dict.fromkeys(python))
+    python = list(dict.fromkeys([*python, CONFORMANCE / "clients"]))
     library = ["--library", str(DIST_LIB)]
     all_stages: dict[str, list[Command]] = {
         "fmt": [["cargo", "fmt", "--all", "--check"]],
@@ -53,6 +53,7 @@ def stages(long: bool) -> dict[str, list[Command]]:
         "rocrand": [[SCRIPTS / "rocrand", *library]],
         "translations": [[SCRIPTS / "translations", *([] if long else ["--sample=200"]), *library]],
         "suites": [[SCRIPTS / "suites", *choice.split(), *library] for choice in (LONG_SUITES if long else SUITES)],
+        "clients": [[SCRIPTS / "clients", *(["--long"] if long else []), *library]],
         "demo": [[SCRIPTS / "demo", *library]],
         "package": [[SCRIPTS / "test-package", *(["--long"] if long else []), *library]],
         "bench": [[SCRIPTS / "bench", "--small", *library]],
@@ -83,7 +84,7 @@ def main() -> int:
     for name in options.stages:
         if name not in names:
             parser.error(f"no stage is named {name}; choose from {', '.join(names)}")
-    needs_library = {"conformance", "random", *NEED_DEBIAN, "demo", "package", "bench"}
+    needs_library = {"conformance", "random", *NEED_DEBIAN, "clients", "demo", "package", "bench"}
     wanted = set(options.stages or names)
     if wanted & needs_library:
         wanted.add("build")
@@ -105,6 +106,8 @@ def main() -> int:
             outcome = "not run: the build failed"
         elif name in NEED_DEBIAN and not has_debian and not options.no_skip:
             outcome = f"SKIPPED: it needs {debian.NEEDS}"
+        elif name == "clients" and not clients.CAN_RUN and not options.no_skip:
+            outcome = f"SKIPPED: it needs {clients.NEEDS}"
         else:
             say(f"==> {name}")
             if not passes(commands, env):

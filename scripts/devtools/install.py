@@ -11,9 +11,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import debian, environment
+from . import comgr, debian, environment
 from .console import ToolError, step
-from .packages import conda, locked, pip
+from .packages import conda, locked, pip, wheel
 from .paths import CACHE
 
 
@@ -48,11 +48,17 @@ def amd_headers(folder: Path, pins: Sequence[str]) -> None:
     inside = "triton/backends/amd/include/"
     folder.mkdir()
     with tempfile.TemporaryDirectory(dir=folder) as temporary:
-        wheel_tags = ["--python-version=3.11", "--platform=manylinux_2_28_x86_64", "--only-binary=:all:"]
-        pip("download", "--no-deps", *wheel_tags, "--dest", temporary, *pins)
-        with zipfile.ZipFile(next(Path(temporary).glob("*.whl"))) as wheel:
-            wheel.extractall(temporary, [name for name in wheel.namelist() if name.startswith(inside)])
+        with zipfile.ZipFile(wheel(pins[0], "3.11")) as archive:
+            archive.extractall(temporary, [name for name in archive.namelist() if name.startswith(inside)])
         (Path(temporary) / inside).rename(folder / "include")
+
+
+def libraries(folder: Path, pins: Sequence[str]) -> None:
+    """Unpacks packages for PYTHONPATH, without the tools for CUDA that are a third of Triton."""
+    unused = ("triton/backends/nvidia/bin/", "triton/backends/nvidia/lib/cupti")
+    for pin in pins:
+        with zipfile.ZipFile(wheel(pin, "{}.{}".format(*sys.version_info))) as archive:
+            archive.extractall(folder, [name for name in archive.namelist() if not name.startswith(unused)])
 
 
 def sdk(folder: Path, pins: Sequence[str]) -> None:
@@ -111,6 +117,17 @@ COMPONENTS = {
     ),
     "linters": Component("shellcheck, ruff and mypy", ["shellcheck=0.11.0", "ruff==0.16.9", "mypy==2.5.0"], linters),
     "cmake": Component("CMake and Ninja", ["cmake==3.31.6", "ninja==1.13.0"], wheels),
+    "comgr": Component("AMD's comgr and libhiprtc, for use beside lavapipe", [], comgr.fill, needs=["amd-runtime"]),
+    "numpy": Component("NumPy, for the Python clients", ["numpy==2.2.6"], libraries),
+    "hip-python": Component(
+        "hip-python",
+        ["hip-python==10.0.0.0.1.2", "rocm-bindings-core==10.0.0.0.1.2", "rocm-bindings-hip==10.0.0.0.1.2"],
+        libraries,
+    ),
+    "tinygrad": Component("tinygrad", ["tinygrad==0.14.0"], libraries),
+    "triton-3.3": Component("Triton 3.3", ["triton==3.3.1", "setuptools==80.9.0"], libraries),
+    "triton-3.9": Component("Triton 3.9", ["triton==3.9.0"], libraries),
+    "cupy": Component("CuPy for ROCm 7", ["cupy-rocm-7-0==14.2.0"], libraries),
     "rocrand": Component(
         "Debian 12's rocRAND and HIP 5.2",
         ["librocrand1=5.3.3-4", "librocrand-dev=5.3.3-4", "libamdhip64-5=5.2.3-8", "libamdhip64-dev=5.2.3-8"],
@@ -138,8 +155,9 @@ def install(name: str) -> None:
         install(needed)
     folder = CACHE / name
     stamp = folder / ".installed"
-    # The path counts because a conda prefix does not survive a move, and Python's version because of mypy.
-    identity = [str(folder), *component.pins] + ([sys.implementation.cache_tag] if name == "linters" else [])
+    # The path counts because a conda prefix does not survive a move, and Python's version because of extensions.
+    for_python = component.fill in (linters, libraries)
+    identity = [str(folder), *component.pins] + ([sys.implementation.cache_tag] if for_python else [])
     wanted = "\n".join(identity) + "\n"
     with locked(name):
         if stamp.exists() and stamp.read_text() == wanted:

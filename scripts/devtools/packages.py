@@ -34,6 +34,19 @@ def pip(*arguments: str | Path) -> None:
     run([sys.executable, "-m", "pip", "--disable-pip-version-check", "--no-cache-dir", *arguments])
 
 
+def wheel(pin: str, python: str) -> Path:
+    """Downloads one wheel and keeps it, since Triton's serve two components each."""
+    folder = CACHE / "wheels" / f"{pin.replace('==', '-')}-{python}"
+    with locked(folder.name):
+        if not folder.exists():
+            platforms = [f"--platform=manylinux{version}_x86_64" for version in ("_2_28", "2014")]
+            draft = folder.with_name(f"{folder.name}.new")
+            only = ["--no-deps", "--only-binary=:all:", f"--python-version={python}", *platforms]
+            pip("download", *only, "--dest", draft, pin)
+            draft.rename(folder)
+    return next(folder.glob("*.whl"))
+
+
 def conda(prefix: Path, specs: Sequence[str], dependencies: bool = True) -> None:
     """Creates `prefix` with micromamba if there is one, else with py-rattler."""
     downloads = CACHE / "conda"

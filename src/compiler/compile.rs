@@ -9,6 +9,7 @@ use super::workspace::Workspace;
 use super::{Result, Toolchain, appended_options, names};
 
 const PRELUDE: &str = include_str!("prelude.h");
+const INTEGERS: &[u8] = include_bytes!("integers.h");
 
 #[derive(Default, Hash)]
 pub struct Source {
@@ -107,7 +108,8 @@ fn main_file(source: &Source) -> Vec<u8> {
 /// Writes the headers, and the overlay that gives them their names. No name reaches the real file system.
 fn headers(workspace: &Workspace, source: &Source) -> Result<PathBuf> {
     let mut roots = Vec::new();
-    for (index, (name, text)) in source.headers.iter().enumerate() {
+    let given = source.headers.iter().map(|(name, text)| (name.as_str(), text.as_slice()));
+    for (index, (name, text)) in given.chain([("bits/stdint-intn.h", INTEGERS), ("bits/stdint-uintn.h", INTEGERS)]).enumerate() {
         let real = workspace.write(&format!("__hiprtc_header_{index}"), text)?;
         let [name, real] = [workspace.folder().join(name), real].map(|path| quoted(&path.to_string_lossy()));
         roots.push(format!("{{type: file, name: {name}, external-contents: {real}}}"));

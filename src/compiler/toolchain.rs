@@ -8,11 +8,11 @@ use std::process::Command;
 
 use super::{Error, Result};
 
-const WAY_OUT: &str = "run scripts/install and scripts/build in hipvk's source folder, or set ROCM_PATH to a ROCm \
-    installation (it needs no AMD GPU)";
+const WAY_OUT: &str = "run scripts/install and scripts/build in hipvk's source folder, or set ROCM_PATH to an installation \
+    of ROCm 6 or later (it needs no AMD GPU)";
 
-/// Where the device libraries lie under a root or clang's resource folder: in ROCm, conda-forge and Debian 12.
-const DEVICE_LIBRARIES: [&str; 3] = ["amdgcn/bitcode", "lib/amdgcn/bitcode", "lib/x86_64-linux-gnu/amdgcn/bitcode"];
+/// Where the device libraries lie under a root or clang's resource folder: in ROCm, and in conda-forge's packages.
+const DEVICE_LIBRARIES: [&str; 2] = ["amdgcn/bitcode", "lib/amdgcn/bitcode"];
 
 #[derive(Debug, Clone)]
 pub struct Toolchain {
@@ -22,6 +22,7 @@ pub struct Toolchain {
     pub device_libraries: PathBuf,
     /// The headers' major, minor and patch version.
     pub version: [u32; 3],
+    home: Option<PathBuf>,
 }
 
 impl Toolchain {
@@ -35,7 +36,7 @@ impl Toolchain {
         let mut nearest = None;
         for root in &roots {
             match Self::at(root) {
-                Some(Ok(toolchain)) => return Ok(toolchain),
+                Some(Ok(toolchain)) => return Ok(Self { home: home.map(Path::to_owned), ..toolchain }),
                 Some(Err(lack)) => _ = nearest.get_or_insert(lack),
                 None => {}
             }
@@ -51,10 +52,13 @@ impl Toolchain {
     fn at(root: &Path) -> Option<Result<Self, String>> {
         // hipvk's own hip_runtime.h has no kernel language, and ROCM_PATH may name its tree.
         let version = version(root).filter(|_| root.join("include/hip/amd_detail").is_dir())?;
+        if version[0] < 6 {
+            return Some(Err(format!("the headers in {} are older than HIP 6", root.display())));
+        }
         Some(clang(root).and_then(|clang| {
             let lack = || format!("{} has no amdgcn/bitcode, and HIP_DEVICE_LIB_PATH names none", root.display());
             let device_libraries = device_libraries(root, &clang).ok_or_else(lack)?;
-            Ok(Self { clang, root: root.to_owned(), device_libraries, version })
+            Ok(Self { clang, root: root.to_owned(), device_libraries, version, home: None })
         }))
     }
 
@@ -71,6 +75,8 @@ impl Toolchain {
         if self.root != Path::new("/usr") {
             command.arg("-isystem").arg(self.root.join("include"));
         }
+        // hipvk's own headers are for host compilers. Listed here, an -I of the program's cannot put them first.
+        command.args(self.home.iter().map(|home| joined("-idirafter", &home.join("include"))));
         command.arg("--end-no-unused-arguments");
         command
     }

@@ -28,10 +28,21 @@ CASE(headers_options_and_builtins) {
 CASE(the_target_is_the_devices_unless_named) {
     hipDeviceProp_t properties;
     HIP_OK(hipGetDeviceProperties(&properties, 0));
-    hiprtcProgram program = create("#include <type_traits>\n#pragma message(\"for \" __amdgcn_processor__)\n"
-                                   "static_assert(std::is_pointer<int*>::value, \"\");");
+    hiprtcProgram program = create("#pragma message(\"for \" __amdgcn_processor__)");
     CHECK(strstr(log_of(compile(program)), strtok(properties.gcnArchName, ":")));
     CHECK(strstr(log_of(compile(program, {"--gpu-architecture=gfx1012", "-mwavefrontsize64"})), "for gfx1012"));
+}
+
+CASE(standard_headers) {
+    hiprtcProgram program = create(R"(
+        #include <cmath>
+        #include <cstdint>
+        #include <type_traits>
+        extern "C" __global__ void k(int* out) {
+            std::int64_t base = std::is_pointer<int*>::value + std::integral_constant<uint8_t, 2>::value;
+            out[threadIdx.x] = base + std::sqrt(4.f * threadIdx.x * threadIdx.x);
+        })");
+    check_kernel(load(compile(program)), "k", 3, 2);
 }
 
 CASE(name_expressions) {

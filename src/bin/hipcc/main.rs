@@ -56,8 +56,6 @@ fn command(toolchain: &Toolchain, home: &Path, words: &[OsString]) -> Command {
     let starts = |start: &str| words.iter().any(|word| word.as_encoded_bytes().starts_with(start.as_bytes()));
     let mut command = toolchain.command();
     command.args(["-O3", "-Wno-unused-command-line-argument"]);
-    // hipvk's own headers are for host compilers. Listed here, an -I of the program's cannot put them first.
-    command.arg("-idirafter").arg(home.join("include"));
     // conda-forge's clang would hide the machine's headers and libraries behind its own few.
     if Path::new("/usr/include/stdio.h").exists() {
         command.arg("--sysroot=/");
@@ -65,15 +63,16 @@ fn command(toolchain: &Toolchain, home: &Path, words: &[OsString]) -> Command {
     if !["--offload-arch=", "--amdgpu-target=", "--cuda-gpu-arch="].into_iter().any(starts) {
         command.arg(format!("--offload-arch={}", hipvk::processor()));
     }
-    let links = !words.iter().any(|word| STOP_BEFORE_LINKING.iter().any(|option| word == option));
+    // Options for the linker would count as inputs, and `hipcc -v` has none.
+    let has_input = words.iter().any(|word| !word.as_encoded_bytes().starts_with(b"-"));
+    let links = has_input && !words.iter().any(|word| STOP_BEFORE_LINKING.iter().any(|option| word == option));
     if links {
         let libraries = home.join("lib");
         command.args(["--hip-link", "-no-hip-rt", "-fuse-ld=lld", "-pthread"]);
         command.arg("-L").arg(&libraries).args(["-Xlinker", "-rpath", "-Xlinker"]).arg(&libraries);
     }
     command.args(translated(words, !starts("-x")));
-    // A library would count as an input, and `hipcc -v` has none.
-    if links && words.iter().any(|word| !word.as_encoded_bytes().starts_with(b"-")) {
+    if links {
         command.arg("-lamdhip64");
     }
     command
