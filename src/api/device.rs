@@ -180,6 +180,11 @@ pub unsafe extern "C" fn hipGetDeviceFlags(flags: *mut c_uint) -> hipError_t {
     })
 }
 
+/// AMD's runtime calls a negative limit unsupported, and any other bad limit or value invalid.
+fn refusal_of(limit: hipLimit_t) -> hipError_t {
+    if (limit as c_int) < 0 { hipErrorUnsupportedLimit } else { hipErrorInvalidValue }
+}
+
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hipDeviceGetLimit(value: *mut usize, limit: hipLimit_t) -> hipError_t {
     entry!(hipDeviceGetLimit(value, limit), {
@@ -188,7 +193,7 @@ pub unsafe extern "C" fn hipDeviceGetLimit(value: *mut usize, limit: hipLimit_t)
             hipLimitStackSize => settings.stack_bytes.load(Ordering::Relaxed) as usize,
             hipLimitPrintfFifoSize => settings.printf_bytes.load(Ordering::Relaxed) as usize,
             hipLimitMallocHeapSize => settings.heap_bytes.load(Ordering::Relaxed) as usize,
-            _ => return Err(hipErrorInvalidValue.into()),
+            _ => return Err(refusal_of(limit).into()),
         };
         // SAFETY: `value` is null or a place for the result.
         unsafe { store(value, bytes) }
@@ -210,7 +215,7 @@ pub extern "C" fn hipDeviceSetLimit(limit: hipLimit_t, value: usize) -> hipError
             hipLimitMallocHeapSize if value < device.memory_bytes() => {
                 settings.heap_bytes.store(value as u64, Ordering::Relaxed)
             }
-            _ => return Err(hipErrorInvalidValue.into()),
+            _ => return Err(refusal_of(limit).into()),
         }
         Ok(())
     })
@@ -232,7 +237,9 @@ pub unsafe extern "C" fn hipDeviceGetStreamPriorityRange(least: *mut c_int, grea
 /// As on AMD's devices, the split between cache and LDS is fixed, so the preference has no effect.
 #[unsafe(no_mangle)]
 pub extern "C" fn hipDeviceSetCacheConfig(preference: hipFuncCache_t) -> hipError_t {
-    entry!(hipDeviceSetCacheConfig(preference), device::current().and(require(preference <= hipFuncCachePreferEqual)))
+    entry!(hipDeviceSetCacheConfig(preference), {
+        device::current().and(require(preference <= hipFuncCachePreferEqual || caller::major() < 7))
+    })
 }
 
 #[unsafe(no_mangle)]

@@ -102,7 +102,10 @@ pub extern "C" fn hipMemAdvise_v2(
 
 /// The words of an attribute that holds for all the pages. Only the list of accessors can have more than one.
 fn range_attribute(pages: &Pages, attribute: hipMemRangeAttribute, words: usize) -> Result<Vec<c_int>> {
-    require(pages.are_managed() && (words == 1 || words > 1 && attribute == hipMemRangeAttributeAccessedBy))?;
+    require(words == 1 || words > 1 && attribute == hipMemRangeAttributeAccessedBy)?;
+    if !pages.are_managed() {
+        return require(attribute == hipMemRangeAttributeCoherencyMode).map(|()| vec![pages.are_on_device().into()]);
+    }
     let common =
         |value: fn(&Hints) -> c_int, mixed: c_int| vec![pages.join(value, |a, b| if a == b { a } else { mixed })];
     Ok(match attribute {

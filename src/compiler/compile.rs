@@ -109,7 +109,9 @@ fn main_file(source: &Source) -> Vec<u8> {
 fn headers(workspace: &Workspace, source: &Source) -> Result<PathBuf> {
     let mut roots = Vec::new();
     let given = source.headers.iter().map(|(name, text)| (name.as_str(), text.as_slice()));
-    for (index, (name, text)) in given.chain([("bits/stdint-intn.h", INTEGERS), ("bits/stdint-uintn.h", INTEGERS)]).enumerate() {
+    for (index, (name, text)) in
+        given.chain([("bits/stdint-intn.h", INTEGERS), ("bits/stdint-uintn.h", INTEGERS)]).enumerate()
+    {
         let real = workspace.write(&format!("__hiprtc_header_{index}"), text)?;
         let [name, real] = [workspace.folder().join(name), real].map(|path| quoted(&path.to_string_lossy()));
         roots.push(format!("{{type: file, name: {name}, external-contents: {real}}}"));

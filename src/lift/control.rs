@@ -4,7 +4,7 @@ use super::dispatch::Context;
 use super::lifter::{Lifter, VCC};
 use super::mode::{DENORMALS, ROUNDING};
 use super::{Lifted, UNSUPPORTED};
-use crate::ir::{Access, Emit, Exit, Input, Op, Order, Scope, Space, Type, Value, launch};
+use crate::ir::{Access, Cond, Emit, Exit, Input, Op, Order, Scope, Space, Type, Value, launch};
 use crate::isa::{BranchCondition, Detail, Instruction, Op::*, Wait};
 
 // Hardware registers.
@@ -116,7 +116,13 @@ impl Lifter<'_> {
         if !self.features.clock {
             return Err("the Vulkan driver has no shader clock (VK_KHR_shader_clock)");
         }
-        Ok(self.emit(Op::Clock(scope), Type::B64, &[]))
+        let time = self.emit(Op::Clock(scope), Type::B64, &[]);
+        // Drivers delete a loop that only watches the clock. A store that they cannot rule out keeps it.
+        let (zero, address) = (self.word(launch::ZERO), self.input(Input::Image));
+        let never = nest!(self, compare(Cond::LtU, part(time, 0), zero));
+        let store = Op::Store(Access { align: 4, ..Access::new(Space::Global, 4) });
+        self.guarded(never, |lifter| lifter.emit(store, Type::Void, &[address, zero]));
+        Ok(time)
     }
 
     /// Lanes may see different times, but a scalar register holds one.

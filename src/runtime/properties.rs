@@ -86,6 +86,7 @@ impl Device {
         Processors::of(&self.adapter)
     }
 
+    /// The flags match the compiler's `__HIP_ARCH_HAS_*__` macros, which deny surface functions though they work.
     fn architecture(&self) -> hipDeviceArch_t {
         let always = HIP_ARCH_HAS_GLOBAL_INT32_ATOMICS
             | HIP_ARCH_HAS_GLOBAL_FLOAT_ATOMIC_EXCH
@@ -100,7 +101,6 @@ impl Device {
         let optional = [
             (Ability::BufferInt64Atomics, HIP_ARCH_HAS_GLOBAL_INT64_ATOMICS),
             (Ability::SharedInt64Atomics, HIP_ARCH_HAS_SHARED_INT64_ATOMICS),
-            (Ability::Images, HIP_ARCH_HAS_SURFACE_FUNCS),
             (Ability::Float64, HIP_ARCH_HAS_DOUBLES),
         ];
         optional.into_iter().filter(|(ability, _)| self.adapter.has(*ability)).fold(always, |all, (_, bit)| all | bit)
@@ -150,6 +150,8 @@ impl Device {
             managedMemory: 1,
             directManagedMemAccessFromHost: 1,
             concurrentManagedAccess: adapter.has(Ability::CoherentSystemMemory).into(),
+            hostNativeAtomicSupported: adapter.has(Ability::CoherentSystemMemory).into(),
+            isLargeBar: adapter.has(Ability::HostAddresses).into(),
             memoryPoolsSupported: 1,
             hostRegisterSupported: adapter.has(Ability::HostImport).into(),
             canUseHostPointerForRegisteredMem: (adapter.kind == AdapterKind::Cpu).into(),

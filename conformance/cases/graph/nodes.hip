@@ -159,9 +159,22 @@ CASE(linear_copies) {
     HIP_OK(hipGraphExecMemcpyNodeSetParams1D(exec, up, a.dev + 1, values + 2, 4, hipMemcpyHostToDevice));
     run(exec);
     CHECK(a[0] == 2 && a[1] == 3);
+    HIP_GIVES(hipErrorInvalidValue, hipGraphMemcpyNodeSetParams1D(up, a.dev, values, 4, hipMemcpyDeviceToDevice));
 }
 
-__device__ u32 table[4];
+CASE(a_launch_returns_when_it_is_done_with_pageable_memory) {
+    Buffer<u32> a(N, zero);
+    u32 in[N] = {4}, out[N] = {};
+    hipGraph_t graph = new_graph();
+    hipGraphNode_t up, down;
+    HIP_OK(hipGraphAddMemcpyNode1D(&up, graph, nullptr, 0, a.dev, in, BYTES, hipMemcpyHostToDevice));
+    hipGraphNode_t kernel = add_step(graph, a.dev, 2, {up});
+    HIP_OK(hipGraphAddMemcpyNode1D(&down, graph, &kernel, 1, out, a.dev, BYTES, hipMemcpyDeviceToHost));
+    HIP_OK(hipGraphLaunch(instantiate(graph), new_stream()));
+    CHECK(out[0] == 42 && out[N - 1] == 2);
+}
+
+__device__ u32 table[4], other_table[4];
 
 CASE(symbol_copies) {
     u32 in[] = {1, 2, 3}, out[4] = {};
@@ -171,6 +184,7 @@ CASE(symbol_copies) {
     HIP_GIVES(hipErrorInvalidValue, hipGraphAddMemcpyNodeToSymbol(&to, graph, nullptr, 0, HIP_SYMBOL(table), in, 8, 12, up));
     HIP_GIVES(hipErrorInvalidSymbol, hipGraphAddMemcpyNodeToSymbol(&to, graph, nullptr, 0, out, in, 4, 0, up));
     HIP_OK(hipGraphAddMemcpyNodeToSymbol(&to, graph, nullptr, 0, HIP_SYMBOL(table), in, 4, 0, up));
+    HIP_GIVES(hipErrorInvalidValue, hipGraphMemcpyNodeSetParamsToSymbol(to, HIP_SYMBOL(table), other_table, 4, 0, up));
     HIP_OK(hipGraphAddMemcpyNodeFromSymbol(&from, graph, &to, 1, out, HIP_SYMBOL(table), 4, 0, down));
     hipGraphExec_t exec = instantiate(graph);
     run(exec);

@@ -81,3 +81,17 @@ CASE(clocks_advance_within_and_between_kernels) {
     CHECK(first[0] || second[0]);
     CHECK(first[1] < first[2] && first[2] <= second[1] && second[1] < second[2]);
 }
+
+__global__ void pause_for(i64 ticks) {
+    for (i64 start = wall_clock64(); wall_clock64() - start < ticks;) {}
+}
+
+CASE(a_kernel_that_only_watches_the_clock_still_waits) {
+    // The first launch compiles, which must not count.
+    pause_for<<<1, 1>>>(0);
+    finish();
+    double start = now_ms();
+    pause_for<<<1, 1>>>(50ll * attribute(hipDeviceAttributeWallClockRate));
+    finish();
+    CHECK(now_ms() - start >= 49);
+}

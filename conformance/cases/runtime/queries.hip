@@ -17,6 +17,7 @@ CASE(flags_and_limits_are_kept) {
     size_t stack;
     HIP_OK(hipDeviceSetLimit(hipLimitStackSize, 4096));
     HIP_GIVES(hipErrorInvalidValue, hipDeviceSetLimit(hipLimitStackSize, size_t(1) << 40));
+    HIP_GIVES(hipErrorUnsupportedLimit, hipDeviceSetLimit(hipLimit_t(-1), 4096));
     HIP_OK(hipDeviceGetLimit(&stack, hipLimitStackSize));
     CHECK_EQ(stack, 4096);
 }

@@ -11,6 +11,7 @@ use crate::api::symbol::locate;
 use crate::api::volume::{BoxCopy, check_direction};
 use crate::api::{caller, hip5};
 use crate::runtime::Result;
+use crate::runtime::code::registry;
 use crate::runtime::graph::{Description, Memcpy, Operation};
 use crate::runtime::memory::{self, Rows, Shape};
 use crate::runtime::texture::{End, Slices};
@@ -35,6 +36,11 @@ unsafe fn linear(to: *mut c_void, from: *const c_void, size: usize, kind: hipMem
     unsafe { Memcpy::rectangle(to, from, Shape::linear(size as u64), Some(kind)) }.map(Operation::Memcpy)
 }
 
+/// Refuses a direction that takes pageable memory for the device's. Only some of AMD's calls check that.
+fn directed(operation: Result<Operation>) -> Result<Operation> {
+    require(!matches!(&operation, Ok(Operation::Memcpy(copy)) if copy.is_misdirected())).and(operation)
+}
+
 /// # Safety
 /// As for [`Memcpy::new`].
 unsafe fn to_symbol(
@@ -43,7 +49,7 @@ unsafe fn to_symbol(
     range: [usize; 2],
     kind: hipMemcpyKind,
 ) -> Result<Operation> {
-    require(symbol.is_null() || symbol != from)?;
+    require(!registry::is_variable(from as u64))?;
     // SAFETY: as this function requires.
     unsafe { linear(locate(&default_stream()?, symbol, range, kind, hipMemcpyDeviceToHost)?, from, range[0], kind) }
 }
@@ -56,7 +62,7 @@ unsafe fn from_symbol(
     range: [usize; 2],
     kind: hipMemcpyKind,
 ) -> Result<Operation> {
-    require(symbol.is_null() || symbol != to)?;
+    require(!registry::is_variable(to as u64))?;
     // SAFETY: as this function requires.
     unsafe { linear(to, locate(&default_stream()?, symbol, range, kind, hipMemcpyHostToDevice)?, range[0], kind) }
 }
@@ -199,7 +205,7 @@ pub unsafe extern "C" fn hipGraphAddMemcpyNode1D(
 ) -> hipError_t {
     entry!(hipGraphAddMemcpyNode1D(node, graph, dependencies, count, dst, src, size, kind), {
         // SAFETY: each pointer is null or valid for what the function documents.
-        unsafe { NewNode(node, graph, dependencies, count).add(linear(dst, src, size, kind)) }
+        unsafe { NewNode(node, graph, dependencies, count).add(directed(linear(dst, src, size, kind))) }
     })
 }
 
@@ -213,7 +219,7 @@ pub unsafe extern "C" fn hipGraphMemcpyNodeSetParams1D(
 ) -> hipError_t {
     entry!(hipGraphMemcpyNodeSetParams1D(node, dst, src, size, kind), {
         // SAFETY: each pointer is null or valid for what the function documents.
-        unsafe { set(node, linear(dst, src, size, kind)) }
+        unsafe { set(node, directed(linear(dst, src, size, kind))) }
     })
 }
 
@@ -228,7 +234,7 @@ pub unsafe extern "C" fn hipGraphExecMemcpyNodeSetParams1D(
 ) -> hipError_t {
     entry!(hipGraphExecMemcpyNodeSetParams1D(exec, node, dst, src, size, kind), {
         // SAFETY: each pointer is null or valid for what the function documents.
-        unsafe { set_in(exec, node, linear(dst, src, size, kind)) }
+        unsafe { set_in(exec, node, directed(linear(dst, src, size, kind))) }
     })
 }
 
@@ -261,7 +267,7 @@ pub unsafe extern "C" fn hipGraphMemcpyNodeSetParamsToSymbol(
 ) -> hipError_t {
     entry!(hipGraphMemcpyNodeSetParamsToSymbol(node, symbol, src, size, offset, kind), {
         // SAFETY: each pointer is null or valid for what the function documents.
-        unsafe { set(node, to_symbol(symbol, src, [size, offset], kind)) }
+        unsafe { set(node, directed(to_symbol(symbol, src, [size, offset], kind))) }
     })
 }
 
@@ -276,8 +282,10 @@ pub unsafe extern "C" fn hipGraphExecMemcpyNodeSetParamsToSymbol(
     kind: hipMemcpyKind,
 ) -> hipError_t {
     entry!(hipGraphExecMemcpyNodeSetParamsToSymbol(exec, node, symbol, src, size, offset, kind), {
+        // An instance keeps its direction, and an unknown one counts as another.
+        require(symbol.is_null() || check_direction(kind).is_ok())?;
         // SAFETY: each pointer is null or valid for what the function documents.
-        unsafe { set_in(exec, node, to_symbol(symbol, src, [size, offset], kind)) }
+        unsafe { set_in(exec, node, directed(to_symbol(symbol, src, [size, offset], kind))) }
     })
 }
 
@@ -310,7 +318,7 @@ pub unsafe extern "C" fn hipGraphMemcpyNodeSetParamsFromSymbol(
 ) -> hipError_t {
     entry!(hipGraphMemcpyNodeSetParamsFromSymbol(node, dst, symbol, size, offset, kind), {
         // SAFETY: each pointer is null or valid for what the function documents.
-        unsafe { set(node, from_symbol(dst, symbol, [size, offset], kind)) }
+        unsafe { set(node, directed(from_symbol(dst, symbol, [size, offset], kind))) }
     })
 }
 
@@ -326,7 +334,7 @@ pub unsafe extern "C" fn hipGraphExecMemcpyNodeSetParamsFromSymbol(
 ) -> hipError_t {
     entry!(hipGraphExecMemcpyNodeSetParamsFromSymbol(exec, node, dst, symbol, size, offset, kind), {
         // SAFETY: each pointer is null or valid for what the function documents.
-        unsafe { set_in(exec, node, from_symbol(dst, symbol, [size, offset], kind)) }
+        unsafe { set_in(exec, node, directed(from_symbol(dst, symbol, [size, offset], kind))) }
     })
 }
 

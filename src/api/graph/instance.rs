@@ -51,8 +51,8 @@ pub unsafe extern "C" fn hipGraphInstantiateWithFlags(
     })
 }
 
-/// Every instance is uploaded when it is made. As on AMD's runtime, the flag for launches from the device is accepted,
-/// though device code has no call that launches a graph.
+/// Every instance is uploaded when it is made. As on AMD's runtime, at most one flag may be given. That for launches
+/// from the device is accepted, though device code has no call that launches a graph.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hipGraphInstantiateWithParams(
     exec: *mut hipGraphExec_t,
@@ -66,7 +66,9 @@ pub unsafe extern "C" fn hipGraphInstantiateWithParams(
             let given = load(params)?;
             let uploads = given.flags & u64::from(hipGraphInstantiateFlagUpload) != 0;
             let stream = uploads.then(|| stream_of(given.uploadStream)).transpose();
-            let made = stream.and_then(|_| instantiate(exec, graph, given.flags, known));
+            let made = stream
+                .and(require(given.flags.count_ones() <= 1))
+                .and_then(|()| instantiate(exec, graph, given.flags, known));
             let result_out = if made.is_ok() { hipGraphInstantiateSuccess } else { hipGraphInstantiateError };
             store(params, hipGraphInstantiateParams { errNode_out: null_mut(), result_out, ..given }).and(made)
         }

@@ -139,9 +139,9 @@ pub unsafe extern "C" fn hipDeviceSetGraphMemAttribute(
 ) -> hipError_t {
     entry!(hipDeviceSetGraphMemAttribute(ordinal, attribute, value), {
         device::get(ordinal)?;
+        require(matches!(attribute, hipGraphMemAttrUsedMemHigh | hipGraphMemAttrReservedMemHigh))?;
         // SAFETY: `value` is null or holds a 64-bit number.
-        let bytes = unsafe { load(value.cast::<u64>()) }?;
-        require(matches!(attribute, hipGraphMemAttrUsedMemHigh | hipGraphMemAttrReservedMemHigh) && bytes == 0)?;
+        require(unsafe { load(value.cast::<u64>()) }? == 0)?;
         memory::usage(ordinal, |usage| match attribute {
             hipGraphMemAttrUsedMemHigh => usage.used.high = 0,
             _ => usage.reserved.high = 0,

@@ -103,3 +103,8 @@ pub fn variable(context: &Arc<Context>, address: u64) -> Result<(u64, u64)> {
     };
     Ok(found.ok_or(hipErrorInvalidSymbol)?)
 }
+
+/// Whether the address is the host's stand-in for a `__device__` variable, which holds none of its data.
+pub fn is_variable(address: u64) -> bool {
+    matches!(find(address), Some(Symbol::Variable(..)))
+}

@@ -56,9 +56,8 @@ fn describe(operation: &Operation) -> (String, Vec<(hipGraphDebugDotFlags, Strin
                 End::Memory(slices) => format!("{:#x}", slices.rows.address),
                 End::Array(array, origin) => format!("array {:#x} at {origin:?}", array.handle()),
             });
-            let direction = ["HtoH", "HtoD", "DtoH", "DtoD"].get(copy.kind as usize).unwrap_or(&"default");
             let line = format!("{from} to {to} size {:?}", copy.size);
-            with(&format!("MEMCPY {direction}"), hipGraphDebugDotFlagsMemcpyNodeParams, line)
+            with(&format!("MEMCPY {}", copy.route()), hipGraphDebugDotFlagsMemcpyNodeParams, line)
         }
         Operation::Memset(fill) => {
             let hipMemsetParams { dst, elementSize: element, height, pitch, value, width } = fill.parameters;

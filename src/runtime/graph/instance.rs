@@ -187,7 +187,10 @@ impl Instance {
         capture::forbid_on(stream)?;
         let mut state = self.state.lock();
         let plan = state.plan()?;
-        state.launcher.launch(&plan, stream)
+        let released = state.launcher.launch(&plan, stream)?;
+        drop(state);
+        // AMD's runtime has finished with pageable memory when the call returns, and programs come to rely on it.
+        released.map_or(Ok(()), |point| point.wait())
     }
 
     /// Takes all parameters from a graph of the same form, or none.

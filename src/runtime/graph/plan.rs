@@ -22,7 +22,8 @@ pub(super) struct Plan {
 
 enum Stage {
     Device(Arc<Context>, Command),
-    Host(HostWork),
+    /// With whether it copies to or from pageable memory.
+    Host(HostWork, bool),
     Record(Arc<Event>),
     Wait(Arc<Event>),
 }
@@ -78,9 +79,10 @@ impl Plan {
                 Operation::Wait(event, _) => Some(Stage::Wait(event.clone())),
                 _ => None,
             };
+            let pageable = matches!(&step.operation, Operation::Memcpy(copy) if copy.pageable_ends().contains(&true));
             let work = step.work.iter().filter(|_| step.enabled).cloned().map(|work| match work {
                 Work::Device(context, command) => Stage::Device(context, command),
-                Work::Host(function) => Stage::Host(function),
+                Work::Host(function) => Stage::Host(function, pageable),
             });
             for stage in work.chain(event) {
                 levels.resize_with(levels.len().max(level + 1), Vec::new);
@@ -102,7 +104,8 @@ impl Plan {
 }
 
 impl Launcher {
-    pub fn launch(&mut self, plan: &Plan, stream: &Stream) -> Result<()> {
+    /// Gives the point from which the launch no longer needs pageable memory, if it uses any.
+    pub fn launch(&mut self, plan: &Plan, stream: &Stream) -> Result<Option<Point>> {
         for stage in &plan.stages {
             if let Stage::Device(context, _) = stage {
                 context.engine.check()?;
@@ -120,16 +123,20 @@ impl Launcher {
         if !matches!(plan.stages.first(), Some(Stage::Device(context, _)) if Arc::ptr_eq(context, &stream.context)) {
             self.enqueue(stream, None);
         }
+        let mut released = None;
         for stage in &plan.stages {
             match stage {
                 Stage::Device(context, command) => {
                     let stream = self.stream_on(context, stream);
                     self.enqueue(&stream, Some(command.clone()));
                 }
-                Stage::Host(function) => {
+                Stage::Host(function, pageable) => {
                     let function = function.clone();
                     let function = HostFunction::new(move |status| status.map_or((), |()| function()));
                     self.enqueue(stream, Some(Command::Host(function)));
+                    if *pageable {
+                        released = self.latest.as_ref().map(|(_, point)| point.clone());
+                    }
                 }
                 Stage::Record(event) => {
                     let stream = self.stream_on(event.context(), stream);
@@ -143,7 +150,7 @@ impl Launcher {
         if self.latest.as_ref().is_some_and(|(last, _)| !last.is(stream)) {
             self.enqueue(stream, None);
         }
-        Ok(())
+        Ok(released)
     }
 
     /// Enqueues after all that the launcher has enqueued.

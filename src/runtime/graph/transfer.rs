@@ -79,6 +79,30 @@ impl Memcpy {
         unsafe { Self::new(to, from, [shape.width, shape.rows, 1], kind) }
     }
 
+    /// Whether the target, and whether the source, is the program's own memory.
+    pub(super) fn pageable_ends(&self) -> [bool; 2] {
+        [&self.to, &self.from].map(|end| matches!(end, End::Memory(to) if memory::find(to.rows.address).is_none()))
+    }
+
+    /// Whether the direction says of just one pageable end that it is on a device.
+    pub fn is_misdirected(&self) -> bool {
+        match self.pageable_ends() {
+            [true, false] => ![hipMemcpyDeviceToHost, hipMemcpyHostToHost, hipMemcpyDefault].contains(&self.kind),
+            [false, true] => ![hipMemcpyHostToDevice, hipMemcpyHostToHost, hipMemcpyDefault].contains(&self.kind),
+            _ => false,
+        }
+    }
+
+    /// Such as `HtoD`: each end is in host memory, device memory or an array.
+    pub(super) fn route(&self) -> String {
+        let [to, from] = [&self.to, &self.from].map(|end| match end {
+            End::Array(..) => 'A',
+            _ if holder(end).is_some() => 'D',
+            _ => 'H',
+        });
+        format!("{from}to{to}")
+    }
+
     pub(super) fn lower(&self) -> Result<Vec<Work>> {
         // A device pointer that was freed since must not pass for host memory.
         if [&self.to, &self.from].map(holder) != self.devices {

@@ -51,6 +51,11 @@ impl Pages {
         self.allocation.kind.is_managed()
     }
 
+    /// Whether the pages are plain device memory, which is coarse-grained.
+    pub fn are_on_device(&self) -> bool {
+        self.allocation.host.is_none()
+    }
+
     pub fn change(&self, change: impl Fn(&mut Hints)) {
         let mut pages = self.allocation.advice.0.lock();
         pages.resize(self.allocation.size.div_ceil(PAGE_BYTES) as usize, NO_HINTS);
