@@ -83,6 +83,12 @@ typedef struct hipDeviceArch_t {
 
 #define HIP_LAUNCH_PARAM_END (void*)3
 
+#define hipEnableDefault 0
+
+#define hipEnableLegacyStream 1
+
+#define hipEnablePerThreadDefaultStream 2
+
 #define hipOccupancyDefault 0
 
 #define hipOccupancyDisableCachingOverride 1
@@ -212,6 +218,10 @@ typedef struct ihipCtx_t ihipCtx_t;
 typedef struct ihipEvent_t ihipEvent_t;
 
 typedef struct ihipGraph ihipGraph;
+
+typedef struct ihipKernel_t ihipKernel_t;
+
+typedef struct ihipLibrary_t ihipLibrary_t;
 
 typedef struct ihipLinkState_t ihipLinkState_t;
 
@@ -523,13 +533,18 @@ typedef enum hipGraphNodeType {
     hipGraphNodeTypeMemFree = 11,
     hipGraphNodeTypeMemcpyFromSymbol = 12,
     hipGraphNodeTypeMemcpyToSymbol = 13,
-    hipGraphNodeTypeCount = 14,
+    hipGraphNodeTypeBatchMemOp = 14,
+    hipGraphNodeTypeCount = 15,
 } hipGraphNodeType;
 
 typedef enum hipLaunchAttributeID {
     hipLaunchAttributeAccessPolicyWindow = 1,
     hipLaunchAttributeCooperative = 2,
+    hipLaunchAttributeSynchronizationPolicy = 3,
     hipLaunchAttributePriority = 8,
+    hipLaunchAttributeMemSyncDomainMap = 9,
+    hipLaunchAttributeMemSyncDomain = 10,
+    hipLaunchAttributeMax = 11,
 } hipLaunchAttributeID;
 
 typedef enum hipGraphExecUpdateResult {
@@ -660,6 +675,17 @@ typedef enum hipFunction_attribute {
     HIP_FUNC_ATTRIBUTE_MAX = 10,
 } hipFunction_attribute;
 
+typedef enum hipLibraryOption {
+    hipLibraryHostUniversalFunctionAndDataTable = 0,
+    hipLibraryBinaryIsPreserved = 1,
+} hipLibraryOption;
+
+typedef enum hipDriverEntryPointQueryResult {
+    hipDriverEntryPointSuccess = 0,
+    hipDriverEntryPointSymbolNotFound = 1,
+    hipDriverEntryPointVersionNotSufficent = 2,
+} hipDriverEntryPointQueryResult;
+
 typedef enum hipJitOption {
     hipJitOptionMaxRegisters = 0,
     hipJitOptionThreadsPerBlock = 1,
@@ -705,6 +731,18 @@ typedef enum hipAccessProperty {
     hipAccessPropertyStreaming = 1,
     hipAccessPropertyPersisting = 2,
 } hipAccessProperty;
+
+typedef enum hipSynchronizationPolicy {
+    hipSyncPolicyAuto = 1,
+    hipSyncPolicySpin = 2,
+    hipSyncPolicyYield = 3,
+    hipSyncPolicyBlockingSync = 4,
+} hipSynchronizationPolicy;
+
+typedef enum hipLaunchMemSyncDomain {
+    hipLaunchMemSyncDomainDefault = 0,
+    hipLaunchMemSyncDomainRemote = 1,
+} hipLaunchMemSyncDomain;
 
 typedef enum hipMemoryType {
     hipMemoryTypeUnregistered = 0,
@@ -774,6 +812,15 @@ typedef enum hipJitInputType {
     hipJitInputSpirv = 103,
     hipJitNumInputTypes = 10,
 } hipJitInputType;
+
+typedef enum hipStreamBatchMemOpType {
+    hipStreamMemOpWaitValue32 = 1,
+    hipStreamMemOpWriteValue32 = 2,
+    hipStreamMemOpFlushRemoteWrites = 3,
+    hipStreamMemOpWaitValue64 = 4,
+    hipStreamMemOpWriteValue64 = 5,
+    hipStreamMemOpBarrier = 6,
+} hipStreamBatchMemOpType;
 
 typedef enum hipPointer_attribute {
     HIP_POINTER_ATTRIBUTE_CONTEXT = 1,
@@ -1055,6 +1102,51 @@ typedef struct HIP_ARRAY_DESCRIPTOR {
     unsigned int NumChannels;
 } HIP_ARRAY_DESCRIPTOR;
 
+typedef struct hipAccessPolicyWindow {
+    void *base_ptr;
+    hipAccessProperty hitProp;
+    float hitRatio;
+    hipAccessProperty missProp;
+    size_t num_bytes;
+} hipAccessPolicyWindow;
+
+typedef struct hipLaunchMemSyncDomainMap {
+    unsigned char default_;
+    unsigned char remote;
+} hipLaunchMemSyncDomainMap;
+
+typedef union hipLaunchAttributeValue {
+    char pad[64];
+    struct hipAccessPolicyWindow accessPolicyWindow;
+    int cooperative;
+    int priority;
+    hipSynchronizationPolicy syncPolicy;
+    struct hipLaunchMemSyncDomainMap memSyncDomainMap;
+    hipLaunchMemSyncDomain memSyncDomain;
+} hipLaunchAttributeValue;
+
+typedef struct hipLaunchAttribute {
+    hipLaunchAttributeID id;
+    char pad[4];
+    __extension__ union {
+        union hipLaunchAttributeValue val;
+        union hipLaunchAttributeValue value;
+    };
+} hipLaunchAttribute;
+
+typedef struct HIP_LAUNCH_CONFIG {
+    unsigned int gridDimX;
+    unsigned int gridDimY;
+    unsigned int gridDimZ;
+    unsigned int blockDimX;
+    unsigned int blockDimY;
+    unsigned int blockDimZ;
+    unsigned int sharedMemBytes;
+    hipStream_t hStream;
+    struct hipLaunchAttribute *attrs;
+    unsigned int numAttrs;
+} HIP_LAUNCH_CONFIG;
+
 typedef struct HIP_MEMCPY3D {
     size_t srcXInBytes;
     size_t srcY;
@@ -1190,14 +1282,6 @@ typedef struct dim3 {
 #endif
 } dim3;
 
-typedef struct hipAccessPolicyWindow {
-    void *base_ptr;
-    hipAccessProperty hitProp;
-    float hitRatio;
-    hipAccessProperty missProp;
-    size_t num_bytes;
-} hipAccessPolicyWindow;
-
 typedef union hipArrayMapInfo_resource {
     struct hipMipmappedArray mipmap;
     hipArray_t array;
@@ -1247,13 +1331,61 @@ typedef struct hipArrayMapInfo {
 
 typedef const struct hipArray *hipArray_const_t;
 
+typedef struct ihipCtx_t *hipCtx_t;
+
+typedef struct hipStreamMemOpWaitValueParams_t {
+    hipStreamBatchMemOpType operation;
+    hipDeviceptr_t address;
+    __extension__ union {
+        uint32_t value;
+        uint64_t value64;
+    };
+    unsigned int flags;
+    hipDeviceptr_t alias;
+} hipStreamMemOpWaitValueParams_t;
+
+typedef struct hipStreamMemOpWriteValueParams_t {
+    hipStreamBatchMemOpType operation;
+    hipDeviceptr_t address;
+    __extension__ union {
+        uint32_t value;
+        uint64_t value64;
+    };
+    unsigned int flags;
+    hipDeviceptr_t alias;
+} hipStreamMemOpWriteValueParams_t;
+
+typedef struct hipStreamMemOpFlushRemoteWritesParams_t {
+    hipStreamBatchMemOpType operation;
+    unsigned int flags;
+} hipStreamMemOpFlushRemoteWritesParams_t;
+
+typedef struct hipStreamMemOpMemoryBarrierParams_t {
+    hipStreamBatchMemOpType operation;
+    unsigned int flags;
+} hipStreamMemOpMemoryBarrierParams_t;
+
+typedef union hipStreamBatchMemOpParams {
+    hipStreamBatchMemOpType operation;
+    struct hipStreamMemOpWaitValueParams_t waitValue;
+    struct hipStreamMemOpWriteValueParams_t writeValue;
+    struct hipStreamMemOpFlushRemoteWritesParams_t flushRemoteWrites;
+    struct hipStreamMemOpMemoryBarrierParams_t memoryBarrier;
+    uint64_t pad[6];
+} hipStreamBatchMemOpParams;
+
+typedef struct hipBatchMemOpNodeParams {
+    hipCtx_t ctx;
+    unsigned int count;
+    union hipStreamBatchMemOpParams *paramArray;
+    unsigned int flags;
+} hipBatchMemOpNodeParams;
+
 typedef struct ihipGraph *hipGraph_t;
 
 typedef struct hipChildGraphNodeParams {
     hipGraph_t graph;
 } hipChildGraphNodeParams;
-
-typedef struct ihipCtx_t *hipCtx_t;
 
 typedef struct hipUUID {
     char bytes[16];
@@ -1734,13 +1866,18 @@ typedef struct hipIpcMemHandle_t {
 
 typedef hipLaunchAttributeID hipKernelNodeAttrID;
 
-typedef union hipLaunchAttributeValue {
-    struct hipAccessPolicyWindow accessPolicyWindow;
-    int cooperative;
-    int priority;
-} hipLaunchAttributeValue;
-
 typedef union hipLaunchAttributeValue hipKernelNodeAttrValue;
+
+typedef struct ihipKernel_t *hipKernel_t;
+
+typedef struct hipLaunchConfig_t {
+    struct dim3 gridDim;
+    struct dim3 blockDim;
+    size_t dynamicSmemBytes;
+    hipStream_t stream;
+    struct hipLaunchAttribute *attrs;
+    unsigned int numAttrs;
+} hipLaunchConfig_t;
 
 typedef struct hipLaunchParams {
     void *func;
@@ -1750,6 +1887,8 @@ typedef struct hipLaunchParams {
     size_t sharedMem;
     hipStream_t stream;
 } hipLaunchParams;
+
+typedef struct ihipLibrary_t *hipLibrary_t;
 
 typedef struct ihipLinkState_t *hipLinkState_t;
 
@@ -2056,6 +2195,18 @@ void __hipRegisterVar(void **module,
 
 void __hipUnregisterFatBinary(void **module);
 
+// Gives 0, as AMD's releases do.
+size_t amd_dbgapi_get_build_id(void);
+
+// Gives "hipvk" and its version.
+const char *amd_dbgapi_get_build_name(void);
+
+// Gives an empty string: a build does not record its commit.
+const char *amd_dbgapi_get_git_hash(void);
+
+// Gives "unknown" for a number that no function has.
+const char *hipApiName(uint32_t id);
+
 hipError_t hipArray3DCreate(hipArray_t *array, const struct HIP_ARRAY3D_DESCRIPTOR *desc);
 
 hipError_t hipArray3DGetDescriptor(struct HIP_ARRAY3D_DESCRIPTOR *desc, hipArray_t array);
@@ -2093,6 +2244,8 @@ hipError_t hipBindTextureToMipmappedArray(const struct textureReference *texture
                                           hipMipmappedArray_const_t array,
                                           const struct hipChannelFormatDesc *desc);
 
+hipError_t hipConfigureCall(struct dim3 grid, struct dim3 block, size_t shared HIPVK_DEFAULT(0), hipStream_t stream HIPVK_DEFAULT(0));
+
 struct hipChannelFormatDesc hipCreateChannelDesc(int x, int y, int z, int w, hipChannelFormatKind f);
 
 hipError_t hipCreateSurfaceObject(hipSurfaceObject_t *surface, const struct hipResourceDesc *resource);
@@ -2101,6 +2254,45 @@ hipError_t hipCreateTextureObject(hipTextureObject_t *texture,
                                   const struct hipResourceDesc *resource,
                                   const struct hipTextureDesc *sampler,
                                   const struct hipResourceViewDesc *view);
+
+// Pushes the device's one context, and gives the device these flags.
+hipError_t hipCtxCreate(hipCtx_t *context, unsigned int flags, hipDevice_t ordinal);
+
+// As on AMD's runtime, the device keeps all that was made on it.
+hipError_t hipCtxDestroy(hipCtx_t context);
+
+hipError_t hipCtxDisablePeerAccess(hipCtx_t other);
+
+hipError_t hipCtxEnablePeerAccess(hipCtx_t other, unsigned int flags);
+
+// Gives what `hipRuntimeGetVersion` gives. A null context is the current one.
+hipError_t hipCtxGetApiVersion(hipCtx_t context, int *version);
+
+hipError_t hipCtxGetCacheConfig(hipFuncCache_t *preference);
+
+// A thread always has a context: that of its device.
+hipError_t hipCtxGetCurrent(hipCtx_t *context);
+
+hipError_t hipCtxGetDevice(hipDevice_t *ordinal);
+
+hipError_t hipCtxGetFlags(unsigned int *flags);
+
+hipError_t hipCtxGetSharedMemConfig(hipSharedMemConfig *width);
+
+// The device that was current before the context is so again.
+hipError_t hipCtxPopCurrent(hipCtx_t *context);
+
+hipError_t hipCtxPushCurrent(hipCtx_t context);
+
+// As on AMD's devices, the preference has no effect.
+hipError_t hipCtxSetCacheConfig(hipFuncCache_t preference);
+
+hipError_t hipCtxSetCurrent(hipCtx_t context);
+
+// As on AMD's devices, the preference has no effect.
+hipError_t hipCtxSetSharedMemConfig(hipSharedMemConfig preference);
+
+hipError_t hipCtxSynchronize(void);
 
 hipError_t hipDestroySurfaceObject(hipSurfaceObject_t surface);
 
@@ -2146,6 +2338,19 @@ hipError_t hipDeviceGetUuid(struct hipUUID *uuid, hipDevice_t ordinal);
 
 // Returns to the driver the memory that destroyed graphs have left.
 hipError_t hipDeviceGraphMemTrim(int ordinal);
+
+hipError_t hipDevicePrimaryCtxGetState(hipDevice_t ordinal, unsigned int *flags, int *active);
+
+// As on AMD's runtime, the context stays, with all that was made in it.
+hipError_t hipDevicePrimaryCtxRelease(hipDevice_t ordinal);
+
+// Does what `hipDeviceReset` does, to any device.
+hipError_t hipDevicePrimaryCtxReset(hipDevice_t ordinal);
+
+hipError_t hipDevicePrimaryCtxRetain(hipCtx_t *context, hipDevice_t ordinal);
+
+// Fails once the context is active. `hipSetDeviceFlags` works at any time.
+hipError_t hipDevicePrimaryCtxSetFlags(hipDevice_t ordinal, unsigned int flags);
 
 // Waits for the device, destroys its memory, streams and events, and clears its error.
 hipError_t hipDeviceReset(void);
@@ -2209,6 +2414,12 @@ hipError_t hipDrvGraphMemcpyNodeGetParams(hipGraphNode_t node, struct HIP_MEMCPY
 
 hipError_t hipDrvGraphMemcpyNodeSetParams(hipGraphNode_t node, const struct HIP_MEMCPY3D *params);
 
+// Attributes other than the cooperative one are hints, and have no effect.
+hipError_t hipDrvLaunchKernelEx(const struct HIP_LAUNCH_CONFIG *config,
+                                hipFunction_t function,
+                                void **params,
+                                void **extra);
+
 hipError_t hipDrvMemcpy2DUnaligned(const struct hip_Memcpy2D *copy);
 
 hipError_t hipDrvMemcpy3D(const struct HIP_MEMCPY3D *copy);
@@ -2242,7 +2453,43 @@ hipError_t hipExtGetLastError(void);
 
 hipError_t hipExtGetLinkTypeAndHopCount(int first, int second, uint32_t *link, uint32_t *hops);
 
+// Either event may be null. With `hipExtAnyOrderLaunch` the kernel still runs in the stream's order.
+hipError_t hipExtLaunchKernel(const void *function,
+                              struct dim3 grid,
+                              struct dim3 block,
+                              void **args,
+                              size_t shared,
+                              hipStream_t stream,
+                              hipEvent_t start,
+                              hipEvent_t stop,
+                              int flags);
+
+// Waits for all the streams before and after, unless the flags waive that.
+hipError_t hipExtLaunchMultiKernelMultiDevice(struct hipLaunchParams *launches, int count, unsigned int flags);
+
 hipError_t hipExtMallocWithFlags(void **pointer, size_t size, unsigned int flags);
+
+// The grid is counted in work-items. It may end in partial blocks, unless the kernel was built for whole ones.
+hipError_t hipExtModuleLaunchKernel(hipFunction_t function,
+                                    uint32_t itemsX,
+                                    uint32_t itemsY,
+                                    uint32_t itemsZ,
+                                    uint32_t blockX,
+                                    uint32_t blockY,
+                                    uint32_t blockZ,
+                                    size_t shared,
+                                    hipStream_t stream,
+                                    void **params,
+                                    void **extra,
+                                    hipEvent_t start HIPVK_DEFAULT(0),
+                                    hipEvent_t stop HIPVK_DEFAULT(0),
+                                    uint32_t flags HIPVK_DEFAULT(0));
+
+// The mask is kept and reported. Kernels still run on every compute unit, because Vulkan cannot confine them.
+hipError_t hipExtStreamCreateWithCUMask(hipStream_t *stream, uint32_t words, const uint32_t *mask);
+
+// A stream whose mask names no compute unit that exists has them all.
+hipError_t hipExtStreamGetCUMask(hipStream_t stream, uint32_t words, uint32_t *mask);
 
 // Waits for the device first.
 hipError_t hipFree(void *pointer);
@@ -2271,6 +2518,8 @@ hipError_t hipFuncSetSharedMemConfig(const void *function, hipSharedMemConfig pr
 
 hipError_t hipGetChannelDesc(struct hipChannelFormatDesc *desc, hipArray_const_t array);
 
+const char *hipGetCmdName(unsigned int kind);
+
 hipError_t hipGetDevice(int *ordinal);
 
 hipError_t hipGetDeviceCount(int *count);
@@ -2281,9 +2530,18 @@ hipError_t hipGetDevicePropertiesR0000(struct hipDeviceProp_tR0000 *properties, 
 
 hipError_t hipGetDevicePropertiesR0600(struct hipDeviceProp_tR0600 *properties, int ordinal);
 
+// Looks up a function as the caller's own headers name it.
+hipError_t hipGetDriverEntryPoint(const char *symbol,
+                                  void **function,
+                                  unsigned long long flags,
+                                  hipDriverEntryPointQueryResult *status);
+
 const char *hipGetErrorName(hipError_t error);
 
 const char *hipGetErrorString(hipError_t error);
+
+// The handle serves on every device.
+hipError_t hipGetFuncBySymbol(hipFunction_t *function, const void *symbol);
 
 // Returns the calling thread's last error and resets it.
 hipError_t hipGetLastError(void);
@@ -2313,6 +2571,13 @@ hipError_t hipGetTextureObjectResourceViewDesc(struct hipResourceViewDesc *desc,
 hipError_t hipGetTextureObjectTextureDesc(struct hipTextureDesc *desc, hipTextureObject_t texture);
 
 hipError_t hipGetTextureReference(const struct textureReference **texture, const void *symbol);
+
+// The operations are copied. A wait holds up only the nodes that depend on its node.
+hipError_t hipGraphAddBatchMemOpNode(hipGraphNode_t *node,
+                                     hipGraph_t graph,
+                                     const hipGraphNode_t *dependencies,
+                                     size_t count,
+                                     const struct hipBatchMemOpNodeParams *params);
 
 // The node gets a clone of the child graph.
 hipError_t hipGraphAddChildGraphNode(hipGraphNode_t *node,
@@ -2418,6 +2683,11 @@ hipError_t hipGraphAddNode(hipGraphNode_t *node,
                            size_t count,
                            struct hipGraphNodeParams *params);
 
+// The operations last until the node is destroyed or gets others.
+hipError_t hipGraphBatchMemOpNodeGetParams(hipGraphNode_t node, struct hipBatchMemOpNodeParams *params);
+
+hipError_t hipGraphBatchMemOpNodeSetParams(hipGraphNode_t node, struct hipBatchMemOpNodeParams *params);
+
 // The graph is the node's own, and changing it changes the node.
 hipError_t hipGraphChildGraphNodeGetGraph(hipGraphNode_t node, hipGraph_t *graph);
 
@@ -2439,6 +2709,10 @@ hipError_t hipGraphEventRecordNodeSetEvent(hipGraphNode_t node, hipEvent_t event
 hipError_t hipGraphEventWaitNodeGetEvent(hipGraphNode_t node, hipEvent_t *event);
 
 hipError_t hipGraphEventWaitNodeSetEvent(hipGraphNode_t node, hipEvent_t event);
+
+hipError_t hipGraphExecBatchMemOpNodeSetParams(hipGraphExec_t exec,
+                                               hipGraphNode_t node,
+                                               const struct hipBatchMemOpNodeParams *params);
 
 hipError_t hipGraphExecChildGraphNodeSetParams(hipGraphExec_t exec, hipGraphNode_t node, hipGraph_t childGraph);
 
@@ -2516,8 +2790,8 @@ hipError_t hipGraphInstantiate(hipGraphExec_t *exec,
 
 hipError_t hipGraphInstantiateWithFlags(hipGraphExec_t *exec, hipGraph_t graph, unsigned long long flags);
 
-// Every instance is uploaded when it is made. As on AMD's runtime, the flag for launches from the device is accepted,
-// though device code has no call that launches a graph.
+// Every instance is uploaded when it is made. As on AMD's runtime, at most one flag may be given. That for launches
+// from the device is accepted, though device code has no call that launches a graph.
 hipError_t hipGraphInstantiateWithParams(hipGraphExec_t *exec,
                                          hipGraph_t graph,
                                          struct hipGraphInstantiateParams *params);
@@ -2599,6 +2873,21 @@ hipError_t hipGraphRetainUserObject(hipGraph_t graph, hipUserObject_t object, un
 // Records the commands again after an update, which the next launch would otherwise do.
 hipError_t hipGraphUpload(hipGraphExec_t exec, hipStream_t stream);
 
+// `hipExtModuleLaunchKernel` with no flags.
+hipError_t hipHccModuleLaunchKernel(hipFunction_t function,
+                                    uint32_t itemsX,
+                                    uint32_t itemsY,
+                                    uint32_t itemsZ,
+                                    uint32_t blockX,
+                                    uint32_t blockY,
+                                    uint32_t blockZ,
+                                    size_t shared,
+                                    hipStream_t stream,
+                                    void **params,
+                                    void **extra,
+                                    hipEvent_t start HIPVK_DEFAULT(0),
+                                    hipEvent_t stop HIPVK_DEFAULT(0));
+
 hipError_t hipHostAlloc(void **pointer, size_t size, unsigned int flags);
 
 hipError_t hipHostFree(void *pointer);
@@ -2617,12 +2906,24 @@ hipError_t hipHostUnregister(void *host);
 
 hipError_t hipInit(unsigned int flags);
 
+// The mangled name, which lasts as long as the function's module. Null if there is no such function.
+const char *hipKernelNameRef(hipFunction_t function);
+
+// The mangled name, which lasts as long as the function's program or library. Null if there is no such function.
+const char *hipKernelNameRefByPtr(const void *function, hipStream_t stream);
+
+// Uses up the latest configuration, even if it fails.
+hipError_t hipLaunchByPtr(const void *function);
+
 hipError_t hipLaunchCooperativeKernel(const void *function,
                                       struct dim3 grid,
                                       struct dim3 block,
                                       void **args,
                                       unsigned int shared,
                                       hipStream_t stream HIPVK_DEFAULT(0));
+
+// Grids can wait for each other only where the device reports `cooperativeMultiDeviceLaunch`.
+hipError_t hipLaunchCooperativeKernelMultiDevice(struct hipLaunchParams *launches, int count, unsigned int flags);
 
 // The function does not run if the device has failed.
 hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t function, void *data);
@@ -2633,6 +2934,36 @@ hipError_t hipLaunchKernel(const void *function,
                            void **args,
                            size_t shared HIPVK_DEFAULT(0),
                            hipStream_t stream HIPVK_DEFAULT(0));
+
+// Attributes other than the cooperative one are hints, and have no effect.
+hipError_t hipLaunchKernelExC(const struct hipLaunchConfig_t *config, const void *function, void **args);
+
+// Every launch call takes the kernel, on every device.
+hipError_t hipLibraryGetKernel(hipKernel_t *kernel, hipLibrary_t library, const char *name);
+
+hipError_t hipLibraryGetKernelCount(unsigned int *count, hipLibrary_t library);
+
+// As on AMD's runtime, JIT options are refused and library options have no effect.
+hipError_t hipLibraryLoadData(hipLibrary_t *library,
+                              const void *image,
+                              hipJitOption **_jitOptions,
+                              void **_jitValues,
+                              unsigned int jitCount,
+                              hipLibraryOption **_options,
+                              void **_values,
+                              unsigned int _count);
+
+// As on AMD's runtime, JIT options are refused and library options have no effect.
+hipError_t hipLibraryLoadFromFile(hipLibrary_t *library,
+                                  const char *path,
+                                  hipJitOption **_jitOptions,
+                                  void **_jitValues,
+                                  unsigned int jitCount,
+                                  hipLibraryOption **_options,
+                                  void **_values,
+                                  unsigned int _count);
+
+hipError_t hipLibraryUnload(hipLibrary_t library);
 
 // Takes LLVM bitcode, plain, bundled or archived; not SPIR-V.
 hipError_t hipLinkAddData(hipLinkState_t state,
@@ -3010,6 +3341,8 @@ hipError_t hipMipmappedArrayGetLevel(hipArray_t *result, hipMipmappedArray_t arr
 
 hipError_t hipModuleGetFunction(hipFunction_t *function, hipModule_t module, const char *name);
 
+hipError_t hipModuleGetFunctionCount(unsigned int *count, hipModule_t module);
+
 hipError_t hipModuleGetGlobal(hipDeviceptr_t *address, size_t *size, hipModule_t module, const char *name);
 
 hipError_t hipModuleGetTexRef(struct textureReference **texture, hipModule_t module, const char *name);
@@ -3024,6 +3357,11 @@ hipError_t hipModuleLaunchCooperativeKernel(hipFunction_t function,
                                             unsigned int shared,
                                             hipStream_t stream,
                                             void **params);
+
+// Grids can wait for each other only where the device reports `cooperativeMultiDeviceLaunch`.
+hipError_t hipModuleLaunchCooperativeKernelMultiDevice(struct hipFunctionLaunchParams *launches,
+                                                       unsigned int count,
+                                                       unsigned int flags);
 
 // The arguments come in `params` or in `extra`, not in both.
 hipError_t hipModuleLaunchKernel(hipFunction_t function,
@@ -3049,6 +3387,9 @@ hipError_t hipModuleLoadDataEx(hipModule_t *module,
                                unsigned int _count,
                                hipJitOption *_options,
                                void **_values);
+
+// Takes all that `hipModuleLoadData` takes.
+hipError_t hipModuleLoadFatBinary(hipModule_t *module, const void *image);
 
 hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks,
                                                               hipFunction_t function,
@@ -3103,15 +3444,26 @@ hipError_t hipSetDevice(int ordinal);
 
 hipError_t hipSetDeviceFlags(unsigned int flags);
 
+// The first of the list becomes the thread's device, unless the thread has chosen one. An empty list changes nothing.
+hipError_t hipSetValidDevices(int *ordinals, int count);
+
+hipError_t hipSetupArgument(const void *argument, size_t size, size_t offset);
+
 // The callback runs even after the device has failed, and is told the error.
 hipError_t hipStreamAddCallback(hipStream_t stream, hipStreamCallback_t callback, void *data, unsigned int flags);
 
 // Every stream can reach managed memory at all times, so attaching changes nothing. A size of zero means all of it.
 hipError_t hipStreamAttachMemAsync(hipStream_t stream, void *pointer, size_t size HIPVK_DEFAULT(0), unsigned int flags HIPVK_DEFAULT(hipMemAttachSingle));
 
+// Up to 256 waits and writes, which run in order. If one is invalid, none runs.
+hipError_t hipStreamBatchMemOp(hipStream_t stream,
+                               unsigned int count,
+                               union hipStreamBatchMemOpParams *operations,
+                               unsigned int flags);
+
 hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode mode);
 
-// As on AMD's runtime, edges have no data: `edges` must be null.
+// An edge's data can only let its later node start early, so each becomes a full dependency.
 hipError_t hipStreamBeginCaptureToGraph(hipStream_t stream,
                                         hipGraph_t graph,
                                         const hipGraphNode_t *dependencies,
@@ -3123,7 +3475,7 @@ hipError_t hipStreamCreate(hipStream_t *stream);
 
 hipError_t hipStreamCreateWithFlags(hipStream_t *stream, unsigned int flags);
 
-// The priority is a hint. It is kept, and does not change the order in which work runs.
+// On a driver with four queues or more, streams of the greatest priority get one that later ordinary streams keep off.
 hipError_t hipStreamCreateWithPriority(hipStream_t *stream, unsigned int flags, int priority);
 
 // Returns at once. The stream's work goes on to its end.
@@ -3131,6 +3483,11 @@ hipError_t hipStreamDestroy(hipStream_t stream);
 
 // A capture that was invalidated or left unjoined ends too, and gives no graph.
 hipError_t hipStreamEndCapture(hipStream_t stream, hipGraph_t *graph);
+
+// Gives the synchronisation policy or the priority.
+hipError_t hipStreamGetAttribute(hipStream_t stream,
+                                 hipLaunchAttributeID attribute,
+                                 union hipLaunchAttributeValue *value);
 
 hipError_t hipStreamGetCaptureInfo(hipStream_t stream, hipStreamCaptureStatus *status, unsigned long long *id);
 
@@ -3146,11 +3503,19 @@ hipError_t hipStreamGetDevice(hipStream_t stream, hipDevice_t *device);
 
 hipError_t hipStreamGetFlags(hipStream_t stream, unsigned int *flags);
 
+// No other stream of the process ever has the same id.
+hipError_t hipStreamGetId(hipStream_t stream, unsigned long long *id);
+
 hipError_t hipStreamGetPriority(hipStream_t stream, int *priority);
 
 hipError_t hipStreamIsCapturing(hipStream_t stream, hipStreamCaptureStatus *status);
 
 hipError_t hipStreamQuery(hipStream_t stream);
+
+// As on AMD's runtime, only the synchronisation policy can be set. It takes the place of the device's flags.
+hipError_t hipStreamSetAttribute(hipStream_t stream,
+                                 hipLaunchAttributeID attribute,
+                                 const union hipLaunchAttributeValue *value);
 
 hipError_t hipStreamSynchronize(hipStream_t stream);
 
@@ -3161,6 +3526,18 @@ hipError_t hipStreamUpdateCaptureDependencies(hipStream_t stream,
 
 // With flag 1 (`hipEventWaitExternal`), a capturing stream gets an event node.
 hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned int flags HIPVK_DEFAULT(0));
+
+// The word is aligned, and in any memory that the runtime knows. The wait holds up no other stream.
+hipError_t hipStreamWaitValue32(hipStream_t stream, void *address, uint32_t value, unsigned int flags, uint32_t mask HIPVK_DEFAULT(UINT32_MAX));
+
+// The word is aligned, and in any memory that the runtime knows. The wait holds up no other stream.
+hipError_t hipStreamWaitValue64(hipStream_t stream, void *address, uint64_t value, unsigned int flags, uint64_t mask HIPVK_DEFAULT(UINT64_MAX));
+
+// As on AMD's runtime, the flags are ignored.
+hipError_t hipStreamWriteValue32(hipStream_t stream, void *address, uint32_t value, unsigned int flags);
+
+// As on AMD's runtime, the flags are ignored.
+hipError_t hipStreamWriteValue64(hipStream_t stream, void *address, uint64_t value, unsigned int flags);
 
 hipError_t hipTexObjectCreate(hipTextureObject_t *texture,
                               const struct HIP_RESOURCE_DESC *resource,
@@ -3386,6 +3763,11 @@ hipError_t hipStreamGetCaptureInfo_v2_spt(hipStream_t stream,
 
 hipError_t hipStreamIsCapturing_spt(hipStream_t stream, hipStreamCaptureStatus *status);
 
+hipError_t hipGetDriverEntryPoint_spt(const char *symbol,
+                                      void **function,
+                                      unsigned long long flags,
+                                      hipDriverEntryPointQueryResult *status);
+
 #if defined(HIP_API_PER_THREAD_DEFAULT_STREAM) || defined(__HIP_API_PER_THREAD_DEFAULT_STREAM__)
 #define hipEventRecord hipEventRecord_spt
 #define hipLaunchCooperativeKernel hipLaunchCooperativeKernel_spt
@@ -3424,6 +3806,7 @@ hipError_t hipStreamIsCapturing_spt(hipStream_t stream, hipStreamCaptureStatus *
 #define hipStreamGetCaptureInfo hipStreamGetCaptureInfo_spt
 #define hipStreamGetCaptureInfo_v2 hipStreamGetCaptureInfo_v2_spt
 #define hipStreamIsCapturing hipStreamIsCapturing_spt
+#define hipGetDriverEntryPoint hipGetDriverEntryPoint_spt
 #endif
 
 #ifdef __cplusplus

@@ -55,6 +55,8 @@ fn generate() -> Result<String> {
     let mut header = cbindgen(config.clone(), &["src/abi/mod.rs"])?;
     restore_enums(&mut header, &abi)?;
     restore_anonymous_union(&mut header, "hipGraphNodeParams_params", "params")?;
+    restore_anonymous_union(&mut header, "hipLaunchAttribute_names", "names")?;
+    restore_anonymous_union(&mut header, "hipStreamMemOp_word", "word")?;
 
     config = Config { header: None, include_guard: None, after_includes: None, sys_includes: Vec::new(), ..config };
     config.export.item_types = vec![ItemType::Functions];

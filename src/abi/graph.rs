@@ -29,7 +29,8 @@ pub const hipGraphNodeTypeMemAlloc: hipGraphNodeType = 10;
 pub const hipGraphNodeTypeMemFree: hipGraphNodeType = 11;
 pub const hipGraphNodeTypeMemcpyFromSymbol: hipGraphNodeType = 12;
 pub const hipGraphNodeTypeMemcpyToSymbol: hipGraphNodeType = 13;
-pub const hipGraphNodeTypeCount: hipGraphNodeType = 14;
+pub const hipGraphNodeTypeBatchMemOp: hipGraphNodeType = 14;
+pub const hipGraphNodeTypeCount: hipGraphNodeType = 15;
 
 #[repr(C)]
 #[derive(Debug, Clone, Copy)]

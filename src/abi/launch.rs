@@ -25,6 +25,25 @@ pub type hipModule_t = *mut ihipModule_t;
 pub struct ihipModuleSymbol_t(());
 pub type hipFunction_t = *mut ihipModuleSymbol_t;
 
+pub struct ihipLibrary_t(());
+pub type hipLibrary_t = *mut ihipLibrary_t;
+
+pub struct ihipKernel_t(());
+pub type hipKernel_t = *mut ihipKernel_t;
+
+pub type hipLibraryOption = c_uint;
+pub const hipLibraryHostUniversalFunctionAndDataTable: hipLibraryOption = 0;
+pub const hipLibraryBinaryIsPreserved: hipLibraryOption = 1;
+
+pub type hipDriverEntryPointQueryResult = c_uint;
+pub const hipDriverEntryPointSuccess: hipDriverEntryPointQueryResult = 0;
+pub const hipDriverEntryPointSymbolNotFound: hipDriverEntryPointQueryResult = 1;
+pub const hipDriverEntryPointVersionNotSufficent: hipDriverEntryPointQueryResult = 2;
+
+pub const hipEnableDefault: c_uint = 0x0;
+pub const hipEnableLegacyStream: c_uint = 0x1;
+pub const hipEnablePerThreadDefaultStream: c_uint = 0x2;
+
 #[repr(C)]
 #[derive(Debug, Clone, Copy)]
 pub struct hipFuncAttributes {
@@ -136,14 +155,81 @@ pub struct hipAccessPolicyWindow {
 pub type hipLaunchAttributeID = c_uint;
 pub const hipLaunchAttributeAccessPolicyWindow: hipLaunchAttributeID = 1;
 pub const hipLaunchAttributeCooperative: hipLaunchAttributeID = 2;
+pub const hipLaunchAttributeSynchronizationPolicy: hipLaunchAttributeID = 3;
 pub const hipLaunchAttributePriority: hipLaunchAttributeID = 8;
+pub const hipLaunchAttributeMemSyncDomainMap: hipLaunchAttributeID = 9;
+pub const hipLaunchAttributeMemSyncDomain: hipLaunchAttributeID = 10;
+pub const hipLaunchAttributeMax: hipLaunchAttributeID = 11;
 
+pub type hipSynchronizationPolicy = c_uint;
+pub const hipSyncPolicyAuto: hipSynchronizationPolicy = 1;
+pub const hipSyncPolicySpin: hipSynchronizationPolicy = 2;
+pub const hipSyncPolicyYield: hipSynchronizationPolicy = 3;
+pub const hipSyncPolicyBlockingSync: hipSynchronizationPolicy = 4;
+
+pub type hipLaunchMemSyncDomain = c_uint;
+pub const hipLaunchMemSyncDomainDefault: hipLaunchMemSyncDomain = 0;
+pub const hipLaunchMemSyncDomainRemote: hipLaunchMemSyncDomain = 1;
+
+#[repr(C)]
+#[derive(Debug, Clone, Copy)]
+pub struct hipLaunchMemSyncDomainMap {
+    pub default_: c_uchar,
+    pub remote: c_uchar,
+}
+
+// It had 32 bytes before ROCm 6.4, so the runtime touches only the member at hand.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub union hipLaunchAttributeValue {
+    pub pad: [c_char; 64],
     pub accessPolicyWindow: hipAccessPolicyWindow,
     pub cooperative: c_int,
     pub priority: c_int,
+    pub syncPolicy: hipSynchronizationPolicy,
+    pub memSyncDomainMap: hipLaunchMemSyncDomainMap,
+    pub memSyncDomain: hipLaunchMemSyncDomain,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub union hipLaunchAttribute_names {
+    pub val: hipLaunchAttributeValue,
+    pub value: hipLaunchAttributeValue,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct hipLaunchAttribute {
+    pub id: hipLaunchAttributeID,
+    pub pad: [c_char; 4],
+    pub names: hipLaunchAttribute_names,
+}
+
+#[repr(C)]
+#[derive(Debug, Clone, Copy)]
+pub struct hipLaunchConfig_t {
+    pub gridDim: dim3,
+    pub blockDim: dim3,
+    pub dynamicSmemBytes: usize,
+    pub stream: hipStream_t,
+    pub attrs: *mut hipLaunchAttribute,
+    pub numAttrs: c_uint,
+}
+
+#[repr(C)]
+#[derive(Debug, Clone, Copy)]
+pub struct HIP_LAUNCH_CONFIG {
+    pub gridDimX: c_uint,
+    pub gridDimY: c_uint,
+    pub gridDimZ: c_uint,
+    pub blockDimX: c_uint,
+    pub blockDimY: c_uint,
+    pub blockDimZ: c_uint,
+    pub sharedMemBytes: c_uint,
+    pub hStream: hipStream_t,
+    pub attrs: *mut hipLaunchAttribute,
+    pub numAttrs: c_uint,
 }
 
 zero_default![

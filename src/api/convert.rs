@@ -47,6 +47,14 @@ pub unsafe fn load<T>(pointer: *const T) -> Result<T> {
     Ok(unsafe { pointer.read_unaligned() })
 }
 
+/// # Safety
+/// `pointer` is null or holds `count` values, which last for `'a`.
+pub unsafe fn list<'a, T>(pointer: *const T, count: usize) -> Result<&'a [T]> {
+    require(count == 0 || !pointer.is_null() && pointer.is_aligned() && count <= isize::MAX as usize / size_of::<T>())?;
+    // SAFETY: as this function requires.
+    Ok(if count == 0 { &[] } else { unsafe { std::slice::from_raw_parts(pointer, count) } })
+}
+
 /// Stores a result that the caller may decline with a null pointer.
 ///
 /// # Safety

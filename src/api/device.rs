@@ -5,15 +5,15 @@ use std::sync::atomic::Ordering;
 
 use super::boundary::store;
 use super::caller;
-use super::convert::{offer, require, store_text, text};
+use super::convert::{list, offer, require, store_text, text};
 use crate::abi::*;
 use crate::runtime::code::target;
 use crate::runtime::graph::capture;
 use crate::runtime::memory::pool;
-use crate::runtime::{device, stream};
+use crate::runtime::{Result, device, stream};
 
 /// The release of the caller's major version that hipvk follows, as `HIP_VERSION` would give it.
-fn release() -> c_int {
+pub(super) fn release() -> c_int {
     match caller::major() {
         5 => 50_700_000,
         6 => 60_300_000,
@@ -67,6 +67,18 @@ pub extern "C" fn hipSetDevice(ordinal: c_int) -> hipError_t {
     entry!(hipSetDevice(ordinal), device::set_current(ordinal))
 }
 
+/// The first of the list becomes the thread's device, unless the thread has chosen one. An empty list changes nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipSetValidDevices(ordinals: *mut c_int, count: c_int) -> hipError_t {
+    entry!(hipSetValidDevices(ordinals, count), {
+        require((0..=device::all()?.len() as c_int).contains(&count))?;
+        // SAFETY: `ordinals` is null or holds `count` numbers.
+        let ordinals = unsafe { list(ordinals, count as usize) }?;
+        ordinals.iter().try_for_each(|&ordinal| device::get(ordinal).map(drop))?;
+        ordinals.first().map_or(Ok(()), |&first| device::set_default(first))
+    })
+}
+
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hipDeviceGet(handle: *mut hipDevice_t, ordinal: c_int) -> hipError_t {
     entry!(hipDeviceGet(handle, ordinal), {
@@ -77,11 +89,13 @@ pub unsafe extern "C" fn hipDeviceGet(handle: *mut hipDevice_t, ordinal: c_int) 
 
 #[unsafe(no_mangle)]
 pub extern "C" fn hipDeviceSynchronize() -> hipError_t {
-    entry!(hipDeviceSynchronize(), {
-        let context = device::context()?;
-        capture::forbid_on_device(&context)?;
-        context.synchronize().map(|()| pool::release_excess())
-    })
+    entry!(hipDeviceSynchronize(), synchronize())
+}
+
+pub(super) fn synchronize() -> Result<()> {
+    let context = device::context()?;
+    capture::forbid_on_device(&context)?;
+    context.synchronize().map(|()| pool::release_excess())
 }
 
 /// Waits for the device, destroys its memory, streams and events, and clears its error.
@@ -162,13 +176,19 @@ fn parse_pci_address(id: &str) -> Option<[u32; 4]> {
     }
 }
 
+/// Checks a device's flags, and returns those that have an effect.
+pub(super) fn schedule_of(flags: c_uint) -> Result<c_uint> {
+    let flags = super::hip5::device_flags(flags);
+    let known = hipDeviceScheduleMask | hipDeviceMapHost | hipDeviceLmemResizeToMax;
+    require(flags & !known == 0 && (flags & hipDeviceScheduleMask).count_ones() <= 1)?;
+    Ok(flags & hipDeviceScheduleMask)
+}
+
 #[unsafe(no_mangle)]
 pub extern "C" fn hipSetDeviceFlags(flags: c_uint) -> hipError_t {
     entry!(hipSetDeviceFlags(flags), {
-        let flags = super::hip5::device_flags(flags);
-        let known = hipDeviceScheduleMask | hipDeviceMapHost | hipDeviceLmemResizeToMax;
-        require(flags & !known == 0 && (flags & hipDeviceScheduleMask).count_ones() <= 1)?;
-        device::current().map(|device| device.settings().flags.store(flags & hipDeviceScheduleMask, Ordering::Relaxed))
+        let schedule = schedule_of(flags)?;
+        device::current().map(|device| device.settings().flags.store(schedule, Ordering::Relaxed))
     })
 }
 

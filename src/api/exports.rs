@@ -1,11 +1,13 @@
-//! The table of exports, which scripts/build.rs makes from `exports.txt`, and `hipGetProcAddress`.
+//! The table of exports, which scripts/build.rs makes from `exports.txt`, and the calls that look into it.
 
-use std::ffi::{CStr, c_char, c_int, c_void};
+use std::ffi::{c_char, c_int, c_ulonglong, c_void};
 use std::ptr::null_mut;
 
-use super::boundary::store;
+use super::boundary::{per_thread_default_stream, store};
+use super::caller;
+use super::convert::{offer, require, text};
 use crate::abi::*;
-use crate::runtime::Error;
+use crate::runtime::{Error, Result};
 
 /// A function's address. Each libamdhip64.so.N jumps through the one named `hipvk_entry_<function>`.
 #[repr(transparent)]
@@ -39,6 +41,32 @@ fn find(name: &str) -> Option<*mut c_void> {
     Some(generated::EXPORTS[index].1.0.cast_mut())
 }
 
+/// Finds a function as the headers of a major name it. Both calls give their flags and statuses the same values.
+///
+/// # Safety
+/// `symbol` is null or a C string. The others are null or valid for a write.
+unsafe fn look_up(
+    symbol: *const c_char,
+    function: *mut *mut c_void,
+    major: c_int,
+    flags: u64,
+    status: *mut hipDriverProcAddressQueryResult,
+) -> Result<()> {
+    require(!function.is_null() && flags <= HIP_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM)?;
+    // SAFETY: as this function requires.
+    let name = unsafe { text(symbol) }?;
+    let variant = |wanted: bool, suffix| wanted.then(|| find(&format!("{name}{suffix}"))).flatten();
+    let address = variant(major >= 6, "R0600")
+        .or_else(|| variant(flags == HIP_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM, "_spt"))
+        .or_else(|| find(&name));
+    // SAFETY: as this function requires.
+    unsafe {
+        store(function, address.unwrap_or(null_mut()))?;
+        offer(status, address.map_or(HIP_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND, |_| HIP_GET_PROC_ADDRESS_SUCCESS));
+    }
+    require(address.is_some())
+}
+
 /// Looks up a function as the headers of `hipVersion` name it: major * 100 + minor, or `HIP_VERSION`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hipGetProcAddress(
@@ -49,23 +77,24 @@ pub unsafe extern "C" fn hipGetProcAddress(
     symbolStatus: *mut hipDriverProcAddressQueryResult,
 ) -> hipError_t {
     entry!(hipGetProcAddress(symbol, pfn, hipVersion, flags, symbolStatus), {
-        if symbol.is_null() || pfn.is_null() || flags > HIP_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM {
-            return Err(hipErrorInvalidValue.into());
-        }
-        // SAFETY: a symbol that is not null is a C string.
-        let name = unsafe { CStr::from_ptr(symbol) }.to_string_lossy();
         let major = if hipVersion < 10_000_000 { hipVersion / 100 } else { hipVersion / 10_000_000 };
-        let variant = |wanted: bool, suffix| wanted.then(|| find(&format!("{name}{suffix}"))).flatten();
-        let address = variant(major >= 6, "R0600")
-            .or_else(|| variant(flags == HIP_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM, "_spt"))
-            .or_else(|| find(&name));
-        // SAFETY: `pfn` is a place for the result.
-        unsafe { store(pfn, address.unwrap_or(null_mut())) }?;
-        if !symbolStatus.is_null() {
-            let status = address.map_or(HIP_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND, |_| HIP_GET_PROC_ADDRESS_SUCCESS);
-            // SAFETY: so is `symbolStatus`, when given.
-            unsafe { store(symbolStatus, status) }?;
-        }
-        address.map(drop).ok_or(hipErrorInvalidValue.into())
+        // SAFETY: `symbol` is null or a C string, and the others are null or places for results.
+        unsafe { look_up(symbol, pfn, major, flags, symbolStatus) }
+    })
+}
+
+/// Looks up a function as the caller's own headers name it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipGetDriverEntryPoint(
+    symbol: *const c_char,
+    function: *mut *mut c_void,
+    flags: c_ulonglong,
+    status: *mut hipDriverEntryPointQueryResult,
+) -> hipError_t {
+    entry!(hipGetDriverEntryPoint(symbol, function, flags, status), {
+        let per_thread = flags == hipEnableDefault.into() && per_thread_default_stream();
+        let flags = if per_thread { hipEnablePerThreadDefaultStream.into() } else { flags };
+        // SAFETY: `symbol` is null or a C string, and the others are null or places for results.
+        unsafe { look_up(symbol, function, caller::major() as c_int, flags, status) }
     })
 }

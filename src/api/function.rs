@@ -15,7 +15,7 @@ pub(super) fn by_address(address: *const c_void) -> Result<Arc<Function>> {
     registry::function(address as u64).or_else(|error| Function::find(address as u64).ok_or(error))
 }
 
-fn by_handle(handle: hipFunction_t) -> Result<Arc<Function>> {
+pub(super) fn by_handle(handle: hipFunction_t) -> Result<Arc<Function>> {
     Ok(Function::find(handle as u64).ok_or(hipErrorInvalidHandle)?)
 }
 
@@ -31,6 +31,15 @@ fn attributes_of(function: &Function) -> Result<hipFuncAttributes> {
         maxThreadsPerBlock: kernel.max_flat_workgroup_size.min(MOST_THREADS) as c_int,
         numRegs: kernel.vgpr_count as c_int,
         ..Default::default()
+    })
+}
+
+/// The handle serves on every device.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipGetFuncBySymbol(function: *mut hipFunction_t, symbol: *const c_void) -> hipError_t {
+    entry!(hipGetFuncBySymbol(function, symbol), {
+        // SAFETY: `function` is null or a place for the result.
+        unsafe { store(function, registry::function(symbol as u64)?.module_handle()? as hipFunction_t) }
     })
 }
 

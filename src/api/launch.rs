@@ -1,86 +1,29 @@
 //! Launching kernels.
 
-use std::cell::Cell;
-use std::ffi::{c_uint, c_void};
+use std::ffi::{c_int, c_uint, c_void};
+use std::sync::Arc;
 
-use super::boundary::store;
 use super::convert::{load, require, stream_of};
+use super::function::{by_address, by_handle};
 use crate::abi::*;
-use crate::runtime::code::{self, Arguments, Configuration, Function, registry};
+use crate::runtime::code::{self, Arguments, Configuration};
+use crate::runtime::event::Event;
+use crate::runtime::stream::Stream;
 use crate::runtime::{Error, Result};
 
-/// What stood between `<<<` and `>>>`, above those of the launches in whose arguments this one stands.
-struct Pushed {
-    grid: dim3,
-    block: dim3,
-    shared: usize,
-    stream: hipStream_t,
-    outer: *mut Pushed,
+pub(super) fn shape(grid: dim3, block: dim3, shared: usize) -> Configuration {
+    Configuration::new([grid.x, grid.y, grid.z], [block.x, block.y, block.z], shared)
 }
 
-// A plain pointer has no destructor, so launches still work in exit handlers.
-thread_local! {
-    static PUSHED: Cell<*mut Pushed> = const { Cell::new(std::ptr::null_mut()) };
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn __hipPushCallConfiguration(
-    grid: dim3,
-    block: dim3,
-    shared: usize,
-    stream: hipStream_t,
-) -> hipError_t {
-    entry!(__hipPushCallConfiguration(grid, block, shared, stream), {
-        PUSHED.set(Box::into_raw(Box::new(Pushed { grid, block, shared, stream, outer: PUSHED.get() })));
-        Ok(())
-    })
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn __hipPopCallConfiguration(
-    grid: *mut dim3,
-    block: *mut dim3,
-    shared: *mut usize,
-    stream: *mut hipStream_t,
-) -> hipError_t {
-    entry!(__hipPopCallConfiguration(grid, block, shared, stream), {
-        let top = Some(PUSHED.get()).filter(|top| !top.is_null()).ok_or(hipErrorMissingConfiguration)?;
-        // SAFETY: the top came from a box and is unlinked here. Each argument is null or a place for a result.
-        unsafe {
-            let top = Box::from_raw(top);
-            PUSHED.set(top.outer);
-            store(grid, top.grid)
-                .and(store(block, top.block))
-                .and(store(shared, top.shared))
-                .and(store(stream, top.stream))
-        }
-    })
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hipLaunchKernel(
-    function: *const c_void,
-    grid: dim3,
-    block: dim3,
-    args: *mut *mut c_void,
-    shared: usize,
-    stream: hipStream_t,
-) -> hipError_t {
-    entry!(hipLaunchKernel(function, grid, block, args, shared, stream), {
-        let (stream, function) = (stream_of(stream)?, registry::function(function as u64)?);
-        let [blocks, block] = [grid, block].map(|size| [size.x, size.y, size.z]);
-        let launch =
-            Configuration { blocks, block, dynamic_lds: shared.try_into().unwrap_or(u32::MAX), cooperative: false };
-        // SAFETY: `args` points to the kernel's arguments, and what the kernel does is the caller's responsibility.
-        unsafe { code::launch(&stream, &function, &launch, &Arguments::Pointers(args.cast_const().cast())) }
-    })
+pub(super) fn pointers(params: *mut *mut c_void) -> Arguments<'static> {
+    Arguments::Pointers(params.cast_const().cast())
 }
 
 /// The buffer in a list of `HIP_LAUNCH_PARAM_*` keys and values.
 ///
 /// # Safety
 /// The list ends with `HIP_LAUNCH_PARAM_END` or null, and its buffer and size last for `'a`.
-pub(super) unsafe fn packed<'a>(mut extra: *const *mut c_void) -> Result<&'a [u8]> {
+unsafe fn packed<'a>(mut extra: *const *mut c_void) -> Result<&'a [u8]> {
     let (mut buffer, mut size) = (std::ptr::null::<u8>(), None);
     // SAFETY: as this function requires.
     unsafe {
@@ -102,9 +45,86 @@ pub(super) unsafe fn packed<'a>(mut extra: *const *mut c_void) -> Result<&'a [u8
     }
 }
 
+/// The arguments that come in `params` or in `extra`, and not in both.
+///
+/// # Safety
+/// `extra` is null or as [`packed`] requires.
+pub(super) unsafe fn either<'a>(params: *mut *mut c_void, extra: *mut *mut c_void) -> Result<Arguments<'a>> {
+    require(params.is_null() || extra.is_null())?;
+    // SAFETY: as this function requires.
+    Ok(if extra.is_null() { pointers(params) } else { Arguments::Packed(unsafe { packed(extra) }?) })
+}
+
 /// The driver-style calls have no code of their own for a bad size.
 pub(super) fn driver_style(error: Error) -> Error {
     if error.code() == hipErrorInvalidConfiguration { Error::new(hipErrorInvalidValue) } else { error }
+}
+
+/// AMD's own forms of launch take a stale stream or event for an invalid value.
+pub(super) fn stale_as_invalid(error: Error) -> Error {
+    let stale = [hipErrorContextIsDestroyed, hipErrorInvalidHandle].contains(&error.code());
+    if stale { Error::new(hipErrorInvalidValue) } else { error }
+}
+
+type Events = [Option<(Arc<Event>, u64)>; 2];
+
+/// The stream of a timed launch, and those of its events that are given.
+fn timed(stream: hipStream_t, events: [hipEvent_t; 2]) -> Result<(Stream, Events)> {
+    let find = |handle: u64| (handle != 0).then(|| Event::find(handle).map(|event| (event, handle))).transpose();
+    let all = || Ok((stream_of(stream)?, [find(events[0] as u64)?, find(events[1] as u64)?]));
+    all().map_err(stale_as_invalid)
+}
+
+/// # Safety
+/// As for [`code::launch`].
+unsafe fn launch_items(
+    function: hipFunction_t,
+    [items, block]: [[u32; 3]; 2],
+    shared: usize,
+    stream: hipStream_t,
+    arguments: &Arguments,
+    events: [hipEvent_t; 2],
+) -> Result<()> {
+    let ((stream, events), function) = (timed(stream, events)?, by_handle(function)?);
+    let launch = Configuration::of_items(items, block, shared, function.kernel()?).map_err(driver_style)?;
+    // SAFETY: as this function requires.
+    unsafe { code::launch_between(&stream, &function, &launch, arguments, events) }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipLaunchKernel(
+    function: *const c_void,
+    grid: dim3,
+    block: dim3,
+    args: *mut *mut c_void,
+    shared: usize,
+    stream: hipStream_t,
+) -> hipError_t {
+    entry!(hipLaunchKernel(function, grid, block, args, shared, stream), {
+        let (stream, function) = (stream_of(stream)?, by_address(function)?);
+        // SAFETY: the arguments are the kernel's, and what the kernel does is the caller's responsibility.
+        unsafe { code::launch(&stream, &function, &shape(grid, block, shared), &pointers(args)) }
+    })
+}
+
+/// Either event may be null. With `hipExtAnyOrderLaunch` the kernel still runs in the stream's order.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipExtLaunchKernel(
+    function: *const c_void,
+    grid: dim3,
+    block: dim3,
+    args: *mut *mut c_void,
+    shared: usize,
+    stream: hipStream_t,
+    start: hipEvent_t,
+    stop: hipEvent_t,
+    flags: c_int,
+) -> hipError_t {
+    entry!(hipExtLaunchKernel(function, grid, block, args, shared, stream, start, stop, flags), {
+        let ((stream, events), function) = (timed(stream, [start, stop])?, by_address(function)?);
+        // SAFETY: the arguments are the kernel's, and what the kernel does is the caller's responsibility.
+        unsafe { code::launch_between(&stream, &function, &shape(grid, block, shared), &pointers(args), events) }
+    })
 }
 
 /// The arguments come in `params` or in `extra`, not in both.
@@ -125,26 +145,69 @@ pub unsafe extern "C" fn hipModuleLaunchKernel(
     entry!(
         hipModuleLaunchKernel(function, gridX, gridY, gridZ, blockX, blockY, blockZ, shared, stream, params, extra),
         {
-            let (stream, function) =
-                (stream_of(stream)?, Function::find(function as u64).ok_or(hipErrorInvalidHandle)?);
-            require(params.is_null() || extra.is_null())?;
-            let launch = Configuration {
-                blocks: [gridX, gridY, gridZ],
-                block: [blockX, blockY, blockZ],
-                dynamic_lds: shared,
-                cooperative: false,
-            };
-            // SAFETY: whichever is given holds the kernel's arguments, and what the kernel does is the caller's responsibility.
-            let launched = unsafe {
-                let pointers = Arguments::Pointers(params.cast_const().cast());
-                code::launch(
-                    &stream,
-                    &function,
-                    &launch,
-                    &if extra.is_null() { pointers } else { Arguments::Packed(packed(extra)?) },
-                )
-            };
-            launched.map_err(driver_style)
+            let (stream, function) = (stream_of(stream)?, by_handle(function)?);
+            let launch = Configuration::new([gridX, gridY, gridZ], [blockX, blockY, blockZ], shared as usize);
+            // SAFETY: the arguments are the kernel's, and what the kernel does is the caller's responsibility.
+            unsafe { code::launch(&stream, &function, &launch, &either(params, extra)?) }.map_err(driver_style)
+        }
+    )
+}
+
+/// The grid is counted in work-items. It may end in partial blocks, unless the kernel was built for whole ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipExtModuleLaunchKernel(
+    function: hipFunction_t,
+    itemsX: u32,
+    itemsY: u32,
+    itemsZ: u32,
+    blockX: u32,
+    blockY: u32,
+    blockZ: u32,
+    shared: usize,
+    stream: hipStream_t,
+    params: *mut *mut c_void,
+    extra: *mut *mut c_void,
+    start: hipEvent_t,
+    stop: hipEvent_t,
+    flags: u32,
+) -> hipError_t {
+    entry!(
+        hipExtModuleLaunchKernel(
+            function, itemsX, itemsY, itemsZ, blockX, blockY, blockZ, shared, stream, params, extra, start, stop, flags
+        ),
+        {
+            let sizes = [[itemsX, itemsY, itemsZ], [blockX, blockY, blockZ]];
+            // SAFETY: the arguments are the kernel's, and what the kernel does is the caller's responsibility.
+            unsafe { launch_items(function, sizes, shared, stream, &either(params, extra)?, [start, stop]) }
+        }
+    )
+}
+
+/// `hipExtModuleLaunchKernel` with no flags.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipHccModuleLaunchKernel(
+    function: hipFunction_t,
+    itemsX: u32,
+    itemsY: u32,
+    itemsZ: u32,
+    blockX: u32,
+    blockY: u32,
+    blockZ: u32,
+    shared: usize,
+    stream: hipStream_t,
+    params: *mut *mut c_void,
+    extra: *mut *mut c_void,
+    start: hipEvent_t,
+    stop: hipEvent_t,
+) -> hipError_t {
+    entry!(
+        hipHccModuleLaunchKernel(
+            function, itemsX, itemsY, itemsZ, blockX, blockY, blockZ, shared, stream, params, extra, start, stop
+        ),
+        {
+            let sizes = [[itemsX, itemsY, itemsZ], [blockX, blockY, blockZ]];
+            // SAFETY: the arguments are the kernel's, and what the kernel does is the caller's responsibility.
+            unsafe { launch_items(function, sizes, shared, stream, &either(params, extra)?, [start, stop]) }
         }
     )
 }

@@ -22,17 +22,25 @@ unsafe fn load_data(module: *mut hipModule_t, image: *const c_void) -> Result<()
     unsafe { store(module, Module::load_from(image as u64)? as hipModule_t) }
 }
 
+/// Gives `unreadable` for a file that cannot be read.
+///
+/// # Safety
+/// `path` is null or a C string.
+pub(super) unsafe fn load_file(path: *const c_char, unreadable: hipError_t) -> Result<u64> {
+    require(!path.is_null())?;
+    // SAFETY: as this function requires.
+    let path = unsafe { CStr::from_ptr(path) };
+    require(!path.is_empty())?;
+    Module::load(&std::fs::read(os::path(path)).map_err(|_| unreadable)?)
+}
+
 /// Takes a code object or an offload bundle, plain or compressed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hipModuleLoad(module: *mut hipModule_t, path: *const c_char) -> hipError_t {
     entry!(hipModuleLoad(module, path), {
-        require(!module.is_null() && !path.is_null())?;
-        // SAFETY: `path` is a C string.
-        let path = unsafe { CStr::from_ptr(path) };
-        require(!path.is_empty())?;
-        let image = std::fs::read(os::path(path)).map_err(|_| hipErrorFileNotFound)?;
-        // SAFETY: `module` is null or a place for the result.
-        unsafe { store(module, Module::load(&image)? as hipModule_t) }
+        require(!module.is_null())?;
+        // SAFETY: `module` is a place for the result, and `path` is null or a C string.
+        unsafe { store(module, load_file(path, hipErrorFileNotFound)? as hipModule_t) }
     })
 }
 
@@ -56,6 +64,23 @@ pub unsafe extern "C" fn hipModuleLoadDataEx(
     entry!(hipModuleLoadDataEx(module, image), {
         // SAFETY: the caller passes a place for the result and an image, or null for either.
         unsafe { load_data(module, image) }
+    })
+}
+
+/// Takes all that `hipModuleLoadData` takes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipModuleLoadFatBinary(module: *mut hipModule_t, image: *const c_void) -> hipError_t {
+    entry!(hipModuleLoadFatBinary(module, image), {
+        // SAFETY: the caller passes a place for the result and an image, or null for either.
+        unsafe { load_data(module, image) }
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipModuleGetFunctionCount(count: *mut c_uint, module: hipModule_t) -> hipError_t {
+    entry!(hipModuleGetFunctionCount(count, module), {
+        // SAFETY: `count` is null or a place for the result.
+        unsafe { store(count, find(module)?.kernel_count()?) }
     })
 }
 

@@ -171,7 +171,7 @@ fn attribute_of(device: &Device, attribute: hipDeviceAttribute_t) -> Result<c_in
         hipDeviceAttributeFineGrainSupport => device.has_coherent_memory().into(),
         hipDeviceAttributeWallClockRate => CLOCK_KILOHERTZ,
         hipDeviceAttributeVirtualMemoryManagementSupported => device.has_virtual_memory().into(),
-        hipDeviceAttributeCanUseStreamWaitValue => 0,
+        hipDeviceAttributeCanUseStreamWaitValue => 1,
         _ => return Err(hipErrorInvalidValue.into()),
     })
 }

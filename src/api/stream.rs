@@ -15,7 +15,7 @@ use crate::runtime::stream::{self, Stream};
 unsafe fn create(handle: *mut hipStream_t, flags: c_uint, priority: c_int) -> Result<()> {
     require(!handle.is_null() && flags <= hipStreamNonBlocking)?;
     // SAFETY: `handle` is null or a place for the result.
-    unsafe { store(handle, stream::create(flags == hipStreamNonBlocking, priority)? as hipStream_t) }
+    unsafe { store(handle, stream::create(flags == hipStreamNonBlocking, priority, None)? as hipStream_t) }
 }
 
 /// A stream whose progress the program may ask about.
@@ -43,7 +43,7 @@ pub unsafe extern "C" fn hipStreamCreateWithFlags(stream: *mut hipStream_t, flag
     })
 }
 
-/// The priority is a hint. It is kept, and does not change the order in which work runs.
+/// On a driver with four queues or more, streams of the greatest priority get one that later ordinary streams keep off.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hipStreamCreateWithPriority(
     stream: *mut hipStream_t,

@@ -23,7 +23,7 @@ pub const ZERO: usize = 15;
 pub const PACKET: usize = 16;
 /// The packet's workgroup size: x and y in this word, z in the low half of the next.
 pub const PACKET_BLOCK: usize = PACKET + 1;
-/// The packet's grid size in work-items: x, y and z. It is a whole number of workgroups.
+/// The packet's grid size in work-items: x, y and z. Along each, the last workgroup can be a partial one.
 pub const PACKET_GRID: usize = PACKET + 3;
 /// The packet's private segment size in bytes: the fixed part, plus the stack of a kernel that has a dynamic one.
 pub const PACKET_SCRATCH_BYTES: usize = PACKET + 6;

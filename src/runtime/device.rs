@@ -21,6 +21,8 @@ static DEVICES: OnceLock<Result<Vec<Device>>> = OnceLock::new();
 
 thread_local! {
     static CURRENT: Cell<usize> = const { Cell::new(0) };
+    /// Whether the thread has chosen its device, and does not just have a default one.
+    static CHOSEN: Cell<bool> = const { Cell::new(false) };
 }
 
 /// A logical device. Nothing assumes that its adapter is its alone.
@@ -58,7 +60,14 @@ pub fn current() -> Result<&'static Device> {
 }
 
 pub fn set_current(ordinal: i32) -> Result<()> {
-    get(ordinal).map(|_| CURRENT.set(ordinal as usize))
+    get(ordinal).map(|_| CURRENT.set(ordinal as usize))?;
+    CHOSEN.set(true);
+    Ok(())
+}
+
+/// Makes a device the thread's, unless the thread has chosen one.
+pub fn set_default(ordinal: i32) -> Result<()> {
+    get(ordinal).map(|_| CURRENT.set(if CHOSEN.get() { CURRENT.get() } else { ordinal as usize }))
 }
 
 /// The context of the thread's device.
@@ -95,6 +104,10 @@ impl Device {
 
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.context.read().is_some()
     }
 
     /// The context, or the error that has made it unusable.

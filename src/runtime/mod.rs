@@ -2,6 +2,7 @@
 
 pub mod code;
 mod context;
+pub mod context_stack;
 pub mod device;
 mod discovery;
 mod error;

@@ -27,6 +27,8 @@ pub struct Processors {
     pub shared_bytes: u32,
     /// The most waves that the device can hold. If this is not known, the other figures are guesses.
     pub most_waves: Option<u32>,
+    /// Whether grids on two of the adapter's devices can wait for each other. They then share its multiprocessors.
+    pub grids_meet: bool,
 }
 
 impl Processors {
@@ -46,7 +48,16 @@ impl Processors {
         // Lavapipe may count more cores than this process has the use of.
         let on_cpu = (adapter.kind == AdapterKind::Cpu).then_some(MOST_CPU_THREADS * MOST_THREADS / 32);
         let most_waves = waves.map(|waves| waves * count).or(on_cpu);
-        Self { count, threads, blocks, lds_bytes: MOST_LDS_BYTES, shared_bytes: limits.shared_bytes, most_waves }
+        let grids_meet = adapter.kind == AdapterKind::Cpu && adapter.has(Ability::CoherentSystemMemory);
+        Self {
+            count,
+            threads,
+            blocks,
+            lds_bytes: MOST_LDS_BYTES,
+            shared_bytes: limits.shared_bytes,
+            most_waves,
+            grids_meet,
+        }
     }
 }
 
@@ -159,6 +170,11 @@ impl Device {
             localL1CacheSupported: 1,
 
             cooperativeLaunch: processors.most_waves.is_some().into(),
+            cooperativeMultiDeviceLaunch: processors.grids_meet.into(),
+            cooperativeMultiDeviceUnmatchedFunc: processors.grids_meet.into(),
+            cooperativeMultiDeviceUnmatchedGridDim: processors.grids_meet.into(),
+            cooperativeMultiDeviceUnmatchedBlockDim: processors.grids_meet.into(),
+            cooperativeMultiDeviceUnmatchedSharedMem: processors.grids_meet.into(),
             streamPrioritiesSupported: 1,
             concurrentKernels: queues,
             deviceOverlap: queues,

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::sync::Arc;
+use std::sync::atomic::AtomicU32;
 
 use super::graph::capture;
 use super::handles::Handles;
@@ -24,12 +25,15 @@ pub struct Stream {
     pub context: Arc<Context>,
     sequence: Arc<Sequence>,
     pub priority: i32,
+    /// The compute units that the program has named, a bit for each. Vulkan cannot keep work off the others.
+    pub compute_units: Option<Arc<[u32]>>,
 }
 
 /// Makes a stream on the thread's device, and returns its handle.
-pub fn create(non_blocking: bool, priority: i32) -> Result<u64> {
+pub fn create(non_blocking: bool, priority: i32, compute_units: Option<Arc<[u32]>>) -> Result<u64> {
     let role = if non_blocking { Role::NonBlocking } else { Role::Blocking };
-    Ok(STREAMS.insert(Stream::new(device::context()?, role, priority.clamp(GREATEST_PRIORITY, LEAST_PRIORITY))))
+    let stream = Stream::new(device::context()?, role, priority.clamp(GREATEST_PRIORITY, LEAST_PRIORITY));
+    Ok(STREAMS.insert(Stream { compute_units, ..stream }))
 }
 
 /// The stream's work goes on to its end.
@@ -44,7 +48,12 @@ pub(super) fn destroy_all(context: &Arc<Context>) {
 
 impl Stream {
     fn new(context: Arc<Context>, role: Role, priority: i32) -> Self {
-        Self { sequence: Sequence::new(&context.engine, role), context, priority }
+        let sequence = Sequence::with_urgency(&context.engine, role, priority == GREATEST_PRIORITY);
+        Self { priority, ..Self::over(sequence, context) }
+    }
+
+    fn over(sequence: Arc<Sequence>, context: Arc<Context>) -> Self {
+        Self { sequence, context, priority: 0, compute_units: None }
     }
 
     pub fn find(handle: u64) -> Result<Self> {
@@ -55,11 +64,11 @@ impl Stream {
     }
 
     pub fn null(context: Arc<Context>) -> Self {
-        Self { sequence: context.null.clone(), context, priority: 0 }
+        Self::over(context.null.clone(), context)
     }
 
     pub(super) fn internal(context: Arc<Context>) -> Self {
-        Self { sequence: context.internal.clone(), context, priority: 0 }
+        Self::over(context.internal.clone(), context)
     }
 
     /// A stream with no handle, which is ordered against no other.
@@ -84,6 +93,16 @@ impl Stream {
 
     pub fn flags(&self) -> u32 {
         if self.sequence.role == Role::NonBlocking { hipStreamNonBlocking } else { hipStreamDefault }
+    }
+
+    /// A number that no other stream of the process ever has.
+    pub fn id(&self) -> u64 {
+        self.sequence.id
+    }
+
+    /// How threads wait for the stream: one of the `hipDeviceSchedule` flags.
+    pub fn schedule(&self) -> &AtomicU32 {
+        &self.sequence.schedule
     }
 
     pub(super) fn role(&self) -> Role {
@@ -126,6 +145,12 @@ impl Stream {
     /// Runs a function on another thread when the stream gets there. It is told whether the device has failed.
     pub fn call(&self, function: impl Fn(Result<()>) + Send + Sync + 'static) {
         self.enqueue([Command::Host(HostFunction::new(function))]);
+    }
+
+    /// Holds the stream's later commands, and no other stream's, until a condition holds. It is asked on another thread
+    /// from when the stream gets there, and may block for a moment. Its error becomes the device's.
+    pub fn hold_until(&self, condition: impl Fn() -> Result<bool> + Send + Sync + 'static) {
+        self.enqueue([Command::hold_until(condition)]);
     }
 
     /// The points that make the stream finished. The null stream is so only when the blocking ones are too.

@@ -17,9 +17,18 @@ const LDS_GRANULE: u32 = 512;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Variant {
     fixed: SmallVec<[u32; 6]>,
+    /// The size of the blocks that run, if it is less than what the launch block tells them.
+    partial: Option<[u16; 3]>,
     shared_bytes: u32,
     scratch_bytes: u32,
     low_zeros: SmallVec<[u8; 16]>,
+}
+
+impl Variant {
+    /// The same for the partial blocks at the far edges of a grid, if those have a size.
+    pub fn for_partial(self, size: Option<[u32; 3]>) -> Self {
+        Self { partial: size.map(|size| size.map(|extent| extent as u16)), ..self }
+    }
 }
 
 /// A variant, as the passes want it.
@@ -73,6 +82,7 @@ impl Variants {
         let rounded = wanted.checked_next_multiple_of(LDS_GRANULE).filter(|&bytes| bytes < features.max_shared_bytes);
         Variant {
             fixed: self.fixed.iter().map(|&index| word(index as usize)).collect(),
+            partial: None,
             shared_bytes: rounded.unwrap_or(wanted),
             scratch_bytes: word(launch::PACKET_SCRATCH_BYTES),
             low_zeros: low_zeros.collect(),
@@ -81,8 +91,9 @@ impl Variants {
 
     pub fn facts(&self, variant: &Variant) -> Facts {
         let (xy, z) = (variant.fixed[0], variant.fixed[1]);
+        let whole = [xy & 0xffff, xy >> 16, z & 0xffff].map(|extent| extent.max(1));
         Facts {
-            block: [xy & 0xffff, xy >> 16, z & 0xffff].map(|extent| extent.max(1)),
+            block: variant.partial.map_or(whole, |size| size.map(u32::from)),
             shared_bytes: variant.shared_bytes,
             scratch_bytes: variant.scratch_bytes,
             hostcall_word: self.hostcall,

@@ -235,3 +235,22 @@ CASE(into_a_graph_with_dependency_updates) {
     run(graph);
     c.expect("sum", all(168));
 }
+
+CASE(an_edge_with_data_is_a_full_dependency) {
+    Buffer<u32> data(N, zero);
+    hipGraph_t graph = new_graph();
+    hipGraphNode_t first = add_step(graph, data.dev, 1), empty;
+    HIP_OK(hipGraphAddEmptyNode(&empty, graph, nullptr, 0));
+    hipStream_t stream = new_stream();
+    auto begin = [&](hipGraphNode_t after, hipGraphEdgeData edge) {
+        return hipStreamBeginCaptureToGraph(stream, graph, &after, &edge, 1, hipStreamCaptureModeGlobal);
+    };
+    hipGraphEdgeData early = {hipGraphKernelNodePortProgrammatic, {}, 0, hipGraphDependencyTypeProgrammatic};
+    HIP_GIVES(hipErrorInvalidValue, begin(empty, early));
+    HIP_GIVES(hipErrorInvalidValue, begin(first, {0, {}, 1, 0}));
+    HIP_OK(begin(first, early));
+    launch_step(stream, data.dev, 2);
+    CHECK_EQ(edge_count(end_capture(stream)), 1);
+    run(graph);
+    data.expect("data", all(12));
+}

@@ -1,7 +1,7 @@
 // Code objects that the program loads itself.
 // module: modules.module.hip
 // variants: -O3 | -O3 --offload-compress -DCOMPRESSED
-#include "../check.h"
+#include "../hip7.h"
 
 static const char* path() {
     static char text[4100];
@@ -122,4 +122,44 @@ CASE(module_errors) {
     CHECK_EQ(limit, 64);
     HIP_OK(hipModuleUnload(module));
     HIP_GIVES(hipErrorNotFound, hipModuleUnload(module));
+}
+
+CASE(a_kernel_built_for_whole_blocks_refuses_partial_ones) {
+    hipFunction_t advance = function(load(), "advance");
+    auto launch = (hipError_t(*)(hipFunction_t, u32, u32, u32, u32, u32, u32, size_t, void*, void*, void*, void*, void*, u32))
+        look_up("hipExtModuleLaunchKernel");
+    HIP_GIVES(hipErrorInvalidValue, launch(advance, 65, 1, 1, 64, 1, 1, 0, nullptr, nullptr, nullptr, nullptr, nullptr, 0));
+}
+
+CASE(a_fat_binary_and_its_count_of_functions) {
+    hipModule_t module;
+    unsigned count = 0;
+    HIP_OK(later(hipModuleLoadFatBinary)(&module, Image().bytes));
+    HIP_OK(later(hipModuleGetFunctionCount)(&count, module));
+    CHECK_EQ(count, 3);
+    check_combine(module, 200);
+    HIP_OK(hipModuleUnload(module));
+    HIP_GIVES(hipErrorInvalidHandle, later(hipModuleGetFunctionCount)(&count, module));
+}
+
+CASE(libraries) {
+    void *library, *kernel;
+    auto from_file = later(hipLibraryLoadFromFile);
+    HIP_GIVES(hipErrorInvalidValue, from_file(&library, "missing.co", nullptr, nullptr, 0, nullptr, nullptr, 0));
+    for (bool file : {false, true}) {
+        HIP_OK(file ? from_file(&library, path(), nullptr, nullptr, 0, nullptr, nullptr, 0)
+                    : later(hipLibraryLoadData)(&library, Image().bytes, nullptr, nullptr, 0, nullptr, nullptr, 0));
+        unsigned count = 0;
+        HIP_OK(later(hipLibraryGetKernelCount)(&count, library));
+        CHECK_EQ(count, 3);
+        HIP_GIVES(hipErrorNotFound, later(hipLibraryGetKernel)(&kernel, library, "missing"));
+        HIP_OK(later(hipLibraryGetKernel)(&kernel, library, "reverse"));
+        Buffer<int> data(40, [](int i) { return i; });
+        void* arguments[] = {&data.dev};
+        HIP_OK(hipLaunchKernel(kernel, 1, 40, arguments, data.bytes(), nullptr));
+        HIP_OK(later(hipLibraryUnload)(library));
+        data.expect("data", [](int i) { return 39 - i; });
+        HIP_GIVES(hipErrorInvalidHandle, later(hipLibraryUnload)(library));
+        HIP_GIVES(hipErrorInvalidDeviceFunction, hipLaunchKernel(kernel, 1, 40, arguments, data.bytes(), nullptr));
+    }
 }

@@ -3,16 +3,24 @@
 use std::ffi::{c_uint, c_ulonglong};
 use std::ptr::{null, null_mut};
 
-use super::handles;
+use super::{handles, operation_of};
 use crate::abi::*;
 use crate::api::boundary::store;
-use crate::api::convert::{load, offer, require, stream_of};
-use crate::runtime::graph::Graph;
+use crate::api::convert::{list, load, offer, require, stream_of};
+use crate::runtime::Result;
 use crate::runtime::graph::capture::{self, Info};
-use crate::runtime::{Error, Result};
+use crate::runtime::graph::{Graph, Operation};
 
 fn valid(mode: hipStreamCaptureMode) -> Result<hipStreamCaptureMode> {
     require(mode <= hipStreamCaptureModeRelaxed).map(|()| mode)
+}
+
+/// Only a kernel has ports besides the default one, and no node has a port to come in by.
+fn check_edge(from: u64, edge: &hipGraphEdgeData) -> Result<()> {
+    let (port, kind) = (c_uint::from(edge.from_port), c_uint::from(edge.r#type));
+    require(edge.reserved == [0; 5] && edge.to_port == 0)?;
+    require(port <= hipGraphKernelNodePortLaunchCompletion && kind <= hipGraphDependencyTypeProgrammatic)?;
+    require(port | kind == 0 || matches!(operation_of(from as hipGraphNode_t)?, Operation::Kernel(_)))
 }
 
 /// Stores the status, and for an active capture its id. Returns that capture.
@@ -43,7 +51,7 @@ pub extern "C" fn hipStreamBeginCapture(stream: hipStream_t, mode: hipStreamCapt
     entry!(hipStreamBeginCapture(stream, mode), capture::begin(&stream_of(stream)?, valid(mode)?, &Graph::new(), &[]))
 }
 
-/// As on AMD's runtime, edges have no data: `edges` must be null.
+/// An edge's data can only let its later node start early, so each becomes a full dependency.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hipStreamBeginCaptureToGraph(
     stream: hipStream_t,
@@ -54,19 +62,12 @@ pub unsafe extern "C" fn hipStreamBeginCaptureToGraph(
     mode: hipStreamCaptureMode,
 ) -> hipError_t {
     entry!(hipStreamBeginCaptureToGraph(stream, graph, dependencies, edges, count, mode), {
-        if !edges.is_null() {
-            return Err(Error::new(hipErrorNotSupported));
-        }
         require(dependencies.is_null() || count > 0)?;
-        // SAFETY: `dependencies` is null or holds `count` handles.
-        unsafe {
-            capture::begin(
-                &stream_of(stream)?,
-                valid(mode)?,
-                &Graph::find(graph as u64)?,
-                handles(dependencies, count)?,
-            )
-        }
+        // SAFETY: each list is null or has `count` entries.
+        let (nodes, edges) =
+            unsafe { (handles(dependencies, count)?, list(edges, if edges.is_null() { 0 } else { count })?) };
+        nodes.iter().zip(edges).try_for_each(|(&node, edge)| check_edge(node, edge))?;
+        capture::begin(&stream_of(stream)?, valid(mode)?, &Graph::find(graph as u64)?, nodes)
     })
 }
 

@@ -5,8 +5,8 @@ use crate::abi::*;
 use crate::api::boundary::store;
 use crate::api::convert::{load, require};
 use crate::api::function::by_address;
-use crate::api::launch::packed;
-use crate::runtime::code::{Arguments, Configuration};
+use crate::api::launch::either;
+use crate::runtime::code::Configuration;
 use crate::runtime::graph::{Attributes, Kernel, Node, Operation};
 use crate::runtime::stream::{GREATEST_PRIORITY, LEAST_PRIORITY};
 use crate::runtime::{Result, device};
@@ -16,14 +16,10 @@ use crate::runtime::{Result, device};
 pub(super) unsafe fn operation(params: hipKernelNodeParams) -> Result<Operation> {
     let [blocks, block] = [params.gridDim, params.blockDim].map(|size| [size.x, size.y, size.z]);
     require(!params.func.is_null() && !blocks.contains(&0) && !block.contains(&0))?;
-    require(params.kernelParams.is_null() || params.extra.is_null())?;
-    let launch = Configuration { blocks, block, dynamic_lds: params.sharedMemBytes, cooperative: false };
+    let launch = Configuration::new(blocks, block, params.sharedMemBytes as usize);
     // SAFETY: as this function requires.
     unsafe {
-        let arguments = match params.extra.is_null() {
-            true => Arguments::Pointers(params.kernelParams.cast_const().cast()),
-            false => Arguments::Packed(packed(params.extra)?),
-        };
+        let arguments = either(params.kernelParams, params.extra)?;
         Kernel::new(device::context()?, &by_address(params.func)?, &launch, &arguments).map(Operation::Kernel)
     }
 }

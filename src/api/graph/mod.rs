@@ -1,5 +1,6 @@
 //! Graphs, with what their functions share.
 
+pub(super) mod batch;
 pub(super) mod capture;
 pub(super) mod copy;
 pub(super) mod fill;
@@ -11,7 +12,7 @@ pub(super) mod structure;
 pub(super) mod user_object;
 
 use super::boundary::store;
-use super::convert::{load, require};
+use super::convert::{list, load, require};
 use crate::abi::*;
 use crate::runtime::Result;
 use crate::runtime::graph::{Graph, Instance, Node, Operation};
@@ -19,9 +20,8 @@ use crate::runtime::graph::{Graph, Instance, Node, Operation};
 /// # Safety
 /// `nodes` is null or holds `count` handles, which last for `'a`.
 unsafe fn handles<'a>(nodes: *const hipGraphNode_t, count: usize) -> Result<&'a [u64]> {
-    require(count == 0 || !nodes.is_null() && nodes.is_aligned() && count <= isize::MAX as usize / size_of::<u64>())?;
     // SAFETY: as this function requires, and a handle is a 64-bit number.
-    Ok(if count == 0 { &[] } else { unsafe { std::slice::from_raw_parts(nodes.cast(), count) } })
+    unsafe { list(nodes.cast(), count) }
 }
 
 /// Stores how many nodes there are if `list` is null. Otherwise fills its `*count` places, with null after the last

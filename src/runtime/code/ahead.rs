@@ -62,7 +62,7 @@ impl Translator {
         let kernel = &object.kernel(name).map_err(|error| error.to_string())?;
         let make = if self.keeps { translate::Kernel::cached } else { translate::Kernel::new };
         let translated = make(object, kernel, &self.features).map_err(|error| error.to_string())?;
-        let launch = |block| Configuration { blocks: [USUAL_BLOCKS; 3], block, dynamic_lds: 0, cooperative: false };
+        let launch = |block| Configuration::new([USUAL_BLOCKS; 3], block, 0);
         let mut launches: Vec<_> = blocks.iter().copied().map(launch).filter(|it| it.check(kernel).is_ok()).collect();
         if launches.is_empty() {
             launches.push(launch(likely_block(kernel)));

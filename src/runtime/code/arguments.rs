@@ -52,7 +52,7 @@ pub unsafe fn block(kernel: &Kernel, launch: &Configuration, stack_bytes: u32, a
     block[APERTURES..][..2].copy_from_slice(&[SHARED_APERTURE, PRIVATE_APERTURE]);
     block[PACKET] = PACKET_HEADER | DIMENSIONS << 16;
     block[PACKET_BLOCK..][..2].copy_from_slice(&[x | y << 16, z]);
-    (0..3).for_each(|axis| block[PACKET_GRID + axis] = launch.blocks[axis] * launch.block[axis]);
+    (0..3).for_each(|axis| block[PACKET_GRID + axis] = launch.items(axis) as u32);
     block[PACKET_SCRATCH_BYTES] =
         kernel.scratch_size.saturating_add(if kernel.uses_dynamic_stack { stack_bytes } else { 0 });
     block[PACKET_LDS_BYTES] = kernel.lds_size + launch.dynamic_lds;
@@ -89,15 +89,18 @@ pub unsafe fn block(kernel: &Kernel, launch: &Configuration, stack_bytes: u32, a
     Ok(block)
 }
 
-/// Offsets and remainders are zero, and the addresses of services are filled in later.
+/// Offsets are zero, and the addresses of services are filled in later.
 fn hidden(kind: ValueKind, launch: &Configuration) -> u64 {
     u64::from(match kind {
-        ValueKind::HiddenBlockCountX => launch.blocks[0],
-        ValueKind::HiddenBlockCountY => launch.blocks[1],
-        ValueKind::HiddenBlockCountZ => launch.blocks[2],
+        ValueKind::HiddenBlockCountX => launch.whole_blocks(0),
+        ValueKind::HiddenBlockCountY => launch.whole_blocks(1),
+        ValueKind::HiddenBlockCountZ => launch.whole_blocks(2),
         ValueKind::HiddenGroupSizeX => launch.block[0],
         ValueKind::HiddenGroupSizeY => launch.block[1],
         ValueKind::HiddenGroupSizeZ => launch.block[2],
+        ValueKind::HiddenRemainderX => launch.remainder[0],
+        ValueKind::HiddenRemainderY => launch.remainder[1],
+        ValueKind::HiddenRemainderZ => launch.remainder[2],
         ValueKind::HiddenGridDims => DIMENSIONS,
         ValueKind::HiddenDynamicLdsSize => launch.dynamic_lds,
         ValueKind::HiddenPrivateBase => PRIVATE_APERTURE,

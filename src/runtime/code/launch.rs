@@ -7,50 +7,19 @@ use smallvec::SmallVec;
 
 use super::arguments::{self, set_address};
 use super::loaded::LoadedKernel;
-use super::{Arguments, Function, occupancy};
-use crate::abi::*;
+use super::{Arguments, Configuration, Function, cooperative};
+use crate::abi::hipErrorInvalidHandle;
 use crate::code_object::{Kernel, ValueKind};
+use crate::runtime::event::Event;
 use crate::runtime::graph::{self, Operation, capture};
 use crate::runtime::memory::{Span, peer};
-use crate::runtime::properties::{MOST_LDS_BYTES, MOST_THREADS, Processors};
 use crate::runtime::schedule::{Command, Dispatch, Input};
 use crate::runtime::stream::Stream;
-use crate::runtime::{Context, Error, Result, services};
+use crate::runtime::{Context, Result};
 use crate::translate::argument_word;
 use crate::translate::launch::{ARGUMENTS, FAULT_ADDRESS, GRID_SYNC_ADDRESS, GROUP_BASE, GROUP_COUNT, IMAGE_BASE};
 
 pub type Commands = SmallVec<[Command; 1]>;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Configuration {
-    /// The grid's size in blocks.
-    pub blocks: [u32; 3],
-    pub block: [u32; 3],
-    pub dynamic_lds: u32,
-    /// Whether all blocks must be resident together.
-    pub cooperative: bool,
-}
-
-impl Configuration {
-    pub(in crate::runtime) fn check(&self, kernel: &Kernel) -> Result<()> {
-        let threads = self.block.iter().fold(1u32, |all, size| all.saturating_mul(*size));
-        // The dispatch packet counts work-items in 32 bits.
-        let countable = |axis: usize| self.blocks[axis].checked_mul(self.block[axis]).is_some_and(|items| items > 0);
-        if threads > MOST_THREADS || !(0..3).all(countable) {
-            return Err(hipErrorInvalidConfiguration.into());
-        }
-        if kernel.lds_size.saturating_add(self.dynamic_lds) > MOST_LDS_BYTES {
-            return Err(hipErrorInvalidValue.into());
-        }
-        // AMD's runtime gives this code for a block past the kernel's launch bounds.
-        if threads > kernel.max_flat_workgroup_size
-            || kernel.required_workgroup_size.is_some_and(|size| size != self.block)
-        {
-            return Err(hipErrorLaunchFailure.into());
-        }
-        Ok(())
-    }
-}
 
 /// Enqueues a kernel. Its first launch with each variant translates it.
 ///
@@ -73,6 +42,35 @@ pub unsafe fn launch(
     Ok(())
 }
 
+/// The same, between the records of two events, each of which is optional and comes with its handle.
+///
+/// # Safety
+/// As for [`launch`].
+pub unsafe fn launch_between(
+    stream: &Stream,
+    function: &Arc<Function>,
+    launch: &Configuration,
+    arguments: &Arguments,
+    [start, stop]: [Option<(Arc<Event>, u64)>; 2],
+) -> Result<()> {
+    if start.iter().chain(&stop).any(|(event, _)| !Arc::ptr_eq(event.context(), &stream.context)) {
+        return Err(hipErrorInvalidHandle.into());
+    }
+    if capture::is_capturing(stream) {
+        // SAFETY: as this function requires.
+        let kernel = unsafe { graph::Kernel::new(stream.context.clone(), function, launch, arguments) }?;
+        let [start, stop] = [start, stop].map(|event| event.map(|(event, handle)| Operation::Record(event, handle)));
+        let mut nodes = [start, Some(Operation::Kernel(kernel)), stop].into_iter().flatten();
+        return nodes.try_for_each(|node| capture::add(stream, node));
+    }
+    // This comes first, so that a launch that fails records nothing, and translating is no part of the time.
+    // SAFETY: as this function requires.
+    let commands = unsafe { commands(&stream.context, function, launch, arguments) }?;
+    start.map_or(Ok(()), |(event, _)| capture::record_event(&event, stream))?;
+    stream.enqueue(commands);
+    stop.map_or(Ok(()), |(event, _)| capture::record_event(&event, stream))
+}
+
 /// The commands of a launch, which can run more than once.
 ///
 /// # Safety
@@ -86,10 +84,13 @@ pub unsafe fn commands(
     let kernel = function.kernel()?;
     launch.check(kernel)?;
     let loaded = LoadedKernel::get(context, function)?;
+    let grid = launch.cooperative.then(|| cooperative::grid(context, kernel, &loaded, launch)).transpose()?;
     // SAFETY: as this function requires.
-    unsafe { dispatches(context, kernel, &loaded, launch, arguments) }
+    unsafe { dispatches(context, kernel, &loaded, launch, arguments, grid) }
 }
 
+/// A cooperative launch comes with the state of its `grid`.
+///
 /// # Safety
 /// As for [`launch`], and the configuration is valid.
 pub(super) unsafe fn dispatches(
@@ -98,57 +99,37 @@ pub(super) unsafe fn dispatches(
     loaded: &LoadedKernel,
     launch: &Configuration,
     arguments: &Arguments,
+    grid: Option<Arc<Span>>,
 ) -> Result<Commands> {
     let stack_bytes = context.engine.settings.stack_bytes.load(Ordering::Relaxed);
     // SAFETY: as this function requires.
     let mut block = unsafe { arguments::block(kernel, launch, stack_bytes, arguments) }?;
     peer::check_arguments(context, kernel, &block[ARGUMENTS..])?;
     set_address(&mut block, IMAGE_BASE, loaded.image.address());
-    let program = loaded.program(context, &block)?;
-    let parts = &program.kernel;
-    set_address(&mut block, FAULT_ADDRESS, parts.fault.as_ref().map_or(0, |word| word.address()));
+    if let Some(state) = &grid {
+        let hidden = argument_word(kernel, ValueKind::HiddenMultigridSyncArg).map(|word| word as usize);
+        hidden.into_iter().chain([GRID_SYNC_ADDRESS]).for_each(|word| set_address(&mut block, word, state.address()));
+    }
 
-    let grid = launch.cooperative.then(|| cooperate(context, kernel, loaded, launch, &mut block)).transpose()?;
-
-    let most = if launch.cooperative { u64::MAX } else { parts.needs.most_groups() };
-    let limits = narrow(context.adapter().limits.workgroup_count, launch.blocks, most);
     let mut commands = Commands::new();
-    for (base, groups) in split(launch.blocks, limits) {
-        block[GROUP_BASE..][..3].copy_from_slice(&base);
-        block[GROUP_COUNT..][..2].copy_from_slice(&groups[..2]);
-        let input = match parts.reads_block || parts.needs.any() || launch.cooperative {
-            true => Input::Block(block[..].into()),
-            false => Input::Push(parts.push_words.iter().map(|&at| block[at as usize]).collect()),
-        };
-        let _uses = [Some(loaded.image.start.span.clone()), grid.clone()];
-        commands.push(Command::Dispatch(Dispatch { program: program.clone(), groups, input, _uses }));
+    for region in launch.regions() {
+        let program = loaded.program(context, &block, region.partial)?;
+        let parts = &program.kernel;
+        set_address(&mut block, FAULT_ADDRESS, parts.fault.as_ref().map_or(0, |word| word.address()));
+        let most = if launch.cooperative { u64::MAX } else { parts.needs.most_groups() };
+        let limits = narrow(context.adapter().limits.workgroup_count, region.blocks, most);
+        for (base, groups) in split(region.blocks, limits) {
+            (0..3).for_each(|axis| block[GROUP_BASE + axis] = region.first[axis] + base[axis]);
+            block[GROUP_COUNT..][..2].copy_from_slice(&groups[..2]);
+            let input = match parts.reads_block || parts.needs.any() || launch.cooperative {
+                true => Input::Block(block[..].into()),
+                false => Input::Push(parts.push_words.iter().map(|&at| block[at as usize]).collect()),
+            };
+            let _uses = [Some(loaded.image.start.span.clone()), grid.clone()];
+            commands.push(Command::Dispatch(Dispatch { program: program.clone(), groups, input, _uses }));
+        }
     }
     Ok(commands)
-}
-
-/// Checks that a grid can be resident as a whole, and gives it the state of its barriers.
-fn cooperate(
-    context: &Context,
-    kernel: &Kernel,
-    loaded: &LoadedKernel,
-    launch: &Configuration,
-    block: &mut [u32],
-) -> Result<Arc<Span>> {
-    let processors = Processors::of(context.adapter());
-    if processors.most_waves.is_none() {
-        let cause = "this Vulkan driver does not tell how many blocks are resident, so launches cannot be cooperative";
-        return Err(Error::with_cause(hipErrorNotSupported, cause));
-    }
-    let (threads, lds) = (launch.block.iter().product(), launch.dynamic_lds.into());
-    let most = processors.count * occupancy::blocks_of(&processors, kernel, loaded.may_wait(), threads, lds);
-    let groups = launch.blocks.iter().fold(1u32, |all, count| all.saturating_mul(*count));
-    if groups > most {
-        return Err(hipErrorCooperativeLaunchTooLarge.into());
-    }
-    let state = services::grid::state(&context.engine.heaps, groups)?;
-    let hidden = argument_word(kernel, ValueKind::HiddenMultigridSyncArg).map(|word| word as usize);
-    hidden.into_iter().chain([GRID_SYNC_ADDRESS]).for_each(|word| set_address(block, word, state.address()));
-    Ok(Arc::new(state))
 }
 
 /// Lowers the limits of a dispatch until a piece of this grid has at most `most` blocks.

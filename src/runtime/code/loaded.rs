@@ -121,10 +121,10 @@ fn run_all(stream: &Stream, module: &Arc<Module>, image: &Arc<Allocation>, kind:
     for name in module.object()?.kernel_names_of_kind(kind) {
         let function = Function::new(module, name);
         let kernel = LoadedKernel::new(&stream.context, &function, image.clone())?;
-        let once = Configuration { blocks: [1; 3], block: [1; 3], dynamic_lds: 0, cooperative: false };
+        let once = Configuration::new([1; 3], [1; 3], 0);
         // SAFETY: no argument is read.
         stream.enqueue(unsafe {
-            launch::dispatches(&stream.context, function.kernel()?, &kernel, &once, &Arguments::Packed(&[]))
+            launch::dispatches(&stream.context, function.kernel()?, &kernel, &once, &Arguments::Packed(&[]), None)
         }?);
         stream.synchronize()?;
     }
@@ -155,9 +155,9 @@ impl LoadedKernel {
         self.translated.may_wait()
     }
 
-    /// The program that serves a launch block.
-    pub fn program(&self, context: &Context, block: &[u32]) -> Result<Arc<Program>> {
-        let variant = self.translated.variant(block);
+    /// The program that serves a launch block: its whole blocks, or its `partial` ones of this size.
+    pub fn program(&self, context: &Context, block: &[u32], partial: Option<[u32; 3]>) -> Result<Arc<Program>> {
+        let variant = self.translated.variant(block).for_partial(partial);
         if let Some(program) = self.programs.read().get(&variant) {
             return program.clone();
         }

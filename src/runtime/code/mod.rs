@@ -2,6 +2,8 @@
 
 mod ahead;
 mod arguments;
+mod configuration;
+mod cooperative;
 mod launch;
 mod loaded;
 mod module;
@@ -13,8 +15,10 @@ mod variants;
 pub use ahead::Translator;
 pub use arguments::Arguments;
 pub(super) use arguments::set_address;
+pub use configuration::Configuration;
+pub use cooperative::{Part, launch_on_several};
 pub(super) use launch::commands;
-pub use launch::{Configuration, launch};
+pub use launch::{launch, launch_between};
 pub(super) use loaded::LoadedCode;
 pub use loaded::variable;
 pub use module::{Function, Module};

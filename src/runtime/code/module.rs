@@ -1,5 +1,6 @@
 //! Modules and their functions, as they are on every device.
 
+use std::ffi::{CStr, CString};
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
@@ -8,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::{loaded, target};
 use crate::abi::*;
-use crate::code_object::{self, CodeObject, FatBinary, Kernel, Target};
+use crate::code_object::{self, CodeObject, FatBinary, Kernel, KernelKind, Target};
 use crate::runtime::handles::{Handles, unique_id};
 use crate::runtime::memory::{self, Allocation};
 use crate::runtime::{Error, Result, device};
@@ -38,6 +39,7 @@ pub struct Function {
     pub(in crate::runtime) id: u64,
     pub(super) module: Arc<Module>,
     pub(in crate::runtime) name: Arc<str>,
+    c_name: OnceLock<CString>,
     /// What the program names it with: its address on the host, or a handle.
     pub(super) handle: AtomicU64,
     /// Boxed, because a library registers thousands of kernels and runs few.
@@ -147,16 +149,26 @@ impl Module {
         self.object.get_or_init(read).as_ref().map_err(Clone::clone)
     }
 
+    /// The number of kernels that the program can launch.
+    pub fn kernel_count(&self) -> Result<u32> {
+        Ok(self.object()?.kernel_names_of_kind(KernelKind::Normal).count() as u32)
+    }
+
     /// The handle of a kernel, which is the same each time.
     pub fn function_handle(self: &Arc<Self>, name: &str) -> Result<u64> {
+        self.handle_of(name, || Function::new(self, name))
+    }
+
+    fn handle_of(&self, name: &str, function: impl FnOnce() -> Arc<Function>) -> Result<u64> {
         let mut functions = self.functions.lock();
         if let Some(&handle) = functions.get(name) {
             return Ok(handle);
         }
-        let function = Function::new(self, name);
+        let function = function();
         function.kernel()?;
         let handle = FUNCTIONS.insert(function.clone());
-        function.handle.store(handle, Ordering::Relaxed);
+        // A registered function keeps its address as its name.
+        _ = function.handle.compare_exchange(0, handle, Ordering::Relaxed, Ordering::Relaxed);
         functions.insert(function.name.clone(), handle);
         Ok(handle)
     }
@@ -170,6 +182,7 @@ impl Function {
             id: unique_id(),
             module: module.clone(),
             name: name.into(),
+            c_name: OnceLock::new(),
             kernel,
             most_dynamic_lds,
         })
@@ -177,6 +190,15 @@ impl Function {
 
     pub fn find(handle: u64) -> Option<Arc<Self>> {
         FUNCTIONS.get(handle)
+    }
+
+    /// The handle with which the module calls take a registered function.
+    pub fn module_handle(self: &Arc<Self>) -> Result<u64> {
+        self.module.handle_of(&self.name, || self.clone())
+    }
+
+    pub fn c_name(&self) -> &CStr {
+        self.c_name.get_or_init(|| CString::new(&*self.name).unwrap_or_default())
     }
 
     /// What the code object says about the kernel.
@@ -195,11 +217,11 @@ impl Function {
         Ok(device_bytes.saturating_sub(self.kernel()?.lds_size).min(self.most_dynamic_lds.load(Ordering::Relaxed)))
     }
 
-    /// As on AMD's runtime, this changes what is reported, and not what a launch may ask for.
     pub fn handle(&self) -> u64 {
         self.handle.load(Ordering::Relaxed)
     }
 
+    /// As on AMD's runtime, this changes what is reported, and not what a launch may ask for.
     pub fn set_most_dynamic_lds(&self, bytes: u32) {
         self.most_dynamic_lds.store(bytes, Ordering::Relaxed);
     }

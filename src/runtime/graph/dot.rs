@@ -65,6 +65,9 @@ fn describe(operation: &Operation) -> (String, Vec<(hipGraphDebugDotFlags, Strin
                 format!("{dst:?} value {value:#x} element {element} width {width} height {height} pitch {pitch}");
             with("MEMSET", hipGraphDebugDotFlagsMemsetNodeParams, line)
         }
+        Operation::Words(words) => {
+            with("BATCH_MEM_OP", hipGraphDebugDotFlagsVerbose, format!("{} operations", words.operations.len()))
+        }
         Operation::Host(function, data) => {
             with("HOST", hipGraphDebugDotFlagsHostNodeParams, format!("function {function:?} data {data:#x}"))
         }

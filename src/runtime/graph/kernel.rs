@@ -69,7 +69,7 @@ impl Kernel {
 
     pub(super) fn lower(&self) -> Result<Vec<Work>> {
         let arguments = Arguments::Packed(&self.arguments);
-        let launch = Configuration { cooperative: self.attributes.cooperative != 0, ..self.launch };
+        let launch = self.launch.cooperative(self.attributes.cooperative != 0);
         // SAFETY: the maker of the node vouched for the arguments.
         let commands = unsafe { code::commands(&self.context, &self.function, &launch, &arguments) }?;
         Ok(Work::on(&self.context, commands).collect())

@@ -6,6 +6,7 @@
 //! Locks are taken in this order: the captures or an instance; a graph; its child graphs. A user object's destructor
 //! may call HIP, so graphs and instances are dropped under none of them.
 
+mod branches;
 pub mod capture;
 mod dot;
 mod instance;
@@ -16,9 +17,11 @@ mod plan;
 mod structure;
 mod transfer;
 pub mod user_object;
+mod words;
 
 pub use instance::{Instance, Mismatch};
 pub use kernel::{Attributes, Kernel};
 pub use operation::Operation;
 pub use structure::{Graph, Node};
 pub use transfer::{Description, Memcpy, Memset};
+pub use words::Words;

@@ -4,7 +4,7 @@ use std::ffi::c_void;
 use std::sync::Arc;
 
 use super::memory::{Block, Request};
-use super::{Graph, Kernel, Memcpy, Memset};
+use super::{Graph, Kernel, Memcpy, Memset, Words};
 use crate::abi::*;
 use crate::runtime::Result;
 use crate::runtime::event::Event;
@@ -17,6 +17,7 @@ pub enum Operation {
     Kernel(Kernel),
     Memcpy(Memcpy),
     Memset(Memset),
+    Words(Words),
     /// A function of the program's, and its argument.
     Host(unsafe extern "C" fn(*mut c_void), usize),
     /// A graph that belongs to the node.
@@ -35,6 +36,7 @@ impl Operation {
             Self::Kernel(_) => hipGraphNodeTypeKernel,
             Self::Memcpy(_) => hipGraphNodeTypeMemcpy,
             Self::Memset(_) => hipGraphNodeTypeMemset,
+            Self::Words(_) => hipGraphNodeTypeBatchMemOp,
             Self::Host(..) => hipGraphNodeTypeHost,
             Self::Child(_) => hipGraphNodeTypeGraph,
             Self::Record(..) => hipGraphNodeTypeEventRecord,
@@ -57,6 +59,7 @@ impl Operation {
             Self::Kernel(ref kernel) => kernel.lower(),
             Self::Memcpy(ref copy) => copy.lower(),
             Self::Memset(ref fill) => fill.lower(),
+            Self::Words(ref words) => words.lower(),
             // SAFETY: the program gave this function for this data, to be called on any thread.
             Self::Host(function, data) => Ok(vec![Work::host(move || unsafe { function(data as *mut c_void) })]),
             _ => Ok(Vec::new()),

@@ -2,12 +2,13 @@
 //!
 //! A Vulkan barrier orders everything before it against everything after it. So each command gets the earliest level
 //! that its dependencies allow, and barriers stand only between levels. The levels between two steps on the host are
-//! recorded together.
+//! recorded together. A graph in which a node can hold its stream is run as [`branches`] instead.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use super::Operation;
-use super::instance::Snapshot;
+use super::instance::{Snapshot, Step};
+use super::{Operation, branches};
 use crate::runtime::event::Event;
 use crate::runtime::schedule::{Command, HostFunction, HostWork, Point, Replay, Work};
 use crate::runtime::stream::Stream;
@@ -16,8 +17,16 @@ use crate::runtime::{Context, Result};
 #[derive(Default)]
 pub(super) struct Plan {
     stages: Vec<Stage>,
+    /// The [`branches::Link`]s whose stages those are, in order. Most plans have none.
+    links: Vec<PlannedLink>,
     /// The memory nodes, each after those that it depends on.
     memory: Vec<Operation>,
+}
+
+struct PlannedLink {
+    stages: Range<usize>,
+    after: Vec<usize>,
+    branch: usize,
 }
 
 enum Stage {
@@ -38,11 +47,22 @@ pub(super) struct Launcher {
     latest: Option<(Stream, Point)>,
     /// For work on another device than the launch's, and for [`Launcher::keep`].
     own_streams: Vec<Stream>,
+    /// One for each branch of a plan that has links.
+    branches: Vec<Launcher>,
 }
 
 impl Plan {
     pub fn new(snapshot: &Snapshot) -> Result<Self> {
         let (mut plan, mut levels) = (Self::default(), Vec::new());
+        if branches::has_hold(snapshot) {
+            for branches::Link { step, after, branch } in branches::links(snapshot) {
+                let start = plan.stages.len();
+                let stages: Vec<_> = step.into_iter().flat_map(|step| plan.stages_of(step)).collect();
+                plan.stages.extend(stages);
+                plan.links.push(PlannedLink { stages: start..plan.stages.len(), after, branch });
+            }
+            return Ok(plan);
+        }
         plan.place(snapshot, 0, &mut levels);
         let mut run: Option<(Arc<Context>, Vec<Vec<Command>>)> = None;
         for mut level in levels {
@@ -74,25 +94,30 @@ impl Plan {
         let mut ends = Vec::with_capacity(snapshot.steps.len());
         for step in &snapshot.steps {
             let mut level = step.after.iter().map(|&index| ends[index]).max().unwrap_or(start);
-            let event = match &step.operation {
-                Operation::Record(event, _) => Some(Stage::Record(event.clone())),
-                Operation::Wait(event, _) => Some(Stage::Wait(event.clone())),
-                _ => None,
-            };
-            let pageable = matches!(&step.operation, Operation::Memcpy(copy) if copy.pageable_ends().contains(&true));
-            let work = step.work.iter().filter(|_| step.enabled).cloned().map(|work| match work {
-                Work::Device(context, command) => Stage::Device(context, command),
-                Work::Host(function) => Stage::Host(function, pageable),
-            });
-            for stage in work.chain(event) {
+            for stage in self.stages_of(step) {
                 levels.resize_with(levels.len().max(level + 1), Vec::new);
                 levels[level].push(stage);
                 level += 1;
             }
-            self.memory.extend(step.operation.block().map(|_| step.operation.clone()));
             ends.push(step.child.as_ref().map_or(level, |child| self.place(child, level, levels)));
         }
         ends.into_iter().max().unwrap_or(start)
+    }
+
+    /// Also notes the step if it is a memory node.
+    fn stages_of<'a>(&mut self, step: &'a Step) -> impl Iterator<Item = Stage> + use<'a> {
+        self.memory.extend(step.operation.block().map(|_| step.operation.clone()));
+        let event = match &step.operation {
+            Operation::Record(event, _) => Some(Stage::Record(event.clone())),
+            Operation::Wait(event, _) => Some(Stage::Wait(event.clone())),
+            _ => None,
+        };
+        let pageable = matches!(&step.operation, Operation::Memcpy(copy) if copy.pageable_ends().contains(&true));
+        let work = step.work.iter().filter(|_| step.enabled).cloned().map(move |work| match work {
+            Work::Device(context, command) => Stage::Device(context, command),
+            Work::Host(function) => Stage::Host(function, pageable),
+        });
+        work.chain(event)
     }
 
     fn record(&mut self, run: Option<(Arc<Context>, Vec<Vec<Command>>)>) -> Result<()> {
@@ -119,12 +144,41 @@ impl Launcher {
                 _ => {}
             }
         }
+        if plan.links.is_empty() {
+            return self.run(&plan.stages, stream);
+        }
+        // The caller must not wait for a point, because it may be the one to release a node.
+        self.run_branches(plan, stream).map(|()| None)
+    }
+
+    fn run_branches(&mut self, plan: &Plan, stream: &Stream) -> Result<()> {
+        let (start, mut ends) = (self.end_in(stream), Vec::<Point>::new());
+        for link in &plan.links {
+            self.branches.resize_with(self.branches.len().max(link.branch + 1), Self::default);
+            let branch = &mut self.branches[link.branch];
+            let own = branch.own_stream(&stream.context);
+            let before = link.after.iter().map(|&index| &ends[index]).chain(link.after.is_empty().then_some(&start));
+            before.for_each(|point| own.wait_for(point.clone()));
+            branch.run(&plan.stages[link.stages.clone()], &own)?;
+            ends.push(branch.end_in(&own));
+        }
+        self.enqueue(stream, ends.pop().map(Command::Wait));
+        Ok(())
+    }
+
+    /// The point of a stream that comes after all that it holds, and after all that the launcher has enqueued.
+    fn end_in(&mut self, stream: &Stream) -> Point {
+        self.enqueue(stream, None);
+        self.latest.as_ref().expect("it has just enqueued").1.clone()
+    }
+
+    fn run(&mut self, stages: &[Stage], stream: &Stream) -> Result<Option<Point>> {
         // Work on another stream starts only where this one has got to.
-        if !matches!(plan.stages.first(), Some(Stage::Device(context, _)) if Arc::ptr_eq(context, &stream.context)) {
+        if !matches!(stages.first(), Some(Stage::Device(context, _)) if Arc::ptr_eq(context, &stream.context)) {
             self.enqueue(stream, None);
         }
         let mut released = None;
-        for stage in &plan.stages {
+        for stage in stages {
             match stage {
                 Stage::Device(context, command) => {
                     let stream = self.stream_on(context, stream);

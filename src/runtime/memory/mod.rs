@@ -16,6 +16,7 @@ pub mod pool;
 mod reservation;
 mod span;
 mod transfer;
+mod word;
 
 pub(super) use across::on_owner;
 pub use allocation::{Allocation, Kind, allocate, find, free, register, unregister, usage};
@@ -26,3 +27,4 @@ pub(super) use free_list::FreeList;
 pub(super) use heap::Heaps;
 pub(super) use span::{Place, Span};
 pub(super) use transfer::TransferPrograms;
+pub use word::{Comparison, WordOperation};

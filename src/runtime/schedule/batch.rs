@@ -101,7 +101,7 @@ impl Batch {
                     // SAFETY: the first slot of the upload is aligned and has no other use.
                     unsafe { recording.timestamp((uploads().buffer(), uploads().address())) }?;
                 }
-                Command::Marker(_) | Command::Wait(_) | Command::Host(_) => {}
+                Command::Marker(_) | Command::Wait(_) | Command::Host(_) | Command::Hold(_) => {}
             }
         }
         Ok(Self { commands, recording, upload, provisions, stopwatch: None })

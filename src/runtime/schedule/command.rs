@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use smallvec::SmallVec;
 
+use super::hold::Condition;
 use super::{Point, Program, Replay};
 use crate::runtime::Result;
 use crate::runtime::memory::{Place, Span};
@@ -39,6 +40,8 @@ pub enum Command {
     Marker(Option<Arc<Timestamp>>),
     Wait(Point),
     Host(Arc<HostFunction>),
+    /// Made by [`Command::hold_until`].
+    Hold(Arc<Condition>),
 }
 
 /// One run of a shader, within the device's limits.

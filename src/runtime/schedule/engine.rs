@@ -2,15 +2,16 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::batch::Batch;
+use super::turns::Turns;
 use super::{Point, Role, Sequence, worker};
-use crate::abi::{hipDeviceScheduleBlockingSync, hipDeviceScheduleMask, hipDeviceScheduleYield};
+use crate::abi::{hipDeviceScheduleAuto, hipDeviceScheduleBlockingSync, hipDeviceScheduleMask, hipDeviceScheduleYield};
 use crate::runtime::device::Settings;
 use crate::runtime::memory::Heaps;
 use crate::runtime::services::Services;
@@ -32,8 +33,7 @@ pub struct Engine {
     /// multiprocessors that the other waits for.
     last_cooperative: Mutex<Option<(usize, u64)>>,
     queues: Vec<(Queue, Mutex<Watch>)>,
-    /// The number of streams that were given a queue.
-    streams: AtomicUsize,
+    turns: Turns,
     /// The sequences that have unfinished commands, by their id.
     pub(super) busy: Mutex<FxHashMap<u64, Arc<Sequence>>>,
     /// The first error of any command. No later command runs on the device.
@@ -58,7 +58,7 @@ impl Engine {
             services: Services::default(),
             last_cooperative: Mutex::default(),
             queues: queues.into_iter().map(|queue| (queue, Mutex::default())).collect(),
-            streams: AtomicUsize::new(0),
+            turns: Turns::default(),
             busy: Mutex::default(),
             fault: Mutex::default(),
             failed: AtomicBool::new(false),
@@ -66,15 +66,8 @@ impl Engine {
         }
     }
 
-    /// The null stream and the runtime have a queue each, if there are enough. Other streams take turns at the rest.
-    pub(super) fn choose_queue(&self, role: Role) -> usize {
-        let count = self.queues.len();
-        let reserved = 2.min(count - 1);
-        match role {
-            Role::Null => 0,
-            Role::Internal => 1.min(count - 1),
-            _ => reserved + self.streams.fetch_add(1, Ordering::Relaxed) % (count - reserved),
-        }
+    pub(super) fn choose_queue(&self, role: Role, urgent: bool) -> usize {
+        self.turns.choose(self.queues.len(), role, urgent)
     }
 
     pub(super) fn queue(&self, index: usize) -> &Queue {
@@ -138,9 +131,10 @@ impl Engine {
         _ = self.queue(queue).poll().map_err(|error| self.lose(error));
     }
 
-    /// Waits for a submission as the device's flags ask. Polling would only take a core from a CPU driver.
-    pub(super) fn wait(&self, queue: usize, number: u64) {
-        let schedule = self.settings.flags.load(Ordering::Relaxed) & hipDeviceScheduleMask;
+    /// Waits for a submission as `schedule` asks, or else the device's flags. Polling would only take a core from a CPU driver.
+    pub(super) fn wait(&self, queue: usize, number: u64, schedule: u32) {
+        let of_device = || self.settings.flags.load(Ordering::Relaxed) & hipDeviceScheduleMask;
+        let schedule = if schedule == hipDeviceScheduleAuto { of_device() } else { schedule };
         if schedule != hipDeviceScheduleBlockingSync && self.device.adapter.kind != AdapterKind::Cpu {
             let start = Instant::now();
             while self.ended(queue) < number && start.elapsed() < SPIN {

@@ -2,7 +2,7 @@
 //!
 //! A [`Sequence`] holds one stream's commands. It submits them in batches to one of the [`Engine`]'s queues, which it
 //! shares with other sequences. Only work that can end with no help from the host is ever submitted: a command that
-//! waits for a host function, for a pipeline, or for work that is itself held, stays in its sequence.
+//! waits for a host function, a condition, a pipeline, or work that is itself held, stays in its sequence.
 //!
 //! Whoever learns of progress moves a sequence on: the thread that enqueues, a thread that waits, or the worker that
 //! watches a busy queue. Locks are taken in this order: a sequence's state; then a queue's watch list, the engine's
@@ -11,10 +11,12 @@
 mod batch;
 mod command;
 mod engine;
+mod hold;
 mod program;
 mod replay;
 mod sequence;
 mod stopwatch;
+mod turns;
 pub(super) mod worker;
 
 pub use command::{Command, Dispatch, HostFunction, Input, Timestamp};

@@ -40,7 +40,7 @@ impl Command {
             // A trace times each command, so none is recorded ahead.
             _ if timeline::is_on() => false,
             Self::Dispatch(dispatch) => !services::is_served(dispatch),
-            _ => !matches!(self, Self::Marker(_) | Self::Wait(_) | Self::Host(_)),
+            _ => !matches!(self, Self::Marker(_) | Self::Wait(_) | Self::Host(_) | Self::Hold(_)),
         }
     }
 }

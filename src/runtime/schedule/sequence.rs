@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 
 use parking_lot::{Condvar, Mutex};
 use rustc_hash::FxHashMap;
@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 
 use super::batch::Batch;
 use super::{Command, Engine, worker};
+use crate::abi::hipDeviceScheduleAuto;
 use crate::runtime::Result;
 use crate::runtime::handles::unique_id;
 
@@ -37,6 +38,8 @@ pub struct Sequence {
     pub(super) engine: Arc<Engine>,
     pub(super) queue: usize,
     pub role: Role,
+    /// How threads wait for it: one of the `hipDeviceSchedule` flags. The automatic one leaves that to the device's.
+    pub schedule: AtomicU32,
     enqueued: AtomicU64,
     done: AtomicU64,
     /// How many of these commands the null sequence waits for. Guarded by that sequence's state.
@@ -136,7 +139,7 @@ impl Point {
             match progress.covering(self.count).or(progress.submitted.front().map(|&(_, number)| number)) {
                 Some(number) => {
                     drop(progress);
-                    sequence.engine.wait(sequence.queue, number);
+                    sequence.engine.wait(sequence.queue, number, sequence.schedule.load(Ordering::Relaxed));
                 }
                 None => sequence.progressed.wait(&mut progress),
             }
@@ -168,11 +171,17 @@ impl Progress {
 
 impl Sequence {
     pub fn new(engine: &Arc<Engine>, role: Role) -> Arc<Self> {
+        Self::with_urgency(engine, role, false)
+    }
+
+    /// An urgent sequence gets a queue that the others keep off, if there are enough.
+    pub fn with_urgency(engine: &Arc<Engine>, role: Role, urgent: bool) -> Arc<Self> {
         Arc::new(Self {
             id: unique_id(),
             engine: engine.clone(),
-            queue: engine.choose_queue(role),
+            queue: engine.choose_queue(role, urgent),
             role,
+            schedule: AtomicU32::new(hipDeviceScheduleAuto),
             enqueued: AtomicU64::new(0),
             done: AtomicU64::new(0),
             awaited_by_null: AtomicU64::new(0),
@@ -286,7 +295,7 @@ impl Sequence {
         let mut run = Run::default();
         for command in state.pending.iter().take(MOST_COMMANDS) {
             match command {
-                Command::Host(_) => break,
+                Command::Host(_) | Command::Hold(_) => break,
                 Command::Dispatch(dispatch) if !dispatch.program.is_built() => break,
                 Command::Replay(replay) if !replay.is_built() => break,
                 Command::Replay(_) => run.needs_device = true,
@@ -362,13 +371,16 @@ impl Sequence {
                     sequence.release(None);
                 });
             }
-            Some(Command::Host(function)) if state.batches.is_empty() => {
-                let (function, end) = (function.clone(), state.started + 1);
-                state.pending.pop_front();
+            Some(Command::Host(_) | Command::Hold(_)) if state.batches.is_empty() => {
+                let (command, end) = (state.pending.pop_front(), state.started + 1);
                 state.started = end;
                 worker::run(move || {
-                    function.call(sequence.engine.check());
-                    drop(function);
+                    match &command {
+                        Some(Command::Host(function)) => function.call(sequence.engine.check()),
+                        Some(Command::Hold(condition)) => condition.wait(&sequence.engine),
+                        _ => {}
+                    }
+                    drop(command);
                     sequence.release(Some(end));
                 });
             }
