@@ -16,7 +16,7 @@ pub const MISMATCH_TRAP: u32 = 0x7e57_0000;
 
 // Words of the image descriptor. A buffer instruction sees the first four.
 pub const SLOT: usize = 0;
-/// [`Kind::tag`] above the low byte, which holds [`INTEGER`], [`SIGNED`] and [`SPARE_BITS`].
+/// [`Kind::tag`] above the low byte, which holds [`INTEGER`], [`SIGNED`], [`QUOTIENT`] and [`SPARE_BITS`].
 pub const FORMAT: usize = 1;
 /// The texels of a [`Kind::Linear`].
 pub const RECORDS: usize = 2;
@@ -27,7 +27,9 @@ pub const EXTENT: usize = 5;
 pub const INTEGER: u32 = 1 << 5;
 /// Integer channels are sign-extended.
 pub const SIGNED: u32 = 1 << 6;
-/// The mask of the number of bits by which an integer channel is narrower than a word.
+/// Channels are integers divided by the greatest of them.
+pub const QUOTIENT: u32 = 1 << 7;
+/// The mask of the number of bits by which an integer channel, or a [`QUOTIENT`]'s divisor, is narrower than a word.
 pub const SPARE_BITS: u32 = 31;
 
 /// Where the sampler descriptor starts. Its first word has three bits of [`Edge`] for each axis.
@@ -38,10 +40,12 @@ pub const UNNORMALIZED: u32 = 1 << 15;
 pub const BORDER_ADDRESS: [usize; 2] = [1, 3];
 /// Where the four channels of the border stand in the object.
 pub const BORDER: usize = 16;
-/// The sampler's word that holds [`POINT`] and [`MIPMAPPED`].
+/// The sampler's word that holds [`POINT`], [`MIPMAPPED`] and [`BLENDS`].
 pub const FILTER: usize = 2;
 pub const POINT: u32 = 1;
 pub const MIPMAPPED: u32 = 2;
+/// A sample mixes texels, of one level or of two.
+pub const BLENDS: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {

@@ -8,6 +8,9 @@ use crate::ir::{Emit, ImageOp, Op, Space, Type, Value, View, launch};
 use crate::isa::{self, Detail, Dimension, Image, ImageKind, Instruction, Operand, Part, image_flags::*};
 
 pub const HALF: u64 = 0.5f32.to_bits() as u64;
+pub const ONE: u64 = 1f32.to_bits() as u64;
+/// Above the index of any texel.
+const BEYOND: u64 = 2_147_483_648f32.to_bits() as u64;
 
 /// The four channels of a texel, or one channel of four texels.
 pub type Texel = [Value; 4];
@@ -26,6 +29,8 @@ pub struct Position {
     pub at: [Value; 3],
     /// The axes that are not layers.
     axes: usize,
+    /// The image layers that one of HIP's layers takes.
+    faces: u64,
     level: Option<Value>,
     gradients: [[Value; 3]; 2],
 }
@@ -43,13 +48,13 @@ impl Lifter<'_> {
         if flags & !(GRADIENTS | GRADIENTS_16 | MIP | LOD | LOD_ZERO) != 0 || image.r128 || image.tfe || image.lwe {
             return Err("this form of texture instruction, which HIP has no function for, is not supported");
         }
+        let samples = matches!(kind, ImageKind::Sample | ImageKind::Gather);
         // No cube map can be made, but a kernel may hold such an instruction and never reach it.
-        if image.dimension == Dimension::Cube {
+        if samples && image.dimension == Dimension::Cube {
             nest!(self, require_usable(bool(false)));
             return Ok(());
         }
         let resource = self.resource(&image.resource);
-        let samples = matches!(kind, ImageKind::Sample | ImageKind::Gather);
         let position = self.position(image, flags, samples)?;
         let extent = [0, 1, 2].map(|axis| self.read_word(&image.resource, texture::EXTENT + axis));
         let channels = (0..4).filter(|channel| image.dmask >> channel & 1 != 0);
@@ -99,8 +104,32 @@ impl Lifter<'_> {
         let inside = nest!(self, and(and(exec(), usable), below(index, read_word(&memory.sbase, texture::RECORDS))));
         let texel = self.guarded(inside, |l| l.read_texel(ImageOp::Fetch, View::Buffer, resource, &[index]));
         let texel = texel.map(|channel| self.select(inside, channel, 0));
+        let texel = self.round_quotients(resource, texel, None);
         self.deliver(&inst.dst, resource, &texel[..components.into()], part != Part::Whole);
         Ok(())
+    }
+
+    /// Makes normalized integers the correctly rounded quotients, unless they were `blended`. A driver may be a few
+    /// units in the last place off, which still tells the integer and so the remainder.
+    fn round_quotients(&mut self, resource: Resource, texel: Texel, blended: Option<Value>) -> Texel {
+        let mut guard = nest!(self, and(exec(), has(resource.format, texture::QUOTIENT.into())));
+        if let Some(blended) = blended {
+            guard = nest!(self, and(guard, not(blended)));
+        }
+        let rounded = self.guarded(guard, |l| {
+            let divisor = nest!(l, float_from(greatest(resource), Type::B32, false));
+            let step = nest!(l, binary(Op::NativeDiv, constant(Type::B32, ONE), divisor));
+            texel.map(|near| {
+                let remainder = nest!(l, fma(fneg(near), divisor, unary(Op::RoundEven, fmul(near, divisor))));
+                l.fma(remainder, step, near)
+            })
+        });
+        [0, 1, 2, 3].map(|channel| self.select(guard, rounded[channel], texel[channel]))
+    }
+
+    /// A word with all but the format's spare bits set.
+    fn greatest(&mut self, resource: Resource) -> Value {
+        nest!(self, shr(b32(u32::MAX), and(resource.format, u64::from(texture::SPARE_BITS))))
     }
 
     fn resource(&mut self, descriptor: &Operand) -> Resource {
@@ -126,7 +155,8 @@ impl Lifter<'_> {
             Dimension::D2 => (2, false),
             Dimension::D3 => (3, false),
             Dimension::D1Array => (1, true),
-            Dimension::D2Array => (2, true),
+            // Loads and stores take a cube's face for a layer.
+            Dimension::D2Array | Dimension::Cube => (2, true),
             _ => return Err("multisampled textures are not supported"),
         };
         let zero = self.b32(0);
@@ -152,7 +182,8 @@ impl Lifter<'_> {
         if layered {
             at[2] = values[axes];
         }
-        Ok(Position { at, axes, level: values.last().copied().filter(|_| has_level), gradients })
+        let faces = if image.dimension == Dimension::Cube { 6 } else { 1 };
+        Ok(Position { at, axes, faces, level: values.last().copied().filter(|_| has_level), gradients })
     }
 
     fn widen_half(&mut self, word: Value) -> Value {
@@ -180,7 +211,7 @@ impl Lifter<'_> {
         // A driver may round a coordinate before it picks the nearest texel, so it is given the texel's centre.
         let filtering = self.and(filter, u64::from(texture::POINT | texture::MIPMAPPED));
         let snaps = if gathers { self.bool(false) } else { self.eq(filtering, u64::from(texture::POINT)) };
-        let (mut at, mut texels) = (place.at, place.at);
+        let (mut at, mut texels, mut gradients) = (place.at, place.at, place.gradients);
         for axis in 0..place.axes.max(2) {
             let size = self.float_from(extent[axis], Type::B32, false);
             if axis >= place.axes {
@@ -191,27 +222,49 @@ impl Lifter<'_> {
             let exact = nest!(self, select(snaps, fadd(unary(Op::Floor, texels[axis]), HALF), at[axis]));
             let scaled = self.op(Op::NativeDiv, &[exact, size]);
             at[axis] = nest!(self, select(or(snaps, in_texels), scaled, at[axis]));
+            for gradient in gradients.iter_mut().filter(|_| op == ImageOp::Gradient) {
+                let step = gradient[axis];
+                gradient[axis] = nest!(self, select(in_texels, binary(Op::NativeDiv, step, size), step));
+            }
         }
         let mut operands = at.to_vec();
         match op {
             ImageOp::Sample => operands.push(place.level.unwrap_or_else(|| self.b32(0))),
-            ImageOp::Gradient => operands.extend(place.gradients.as_flattened()),
+            ImageOp::Gradient => operands.extend(gradients.as_flattened()),
             _ => {}
         }
         let is_image = self.is_kind(resource, kind);
         let guard = nest!(self, and(exec(), is_image));
         let sampled = self.guarded(guard, |l| l.read_texel(op, view, resource, &operands));
         let sampled = sampled.map(|channel| self.select(guard, channel, 0));
-        if image.dimension != Dimension::D2 {
-            self.require_usable(is_image);
-            return sampled;
-        }
-        let is_pitched = self.is_kind(resource, Kind::Pitched);
-        nest!(self, require_usable(or(is_image, is_pitched)));
-        let guard = nest!(self, and(exec(), is_pitched));
-        let gathered = gathers.then(|| op as usize - ImageOp::GatherX as usize);
-        let filtered = self.sample_rows(guard, resource, [texels[0], texels[1]], extent, &image.sampler, gathered);
-        [0, 1, 2, 3].map(|channel| self.select(guard, filtered[channel], sampled[channel]))
+        let (is_memory, guard, fetched) = match image.dimension {
+            Dimension::D1 => {
+                let is_linear = self.is_kind(resource, Kind::Linear);
+                let (inside, texel) = self.sample_linear(is_linear, resource, texels[0], extent[0]);
+                (is_linear, inside, texel)
+            }
+            Dimension::D2 => {
+                let is_pitched = self.is_kind(resource, Kind::Pitched);
+                let guard = nest!(self, and(exec(), is_pitched));
+                let gathered = gathers.then(|| op as usize - ImageOp::GatherX as usize);
+                let at = [texels[0], texels[1]];
+                (is_pitched, guard, self.sample_rows(guard, resource, at, extent, &image.sampler, gathered))
+            }
+            _ => (self.bool(false), self.bool(false), sampled),
+        };
+        nest!(self, require_usable(or(is_image, is_memory)));
+        let texel = [0, 1, 2, 3].map(|channel| self.select(guard, fetched[channel], sampled[channel]));
+        let blended = (!gathers).then(|| self.has(filter, texture::BLENDS.into()));
+        self.round_quotients(resource, texel, blended)
+    }
+
+    /// The lanes in which linear memory has a texel at a place, and that texel.
+    fn sample_linear(&mut self, is_linear: Value, resource: Resource, at: Value, size: Value) -> (Value, Texel) {
+        let whole = self.unary(Op::Floor, at);
+        let clamped = nest!(self, binary(Op::NativeMin, binary(Op::NativeMax, whole, 0), BEYOND));
+        let index = self.emit(Op::FloatToUnsigned, Type::B32, &[clamped]);
+        let inside = nest!(self, and(and(exec(), is_linear), and(equal(clamped, whole), below(index, size))));
+        (inside, self.guarded(inside, |l| l.read_texel(ImageOp::Fetch, View::Buffer, resource, &[index])))
     }
 
     /// The view and the coordinates of a surface's texel, and the lanes in which it exists.
@@ -224,7 +277,7 @@ impl Lifter<'_> {
         let mut at = place.at;
         match place.level {
             // A surface has one level, and HIP's functions for layered surfaces pass the layer in its place.
-            Some(level) if view == View::Layers => at[2] = self.add(at[2], level),
+            Some(level) if view == View::Layers => at[2] = nest!(self, add(at[2], mul(level, place.faces))),
             Some(level) => inside = nest!(self, and(inside, eq(level, 0))),
             None => {}
         }
@@ -259,7 +312,7 @@ impl Lifter<'_> {
         narrow: bool,
     ) -> Value {
         // Vulkan leaves an integer that does not fit its channel undefined.
-        let mask = nest!(self, shr(b32(u32::MAX), and(resource.format, u64::from(texture::SPARE_BITS))));
+        let mask = self.greatest(resource);
         let mut texel = [self.b32(0); 4];
         for (index, channel) in channels.enumerate() {
             let mut word = self.read_word(source, if narrow { index / 2 } else { index });

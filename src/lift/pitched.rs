@@ -3,13 +3,12 @@
 //! Vulkan cannot lay an image over rows of a given pitch, and a copy would miss later writes. So the texels come from a
 //! texel buffer, and the shader does the sampler's work.
 
-use super::image::{HALF, Resource, Texel};
+use super::image::{HALF, ONE, Resource, Texel};
 use super::lifter::Lifter;
 use crate::ir::texture::{self, Edge};
 use crate::ir::{Access, Emit, ImageOp, Op, Space, Type, Value, View};
 use crate::isa::Operand;
 
-const ONE: u64 = 1f32.to_bits() as u64;
 const MINUS_ONE: u64 = (-1f32).to_bits() as u64;
 const MINUS_HALF: u64 = (-0.5f32).to_bits() as u64;
 /// Weights have eight bits, as in a sampler.

@@ -2,7 +2,7 @@
 #include "texture.h"
 
 constexpr u32 count = 64;
-enum Shape { Row, Plane, Volume, Rows, Planes };
+enum Shape { Row, Plane, Volume, Rows, Planes, Faces, Cubes };
 
 template <Shape shape> __global__ void look_up(hipTextureObject_t texture, const float4* places, float* out) {
     float4 p = places[threadIdx.x];
@@ -72,6 +72,8 @@ __global__ void channels(hipTextureObject_t array, hipTextureObject_t rows, hipT
     out[2 * count + i] = tex1Dfetch<uint4>(linear, i);
 }
 
+static float quotient(int whole, int bits) { return fmaxf(-1, whole / float((1 << bits) - 1)); }
+
 CASE(formats) {
     Buffer<u16> bytes(8 * count, [](size_t i) { return mix(i) & 0xbfff | 0x0400; });
     Buffer<u32> out(12 * count);
@@ -98,8 +100,7 @@ CASE(formats) {
             bool is_signed = kind == hipChannelFormatKindSigned;
             i32 whole = is_signed ? i32(raw << (32 - bits)) >> (32 - bits) : raw;
             if (normalize && bits < 32) {
-                double wanted = fmax(-1, whole / double((1 << (bits - is_signed)) - 1));
-                check_near(as<float>(out[i]), wanted, 1e-5, "format and channel", 1000 * choice + i);
+                check_near(as<float>(out[i]), quotient(whole, bits - is_signed), 0, "format and channel", 1000 * choice + i);
             } else {
                 if (real && bits == 16) whole = as<i32>(ldexpf(as<float>((raw & 0x8000) << 16 | (raw & 0x7fff) << 13), 112));
                 check_element(out[i], u32(whole), "format and channel", 1000 * choice + i);
@@ -107,6 +108,55 @@ CASE(formats) {
         }
         for (hipTextureObject_t texture : textures) HIP_OK(hipDestroyTextureObject(texture));
         HIP_OK(hipFreeArray(array));
+    }
+}
+
+__global__ void every_texel(hipTextureObject_t texture, float* out) {
+    out[global_id()] = tex2D<float>(texture, threadIdx.x, blockIdx.x);
+}
+
+template <class T> SLOW void check_quotients() {
+    constexpr u32 values = 1 << 8 * sizeof(T);
+    hipTextureDesc desc = {};
+    desc.readMode = hipReadModeNormalizedFloat;
+    hipArray_t array = array_of<T>({64, values / 64, 0}, 0, [](size_t i) { return i; });
+    Buffer<float> out(values);
+    every_texel<<<values / 64, 64>>>(texture_of(resource(array), desc), out.dev);
+    out.expect("quotient", [](size_t i) { return quotient(T(i), 8 * sizeof(T) - (T(-1) < 0)); });
+}
+
+CASE(every_normalized_integer_is_the_nearest_float) {
+    check_quotients<u8>();
+    check_quotients<signed char>();
+    check_quotients<u16>();
+    check_quotients<short>();
+}
+
+CASE(normalized_blends_keep_their_fractions_and_borders_are_texels) {
+    hipTextureDesc desc = {{hipAddressModeBorder, hipAddressModeBorder}};
+    desc.readMode = hipReadModeNormalizedFloat;
+    desc.borderColor[0] = 0.3f;
+    hipArray_t array = array_of<u16>({2, 1, 0}, 0, [](size_t i) { return i; });
+    Buffer<float4> places(2, [](size_t i) { return make_float4(i ? 1 : -2, 0.5, 0, 0); });
+    Buffer<float> out(2);
+    for (auto filter : {hipFilterModePoint, hipFilterModeLinear}) {
+        desc.filterMode = filter;
+        look_up<Plane><<<1, 2>>>(texture_of(resource(array), desc), places.dev, out.dev);
+        out.download();
+        check_near(out[0] * 65535., 19661, 0.01, "border", filter);
+        check_near(out[1] * 65535., filter == hipFilterModeLinear ? 0.5 : 1, 0.01, "between", filter);
+    }
+}
+
+CASE(row_in_linear_memory) {
+    Buffer<float> values(16, texel), out(count);
+    for (int normalized : {0, 1}) {
+        // The filter and the address mode do not apply.
+        hipTextureDesc desc = {{hipAddressModeClamp}, hipFilterModeLinear};
+        desc.normalizedCoords = normalized;
+        Buffer<float4> places(count, [&](int i) { return make_float4((i - 8) / (normalized ? 32.f : 4.f), 0, 0, 0); });
+        look_up<Row><<<1, count>>>(texture_of(linear_resource(values.dev, 8), desc), places.dev, out.dev);
+        out.expect("texel", [](size_t i) { return i >= 8 && i < 40 ? texel(i / 4 - 2) : 0; });
     }
 }
 
@@ -212,10 +262,10 @@ CASE(gather) {
     }
 }
 
-__global__ void levels(hipTextureObject_t texture, float* out) {
+__global__ void levels(hipTextureObject_t texture, float* out, float width) {
     u32 i = threadIdx.x;
     out[i] = tex2DLod<float>(texture, 0.3f, 0.6f, i * 0.25f + 0.125f);
-    float step = (1 << i % 4) / 16.f;
+    float step = (1 << i % 4) * width / 16;
     out[16 + i] = tex2DGrad<float>(texture, 0.3f, 0.6f, make_float2(step, 0), make_float2(0, step));
     // The compiler gives this one 16-bit coordinates and a 16-bit result.
     out[32 + i] = opaque(_Float16(tex2DLod<float>(texture, 0.25f, 0.5f, opaque(_Float16(2)))));
@@ -231,16 +281,16 @@ CASE(mipmaps) {
         HIP_OK(hipGetMipmappedArrayLevel(&array, from.res.mipmap.mipmap, level));
         fill<float>(array, [&](size_t) { return level; });
     }
-    enum { Nearest, Blended, Biased, Clamped, Viewed };
-    for (int setting : {Nearest, Blended, Biased, Clamped, Viewed}) {
+    enum { Nearest, Blended, Biased, InTexels, Clamped, Viewed };
+    for (int setting : {Nearest, Blended, Biased, InTexels, Clamped, Viewed}) {
         hipTextureDesc desc = {};
-        desc.normalizedCoords = 1;
+        desc.normalizedCoords = setting != InTexels;
         desc.mipmapFilterMode = setting == Nearest ? hipFilterModePoint : hipFilterModeLinear;
         desc.mipmapLevelBias = setting == Biased ? -1 : 0;
         if (setting == Clamped) desc.minMipmapLevelClamp = 1, desc.maxMipmapLevelClamp = 2;
         hipResourceViewDesc view = {hipResViewFormatFloat1, 16, 16, 0, 1, 2};
         Buffer<float> out(48);
-        levels<<<1, 16>>>(texture_of(from, desc, setting == Viewed ? &view : nullptr), out.dev);
+        levels<<<1, 16>>>(texture_of(from, desc, setting == Viewed ? &view : nullptr), out.dev, setting == InTexels ? 16 : 1);
         out.download();
         for (u32 i = 0; i < 48; i++) {
             double level = (i < 16 ? i * 0.25 + 0.125 : i < 32 ? i % 4 : 2) + desc.mipmapLevelBias;
@@ -274,18 +324,21 @@ static hipSurfaceObject_t surface_of(hipArray_t array) {
 
 // Each thread reads a texel and writes its complement. The threads reach past the array on every side.
 template <class T, Shape shape> __global__ void invert(hipSurfaceObject_t surface, u32* outside) {
-    int x = (threadIdx.x - 1) * sizeof(T), y = threadIdx.y - 1, z = threadIdx.z - 1;
+    int x = (threadIdx.x - 1) * sizeof(T), y = threadIdx.y - 1, z = threadIdx.z - (blockDim.z > 1);
     T value;
     if (shape == Row) surf1Dread(&value, surface, x);
     if (shape == Plane) surf2Dread(&value, surface, x, y);
     if (shape == Volume) surf3Dread(&value, surface, x, y, z);
     if (shape == Planes) surf2DLayeredread(&value, surface, x, y, z);
+    if (shape == Faces) surfCubemapread(&value, surface, x, y, z);
+    if (shape == Cubes) surfCubemapLayeredread(&value, surface, x, y, z % 6, z / 6);
     if (threadIdx.x == 0 && value != T(0)) atomicAdd(outside, 1);
     value = ~value;
     if (shape == Row) surf1Dwrite(value, surface, x);
     if (shape == Plane) surf2Dwrite(value, surface, x, y);
     if (shape == Volume) surf3Dwrite(value, surface, x, y, z);
     if (shape == Planes) surf2DLayeredwrite(value, surface, x, y, z);
+    if (shape == Faces || shape == Cubes) surfCubemapwrite(value, surface, x, y, z);
 }
 
 template <class T, Shape shape> SLOW void check_surface(hipExtent extent, u32 flags = 0) {
@@ -308,6 +361,12 @@ CASE(surfaces) {
     check_surface<char4, Plane>({7, 5, 0});
     check_surface<uint2, Volume>({7, 5, 3});
     check_surface<u8, Planes>({7, 5, 3}, hipArrayLayered);
+}
+
+CASE(cube_faces_of_surfaces_are_layers) {
+    check_surface<int, Faces>({3, 3, 0});
+    check_surface<int, Faces>({3, 3, 6}, hipArrayLayered);
+    check_surface<int, Cubes>({3, 3, 12}, hipArrayLayered);
 }
 
 __global__ void paint(hipSurfaceObject_t surface, float* out) {

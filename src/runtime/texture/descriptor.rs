@@ -29,6 +29,8 @@ impl Descriptor {
         if self.number == Number::Unsigned {
             let signed = if self.element.kind == hipChannelFormatKindSigned { SIGNED } else { 0 };
             words[FORMAT] |= INTEGER | signed | (32 - self.element.bits);
+        } else if let Some(divisor) = self.element.divisor(self.number) {
+            words[FORMAT] |= QUOTIENT | divisor.leading_zeros();
         }
         words[EXTENT..][..3].copy_from_slice(&self.extent);
 
@@ -50,6 +52,9 @@ impl Descriptor {
             let border = address + 4 * BORDER as u64;
             (sampler[BORDER_ADDRESS[0]], sampler[BORDER_ADDRESS[1]]) = (border as u32, (border >> 32) as u32);
             sampler[FILTER] = if sampling.linear { 0 } else { POINT } | if self.levels > 1 { MIPMAPPED } else { 0 };
+            if sampling.linear || sampling.linear_levels && self.levels > 1 {
+                sampler[FILTER] |= BLENDS;
+            }
             sampler[2] |= KEEP_COORDINATES;
             words[BORDER..].copy_from_slice(&sampling.border);
         }

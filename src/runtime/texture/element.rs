@@ -65,6 +65,15 @@ impl Element {
         Format { channels: self.channels, bits: self.bits, number }
     }
 
+    /// The integer that reads as 1, where channels read as plain quotients.
+    pub(super) fn divisor(self, number: Number) -> Option<u32> {
+        match number {
+            Number::UnsignedNormalized => Some((1 << self.bits) - 1),
+            Number::SignedNormalized => Some((1 << (self.bits - 1)) - 1),
+            _ => None,
+        }
+    }
+
     /// How a texture reads it. As in HIP, 32-bit integers are never normalized.
     pub(super) fn number(self, desc: &hipTextureDesc) -> Number {
         match self.kind {

@@ -54,7 +54,7 @@ pub struct Object {
 /// HIP's rules for a sampler over this many axes. An axis that the texture lacks is clamped.
 fn sampling(desc: &hipTextureDesc, element: Element, axes: usize, mipmapped: bool) -> Result<Sampling> {
     let normalized = desc.normalizedCoords != 0;
-    require(desc.filterMode <= hipFilterModeLinear && (normalized || !mipmapped))?;
+    require(desc.filterMode <= hipFilterModeLinear)?;
     let mut address = [AddressMode::Clamp; 3];
     for (mode, &asked) in address.iter_mut().zip(&desc.addressMode).take(axes) {
         let modes = [AddressMode::Wrap, AddressMode::Clamp, AddressMode::Mirror, AddressMode::Border];
@@ -63,12 +63,14 @@ fn sampling(desc: &hipTextureDesc, element: Element, axes: usize, mipmapped: boo
         *mode = if normalized || asked == AddressMode::Border { asked } else { AddressMode::Clamp };
     }
     let (number, color) = (element.number(desc), desc.borderColor);
+    // Shaders round what they read to a value that a texel can hold, so the border must be one.
+    let held = |value: f32| element.divisor(number).map_or(value, |one| (value * one as f32).round() / one as f32);
     let border = if address.contains(&AddressMode::Border) { color } else { [0.; 4] }.map(|channel| match number {
         // The floats hold the bits of integers.
         Number::Unsigned => channel.to_bits() & u32::MAX >> (32 - element.bits),
         Number::Float => channel.to_bits(),
-        Number::SignedNormalized => channel.clamp(-1., 1.).to_bits(),
-        Number::UnsignedNormalized | Number::Srgb => channel.clamp(0., 1.).to_bits(),
+        Number::SignedNormalized => held(channel.clamp(-1., 1.)).to_bits(),
+        Number::UnsignedNormalized | Number::Srgb => held(channel.clamp(0., 1.)).to_bits(),
     });
     let (linear, integer) = (desc.filterMode == hipFilterModeLinear, number == Number::Unsigned);
     let linear_levels = mipmapped && desc.mipmapFilterMode == hipFilterModeLinear;
@@ -155,7 +157,9 @@ impl Object {
             (&Resource::Linear { address, element, bytes }, Some(desc), None) => {
                 let (texels, number) = (bytes / element.bytes(), element.number(desc));
                 let extent = [texels as u32, 1, 1];
-                let descriptor = Descriptor { kind: Kind::Linear, element, number, extent, levels: 1, sampling: None };
+                // Linear memory has no filter and no address mode.
+                let sampling = Some((sampling(&Default::default(), element, 0, false)?, desc.normalizedCoords != 0));
+                let descriptor = Descriptor { kind: Kind::Linear, element, number, extent, levels: 1, sampling };
                 let (made, span) = over_memory(context, address, texels, &descriptor)?;
                 (descriptor, made, Some(span))
             }
