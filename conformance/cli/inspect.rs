@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::cache::{translations, work};
 use crate::support::{self, cached, root, scratch};
-use crate::{INSTALLED, ends_with, hipvk, isolated, sample};
+use crate::{INSTALLED, build_c, ends_with, hipvk, isolated, sample};
 
 fn data(status: i32, command: &mut Command) -> Value {
     serde_json::from_str(&ends_with(status, command.arg("--json")).0).unwrap()
@@ -22,11 +22,6 @@ fn build_refused(folder: &Path, arch: &str) {
             .arg("-o")
             .arg(folder.join(arch)),
     );
-}
-
-fn build_c(folder: &Path, source: &str, flags: &[&str]) {
-    fs::write(folder.join("source.c"), source).unwrap();
-    support::run(Command::new("cc").arg("source.c").args(flags).current_dir(folder));
 }
 
 #[test]
@@ -99,6 +94,8 @@ fn check_finds_imports_and_libraries_that_are_lacking_and_runs_nothing() {
     let library = &data(1, &mut hipvk(&folder, &["check", "program"]))["files"][1];
     let found = json!([library["imports"], library["missing_imports"], library["unsupported_imports"]]);
     assert_eq!(found, json!([3, ["hipFromTheFuture"], [refused]]));
+    build_c(&folder, "int main() {}", &["-Wl,--audit,./libuser.so", "-o", "audited"]);
+    assert!(ends_with(2, &mut hipvk(&folder, &["check", "audited"])).1.contains("use --no-libraries"));
     assert!(!folder.join("ran").exists());
     assert!(data(1, &mut hipvk(&folder, &["check", "--no-libraries", "program"]))["files"][1].is_null());
     fs::remove_file(folder.join("libuser.so")).unwrap();

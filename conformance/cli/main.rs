@@ -54,6 +54,11 @@ fn sample() -> &'static str {
     SAMPLE.to_str().unwrap()
 }
 
+fn build_c(folder: &Path, source: &str, flags: &[&str]) {
+    fs::write(folder.join("source.c"), source).unwrap();
+    support::run(Command::new("cc").arg("source.c").args(flags).current_dir(folder));
+}
+
 /// Runs a command that must end with this status, and returns its stdout and stderr.
 fn ends_with(status: i32, command: &mut Command) -> (String, String) {
     let output = command.output().unwrap();

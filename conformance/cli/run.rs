@@ -12,10 +12,7 @@ fn a_program_with_an_rpath_to_rocm_runs_and_so_does_a_child() {
     let folder = scratch("rpath");
     assert!(ends_with(1, isolated(sample(), &folder).arg("square")).0.starts_with("failed: hipMalloc"));
     ends_with(0, &mut hipvk(&folder, &["run", sample(), "square"]));
-    ends_with(
-        0,
-        &mut hipvk(&folder, &["run", "sh", "-c", "LD_LIBRARY_PATH=$LD_LIBRARY_PATH:/x \"$0\" square", sample()]),
-    );
+    ends_with(0, &mut hipvk(&folder, &["run", "sh", "-c", "cd / && \"$0\" square", sample()]));
 }
 
 #[test]
@@ -41,6 +38,33 @@ fn a_library_that_is_opened_by_any_path_is_ours_with_its_major() {
         let (out, _) = ends_with(0, &mut hipvk(&folder, &["run", "./opener"]));
         assert_eq!(out, format!("libhipvk.so main:{rule} exit:{rule}\n"), "{path}");
     }
+}
+
+#[test]
+fn hiprtc_is_ours_and_other_names_are_left_alone() {
+    let folder = scratch("hiprtc");
+    let names = [
+        "/opt/rocm/lib/libhiprtc.so.7.1",
+        "libhiprtc.so.5",
+        "libhiprtc-builtins.so.6",
+        "libamdhip64.so.x",
+        "libamdhip64-",
+    ];
+    let source = r#"#define _GNU_SOURCE
+        #include <dlfcn.h>
+        #include <link.h>
+        #include <stdio.h>
+        int main(int count, char **names) {
+            struct link_map *map;
+            while (*++names) puts((map = dlopen(*names, RTLD_NOW)) ? map->l_name : dlerror());
+        }"#;
+    crate::build_c(&folder, source, &["-ldl", "-o", "opener"]);
+    let (out, _) = ends_with(0, hipvk(&folder, &["run", "./opener"]).args(names));
+    let found: Vec<_> = out.lines().map(|line| line.split(": ").next().unwrap()).collect();
+    let ours = ["libhiprtc.so.7", "libhiprtc.so.5"]
+        .map(|name| crate::INSTALLED.join("lib").join(name).canonicalize().unwrap());
+    assert_eq!(found[..2], ours.each_ref().map(|path| path.to_str().unwrap()));
+    assert_eq!(found[2..], names[2..]);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use std::process::Command;
 use object::LittleEndian as LE;
 use object::elf::{self, FileHeader64};
 use object::read::ReadCache;
-use object::read::elf::{FileHeader, Sym};
+use object::read::elf::{Dyn, FileHeader, ProgramHeader, Sym};
 
 use crate::{Result, redirect};
 
@@ -67,7 +67,7 @@ impl Exports {
     pub fn read() -> Result<Self> {
         let folder = redirect::libraries()?;
         let libraries = ["libamdhip64.so", "libhiprtc.so"].map(|name| folder.join(name));
-        let all: Result<Vec<_>> = libraries.iter().filter(|path| path.exists()).map(|path| symbols(path)).collect();
+        let all: Result<Vec<_>> = libraries.iter().map(|path| symbols(path)).collect();
         Ok(Self(all?.into_iter().flatten().filter(|symbol| !symbol.is_import).map(|symbol| symbol.name).collect()))
     }
 
@@ -90,9 +90,30 @@ impl Exports {
     }
 }
 
+/// The kinds of entry in a file's dynamic segment.
+fn dynamic_tags(path: &Path) -> Result<Vec<u32>> {
+    let data = &ReadCache::new(File::open(path)?);
+    let mut tags = Vec::new();
+    for segment in FileHeader64::<LE>::parse(data)?.program_headers(LE, data)? {
+        tags.extend(segment.dynamic(LE, data)?.unwrap_or_default().iter().filter_map(|entry| entry.tag32(LE)));
+    }
+    Ok(tags)
+}
+
 /// The libraries that the loader would bring in with a file, other than hipvk's, and what it would complain of.
 /// No code of the file or of its libraries runs.
 pub fn libraries(path: &Path) -> Result<(Vec<PathBuf>, Vec<String>)> {
+    let tags = dynamic_tags(path).map_err(|cause| format!("{}: {cause}", path.display()))?;
+    if !tags.contains(&elf::DT_NEEDED) {
+        return Ok(Default::default());
+    }
+    if tags.iter().any(|tag| [elf::DT_AUDIT, elf::DT_DEPAUDIT].contains(tag)) {
+        return Err(format!(
+            "{} names an audit library, which the loader would run; use --no-libraries",
+            path.display()
+        )
+        .into());
+    }
     let mut loader = Command::new(LOADER);
     loader.arg(path.canonicalize()?).env("LD_TRACE_LOADED_OBJECTS", "1").env_remove("LD_WARN").env_remove("LD_VERBOSE");
     redirect::apply(&mut loader)?;
@@ -103,7 +124,6 @@ pub fn libraries(path: &Path) -> Result<(Vec<PathBuf>, Vec<String>)> {
         match place.rsplit_once(" (0x") {
             Some((library, _)) => found.extend(library.contains('/').then(|| PathBuf::from(library))),
             None if place == "not found" => faults.push(format!("the library {name} is not found")),
-            None if place == "statically linked" => {}
             None => faults.push(line.trim().to_owned()),
         }
     }
