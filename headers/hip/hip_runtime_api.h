@@ -2294,6 +2294,12 @@ hipError_t hipCtxSetSharedMemConfig(hipSharedMemConfig preference);
 
 hipError_t hipCtxSynchronize(void);
 
+// The buffers and arrays over the memory last until they are freed.
+hipError_t hipDestroyExternalMemory(hipExternalMemory_t memory);
+
+// Signals and waits that are under way go on to their end.
+hipError_t hipDestroyExternalSemaphore(hipExternalSemaphore_t semaphore);
+
 hipError_t hipDestroySurfaceObject(hipSurfaceObject_t surface);
 
 hipError_t hipDestroyTextureObject(hipTextureObject_t texture);
@@ -2491,6 +2497,16 @@ hipError_t hipExtStreamCreateWithCUMask(hipStream_t *stream, uint32_t words, con
 // A stream whose mask names no compute unit that exists has them all.
 hipError_t hipExtStreamGetCUMask(hipStream_t stream, uint32_t words, uint32_t *mask);
 
+// `hipFree` frees the result.
+hipError_t hipExternalMemoryGetMappedBuffer(void **pointer,
+                                            hipExternalMemory_t memory,
+                                            const struct hipExternalMemoryBufferDesc *description);
+
+// The Vulkan image is 2D or 3D, with optimal tiling and in the general layout. `hipFreeMipmappedArray` frees the result.
+hipError_t hipExternalMemoryGetMappedMipmappedArray(hipMipmappedArray_t *array,
+                                                    hipExternalMemory_t memory,
+                                                    const struct hipExternalMemoryMipmappedArrayDesc *description);
+
 // Waits for the device first.
 hipError_t hipFree(void *pointer);
 
@@ -2608,6 +2624,18 @@ hipError_t hipGraphAddEventWaitNode(hipGraphNode_t *node,
                                     size_t count,
                                     hipEvent_t event);
 
+hipError_t hipGraphAddExternalSemaphoresSignalNode(hipGraphNode_t *node,
+                                                   hipGraph_t graph,
+                                                   const hipGraphNode_t *dependencies,
+                                                   size_t count,
+                                                   const struct hipExternalSemaphoreSignalNodeParams *params);
+
+hipError_t hipGraphAddExternalSemaphoresWaitNode(hipGraphNode_t *node,
+                                                 hipGraph_t graph,
+                                                 const hipGraphNode_t *dependencies,
+                                                 size_t count,
+                                                 const struct hipExternalSemaphoreWaitNodeParams *params);
+
 // The function does not run if the device has failed.
 hipError_t hipGraphAddHostNode(hipGraphNode_t *node,
                                hipGraph_t graph,
@@ -2723,6 +2751,14 @@ hipError_t hipGraphExecEventRecordNodeSetEvent(hipGraphExec_t exec, hipGraphNode
 
 hipError_t hipGraphExecEventWaitNodeSetEvent(hipGraphExec_t exec, hipGraphNode_t node, hipEvent_t event);
 
+hipError_t hipGraphExecExternalSemaphoresSignalNodeSetParams(hipGraphExec_t exec,
+                                                             hipGraphNode_t node,
+                                                             const struct hipExternalSemaphoreSignalNodeParams *params);
+
+hipError_t hipGraphExecExternalSemaphoresWaitNodeSetParams(hipGraphExec_t exec,
+                                                           hipGraphNode_t node,
+                                                           const struct hipExternalSemaphoreWaitNodeParams *params);
+
 hipError_t hipGraphExecGetFlags(hipGraphExec_t exec, unsigned long long *flags);
 
 hipError_t hipGraphExecHostNodeSetParams(hipGraphExec_t exec,
@@ -2769,6 +2805,20 @@ hipError_t hipGraphExecUpdate(hipGraphExec_t exec,
                               hipGraph_t graph,
                               hipGraphNode_t *errorNode,
                               hipGraphExecUpdateResult *result);
+
+// The arrays are the node's own, and last until it is changed or destroyed.
+hipError_t hipGraphExternalSemaphoresSignalNodeGetParams(hipGraphNode_t node,
+                                                         struct hipExternalSemaphoreSignalNodeParams *params);
+
+hipError_t hipGraphExternalSemaphoresSignalNodeSetParams(hipGraphNode_t node,
+                                                         const struct hipExternalSemaphoreSignalNodeParams *params);
+
+// The arrays are the node's own, and last until it is changed or destroyed.
+hipError_t hipGraphExternalSemaphoresWaitNodeGetParams(hipGraphNode_t node,
+                                                       struct hipExternalSemaphoreWaitNodeParams *params);
+
+hipError_t hipGraphExternalSemaphoresWaitNodeSetParams(hipGraphNode_t node,
+                                                       const struct hipExternalSemaphoreWaitNodeParams *params);
 
 hipError_t hipGraphGetEdges(hipGraph_t graph, hipGraphNode_t *from, hipGraphNode_t *to, size_t *count);
 
@@ -2904,7 +2954,28 @@ hipError_t hipHostRegister(void *host, size_t size, unsigned int flags);
 
 hipError_t hipHostUnregister(void *host);
 
+// On success the file descriptor is closed.
+hipError_t hipImportExternalMemory(hipExternalMemory_t *memory, const struct hipExternalMemoryHandleDesc *description);
+
+// On success the file descriptor is closed.
+hipError_t hipImportExternalSemaphore(hipExternalSemaphore_t *semaphore,
+                                      const struct hipExternalSemaphoreHandleDesc *description);
+
 hipError_t hipInit(unsigned int flags);
+
+// Each open needs a close. The last one waits for the device.
+hipError_t hipIpcCloseMemHandle(void *pointer);
+
+hipError_t hipIpcGetEventHandle(struct hipIpcEventHandle_t *handle, hipEvent_t event);
+
+// The handle is for the pointer itself, which may lie anywhere in its allocation.
+hipError_t hipIpcGetMemHandle(struct hipIpcMemHandle_t *handle, void *pointer);
+
+// Every process that has the event can record it and wait for it.
+hipError_t hipIpcOpenEventHandle(hipEvent_t *event, struct hipIpcEventHandle_t handle);
+
+// The memory stays valid until it is closed, even if its process frees it or ends.
+hipError_t hipIpcOpenMemHandle(void **pointer, struct hipIpcMemHandle_t handle, unsigned int flags);
 
 // The mangled name, which lasts as long as the function's module. Null if there is no such function.
 const char *hipKernelNameRef(hipFunction_t function);
@@ -3046,6 +3117,12 @@ hipError_t hipMemCreate(hipMemGenericAllocationHandle_t *handle,
                         const struct hipMemAllocationProp *properties,
                         unsigned long long flags);
 
+// Stores an `int`: a new file descriptor, which keeps the memory until the program closes it.
+hipError_t hipMemExportToShareableHandle(void *handle,
+                                         hipMemGenericAllocationHandle_t memory,
+                                         hipMemAllocationHandleType kind,
+                                         unsigned long long flags);
+
 hipError_t hipMemGetAccess(unsigned long long *flags, const struct hipMemLocation *location, void *pointer);
 
 hipError_t hipMemGetAddressRange(hipDeviceptr_t *base, size_t *size, hipDeviceptr_t pointer);
@@ -3059,6 +3136,11 @@ hipError_t hipMemGetAllocationPropertiesFromHandle(struct hipMemAllocationProp *
 
 hipError_t hipMemGetInfo(size_t *free, size_t *total);
 
+// The handle is the file descriptor itself, which stays open.
+hipError_t hipMemImportFromShareableHandle(hipMemGenericAllocationHandle_t *memory,
+                                           void *handle,
+                                           hipMemAllocationHandleType kind);
+
 hipError_t hipMemMap(void *pointer,
                      size_t size,
                      size_t offset,
@@ -3070,9 +3152,26 @@ hipError_t hipMemPoolCreate(hipMemPool_t *pool, const struct hipMemPoolProps *pr
 // The pool's allocations last until they are freed.
 hipError_t hipMemPoolDestroy(hipMemPool_t pool);
 
+hipError_t hipMemPoolExportPointer(struct hipMemPoolPtrExportData *data, void *pointer);
+
+// Stores an `int`: a new file descriptor, which the program closes.
+hipError_t hipMemPoolExportToShareableHandle(void *handle,
+                                             hipMemPool_t pool,
+                                             hipMemAllocationHandleType kind,
+                                             unsigned int flags);
+
 hipError_t hipMemPoolGetAccess(hipMemAccessFlags *flags, hipMemPool_t pool, struct hipMemLocation *location);
 
 hipError_t hipMemPoolGetAttribute(hipMemPool_t pool, hipMemPoolAttr attribute, void *value);
+
+// The handle is the file descriptor itself, which stays open.
+hipError_t hipMemPoolImportFromShareableHandle(hipMemPool_t *pool,
+                                               void *handle,
+                                               hipMemAllocationHandleType kind,
+                                               unsigned int flags);
+
+// `hipFree` or `hipFreeAsync` frees the result.
+hipError_t hipMemPoolImportPointer(void **pointer, hipMemPool_t pool, struct hipMemPoolPtrExportData *data);
 
 // A pool's own device always reads and writes its memory, and only its peers can be granted access.
 hipError_t hipMemPoolSetAccess(hipMemPool_t pool, const struct hipMemAccessDesc *access, size_t count);
@@ -3449,6 +3548,11 @@ hipError_t hipSetValidDevices(int *ordinals, int count);
 
 hipError_t hipSetupArgument(const void *argument, size_t size, size_t offset);
 
+hipError_t hipSignalExternalSemaphoresAsync(const hipExternalSemaphore_t *semaphores,
+                                            const struct hipExternalSemaphoreSignalParams *params,
+                                            unsigned int count,
+                                            hipStream_t stream);
+
 // The callback runs even after the device has failed, and is told the error.
 hipError_t hipStreamAddCallback(hipStream_t stream, hipStreamCallback_t callback, void *data, unsigned int flags);
 
@@ -3620,6 +3724,12 @@ hipError_t hipUserObjectCreate(hipUserObject_t *object,
 hipError_t hipUserObjectRelease(hipUserObject_t object, unsigned int count HIPVK_DEFAULT(1));
 
 hipError_t hipUserObjectRetain(hipUserObject_t object, unsigned int count HIPVK_DEFAULT(1));
+
+// The stream holds up no other while it waits.
+hipError_t hipWaitExternalSemaphoresAsync(const hipExternalSemaphore_t *semaphores,
+                                          const struct hipExternalSemaphoreWaitParams *params,
+                                          unsigned int count,
+                                          hipStream_t stream);
 
 hipError_t hipEventRecord_spt(hipEvent_t event, hipStream_t stream HIPVK_DEFAULT(0));
 

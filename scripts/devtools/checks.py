@@ -55,6 +55,7 @@ def stages(long: bool) -> dict[str, list[Command]]:
         "suites": [[SCRIPTS / "suites", *choice.split(), *library] for choice in (LONG_SUITES if long else SUITES)],
         "clients": [[SCRIPTS / "clients", *(["--long"] if long else []), *library]],
         "demo": [[SCRIPTS / "demo", *library]],
+        "mpi": [[SCRIPTS / "mpi", *library]],
         "package": [[SCRIPTS / "test-package", *(["--long"] if long else []), *library]],
         "bench": [[SCRIPTS / "bench", "--small", *library]],
     }
@@ -84,7 +85,7 @@ def main() -> int:
     for name in options.stages:
         if name not in names:
             parser.error(f"no stage is named {name}; choose from {', '.join(names)}")
-    needs_library = {"conformance", "random", *NEED_DEBIAN, "clients", "demo", "package", "bench"}
+    needs_library = {"conformance", "random", *NEED_DEBIAN, "clients", "demo", "mpi", "package", "bench"}
     wanted = set(options.stages or names)
     if wanted & needs_library:
         wanted.add("build")

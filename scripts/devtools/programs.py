@@ -70,19 +70,21 @@ def unit(source: Path, name: str) -> Unit | None:
 
 
 def variants(source: Path, archs: Sequence[str] = ()) -> list[Program]:
-    """The builds that a file's `// variants:`, `// module:`, `// linked:` and `// library:` lines ask for."""
+    """The builds that a file's `// variants:` line asks for, with what its other such lines add."""
     base = source.relative_to(CONFORMANCE).with_suffix("").as_posix().removeprefix("cases/")
     module = directive(source, "module")
+    needs = (directive(source, "needs") or "").split()
     programs = []
     for variant in (directive(source, "variants") or "").split("|"):
         flags = shlex.split(variant)
         label = ",".join(re.sub(r"[^\w=.+-]", "_", flag.lstrip("-")) for flag in flags)
         if not any(flag.startswith("--offload-arch=") for flag in flags):
             flags += [f"--offload-arch={arch}" for arch in archs]
+        flags += [f"-I{CACHE / component / 'include'}" for component in needs]
         name = f"{base}@{label}" if label else base
         module_path = source.parent / module if module else None
         linked, library = unit(source, "linked"), unit(source, "library")
-        programs.append(Program(name, source, tuple(flags), module_path, linked=linked, library=library))
+        programs.append(Program(name, source, tuple(flags), module_path, ("sdk", *needs), linked, library))
     return programs
 
 

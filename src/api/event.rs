@@ -6,10 +6,11 @@ use std::sync::Arc;
 use super::boundary::store;
 use super::convert::{require, stream_of};
 use crate::abi::*;
+use crate::runtime::Result;
 use crate::runtime::event::{self, Event};
 use crate::runtime::graph::{Operation, capture};
 use crate::runtime::memory::pool;
-use crate::runtime::{Error, Result};
+use crate::runtime::sharing::event::SharedEvent;
 
 /// The flag that makes a record or a wait a node of the captured graph.
 const EXTERNAL: c_uint = 1;
@@ -23,12 +24,12 @@ unsafe fn create(handle: *mut hipEvent_t, flags: c_uint) -> Result<()> {
     let known = release | hipEventBlockingSync | hipEventDisableTiming | hipEventInterprocess;
     require(!handle.is_null() && flags & !known == 0 && (flags & release).count_ones() <= 1)?;
     let timed = flags & hipEventDisableTiming == 0;
-    if flags & hipEventInterprocess != 0 {
-        require(!timed)?;
-        return Err(Error::with_cause(hipErrorNotSupported, "events cannot be shared between processes"));
-    }
+    let made = match flags & hipEventInterprocess {
+        0 => event::create(timed),
+        _ => require(!timed).and_then(|()| event::create_shared(SharedEvent::new)),
+    };
     // SAFETY: `handle` is null or a place for the result.
-    unsafe { store(handle, event::create(timed)? as hipEvent_t) }
+    unsafe { store(handle, made? as hipEvent_t) }
 }
 
 /// An event whose progress the program may ask about.

@@ -11,7 +11,7 @@ use crate::runtime::graph::memory::{Block, Request};
 use crate::runtime::memory::peer;
 use crate::runtime::memory::pool::{self, Pool, Settings};
 use crate::runtime::stream::Stream;
-use crate::runtime::{Result, device};
+use crate::runtime::{Result, device, sharing};
 
 fn located(location: hipMemLocation) -> Result<c_int> {
     require(location.r#type == hipMemLocationTypeDevice)?;
@@ -183,7 +183,11 @@ pub unsafe extern "C" fn hipMemPoolCreate(pool: *mut hipMemPool_t, properties: *
         // SAFETY: `properties` is null or readable, and `pool` is a place for the result.
         unsafe {
             let properties = load(properties)?;
-            store(pool, Pool::create(device_of(&properties)?, properties.maxSize as u64).handle as hipMemPool_t)
+            let made = Pool::create(device_of(&properties)?, properties.maxSize as u64);
+            if properties.handleTypes == hipMemHandleTypePosixFileDescriptor {
+                sharing::pool::allow(&made);
+            }
+            store(pool, made.handle as hipMemPool_t)
         }
     })
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::RwLock;
 
-use super::{Context, Result, discovery, event, graph, memory, process, stream, texture};
+use super::{Context, Result, discovery, event, graph, memory, process, sharing, stream, texture};
 use crate::abi::*;
 use crate::vulkan::Adapter;
 
@@ -140,6 +140,7 @@ impl Device {
         stream::destroy_all(&context);
         event::destroy_all(&context);
         texture::destroy_all(&context);
+        sharing::destroy_all(&context);
         context.code.clear();
         graph::capture::abandon_all(&context);
         graph::memory::free_all(&context);

@@ -7,6 +7,7 @@ use parking_lot::Mutex;
 use super::handles::Handles;
 use super::memory::pool;
 use super::schedule::{Command, Point, Timestamp};
+use super::sharing::event::SharedEvent;
 use super::stream::Stream;
 use super::{Context, Result, device, process};
 use crate::abi::{hipErrorContextIsDestroyed, hipErrorInvalidHandle, hipErrorNotReady};
@@ -19,11 +20,19 @@ pub struct Event {
     timed: bool,
     /// The latest record. Whoever waits for an earlier one has a copy of its point.
     record: Mutex<Option<(Point, Option<Arc<Timestamp>>)>>,
+    /// For an interprocess event: its latest record in any process, which counts in place of the one above.
+    pub shared: Option<SharedEvent>,
 }
 
 /// Makes an event on the thread's device, and returns its handle.
 pub fn create(timed: bool) -> Result<u64> {
-    Ok(EVENTS.insert(Arc::new(Event { context: device::context()?, timed, record: Mutex::new(None) })))
+    Ok(EVENTS.insert(Arc::new(Event { context: device::context()?, timed, record: Mutex::new(None), shared: None })))
+}
+
+/// The same for an interprocess event.
+pub fn create_shared(make: impl FnOnce() -> Result<SharedEvent>) -> Result<u64> {
+    let (context, shared) = (device::context()?, Some(make()?));
+    Ok(EVENTS.insert(Arc::new(Event { context, timed: false, record: Mutex::new(None), shared })))
 }
 
 pub fn destroy(handle: u64) -> Result<()> {
@@ -48,7 +57,8 @@ impl Event {
             return Err(hipErrorInvalidHandle.into());
         }
         let time = self.timed.then(Arc::default);
-        let point = stream.enqueue([Command::Marker(time.clone())]);
+        let command = self.shared.as_ref().map_or_else(|| Ok(Command::Marker(time.clone())), SharedEvent::record)?;
+        let point = stream.enqueue([command]);
         *self.record.lock() = Some((point, time));
         Ok(())
     }
@@ -61,9 +71,16 @@ impl Event {
         self.record.lock().as_ref().map(|(point, _)| point.clone())
     }
 
+    /// The command that waits for the latest record.
+    pub(super) fn wait(&self) -> Option<Command> {
+        self.shared.as_ref().map_or_else(|| self.point().map(Command::Wait), SharedEvent::wait)
+    }
+
     /// Makes the stream's later commands wait for the event's latest record.
     pub fn hold(&self, stream: &Stream) {
-        if let Some(point) = self.point() {
+        if let Some(shared) = &self.shared {
+            shared.wait().into_iter().for_each(|command| stream.wait_with(command));
+        } else if let Some(point) = self.point() {
             pool::follow(stream, &point);
             stream.wait_for(point);
         }
@@ -71,11 +88,13 @@ impl Event {
 
     /// An event that was never recorded counts as reached.
     pub fn is_reached(&self) -> Result<bool> {
-        self.point().map_or(Ok(true), |point| point.query())
+        self.shared
+            .as_ref()
+            .map_or_else(|| self.point().map_or(Ok(true), |point| point.query()), SharedEvent::is_reached)
     }
 
     pub fn synchronize(&self) -> Result<()> {
-        self.point().map_or(Ok(()), |point| point.wait())
+        self.shared.as_ref().map_or_else(|| self.point().map_or(Ok(()), |point| point.wait()), SharedEvent::synchronize)
     }
 
     pub fn milliseconds_until(&self, later: &Self) -> Result<f32> {

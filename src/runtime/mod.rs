@@ -15,6 +15,7 @@ pub mod properties;
 pub mod rtc;
 mod schedule;
 mod services;
+pub mod sharing;
 pub mod stream;
 pub mod survey;
 pub mod texture;

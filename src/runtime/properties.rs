@@ -164,6 +164,11 @@ impl Device {
             hostNativeAtomicSupported: adapter.has(Ability::CoherentSystemMemory).into(),
             isLargeBar: adapter.has(Ability::HostAddresses).into(),
             memoryPoolsSupported: 1,
+            memoryPoolSupportedHandleTypes: match adapter.has(Ability::ExternalMemory) {
+                true => hipMemHandleTypePosixFileDescriptor,
+                false => hipMemHandleTypeNone,
+            },
+            ipcEventSupported: 1,
             hostRegisterSupported: adapter.has(Ability::HostImport).into(),
             canUseHostPointerForRegisteredMem: (adapter.kind == AdapterKind::Cpu).into(),
             globalL1CacheSupported: 1,

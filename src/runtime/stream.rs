@@ -129,8 +129,13 @@ impl Stream {
     /// Makes later commands wait for a point, even if the stream is capturing.
     pub(super) fn wait_for(&self, point: Point) {
         if !point.is_reached() {
-            self.sequence.enqueue(&self.context.null, [Command::Wait(point)]);
+            self.wait_with(Command::Wait(point));
         }
+    }
+
+    /// The same for any command that only waits.
+    pub(super) fn wait_with(&self, command: Command) {
+        self.sequence.enqueue(&self.context.null, [command]);
     }
 
     /// Keeps something alive until the stream's work so far has ended.
@@ -145,12 +150,6 @@ impl Stream {
     /// Runs a function on another thread when the stream gets there. It is told whether the device has failed.
     pub fn call(&self, function: impl Fn(Result<()>) + Send + Sync + 'static) {
         self.enqueue([Command::Host(HostFunction::new(function))]);
-    }
-
-    /// Holds the stream's later commands, and no other stream's, until a condition holds. It is asked on another thread
-    /// from when the stream gets there, and may block for a moment. Its error becomes the device's.
-    pub fn hold_until(&self, condition: impl Fn() -> Result<bool> + Send + Sync + 'static) {
-        self.enqueue([Command::hold_until(condition)]);
     }
 
     /// The points that make the stream finished. The null stream is so only when the blocking ones are too.

@@ -108,8 +108,8 @@ impl Drop for Mapping {
 
 /// Zeroed memory that can be mapped at several addresses. The mappings outlive it.
 pub struct SharedPages {
-    file: OwnedFd,
-    size: u64,
+    pub(super) file: OwnedFd,
+    pub(super) size: u64,
 }
 
 impl SharedPages {

@@ -33,6 +33,8 @@ abilities! {
     PlacedMapping = "placed_mapping",
     /// `VK_KHR_external_memory_fd`, for buffers of any size and with no dedicated allocation.
     ExternalMemory = "external_memory",
+    /// The same for sparse buffers.
+    ExternalSparseMemory = "external_sparse_memory",
     /// `VK_KHR_external_semaphore_fd`.
     ExternalSemaphores = "external_semaphores",
     /// `VK_EXT_memory_budget`.

@@ -230,8 +230,11 @@ impl Adapter {
         abilities.set(Ability::SpecialValuesPreserve, true);
         abilities.set(Ability::RoundToNearest, true);
         abilities.set(Ability::Timestamps, family.timestamp_valid_bits > 0);
-        let shares = abilities.has(Ability::ExternalMemory) && super::external::shares_buffers(&instance.raw, physical);
-        abilities.set(Ability::ExternalMemory, shares);
+        let shares = |flags| super::external::shares_buffers(&instance.raw, physical, flags);
+        let plain = abilities.without(hidden).has(Ability::ExternalMemory) && shares(vk::BufferCreateFlags::empty());
+        let sparse = plain && abilities.without(hidden).has(Ability::SparseBuffers) && shares(super::sparse::FLAGS);
+        abilities.set(Ability::ExternalMemory, plain);
+        abilities.set(Ability::ExternalSparseMemory, sparse);
         let binds = family.queue_flags.contains(vk::QueueFlags::SPARSE_BINDING);
         abilities.set(Ability::SparseBuffers, abilities.has(Ability::SparseBuffers) && binds);
         let buffer_bytes = properties.v11.max_memory_allocation_size.min(properties.v13.max_buffer_size);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ash::{ext, khr, vk};
 use vk::MemoryPropertyFlags as Memory;
 
-use super::external::{self, FILE};
+use super::external::FILE;
 use super::{Ability, AdapterKind, Device, Error, MemoryFile, Result};
 use crate::util::os::{Mapping, SharedPages};
 
@@ -87,7 +87,7 @@ impl Buffer {
 
     /// A buffer over all of the memory that a process or an API has exported.
     pub fn open(device: &Arc<Device>, file: &MemoryFile) -> Result<Self> {
-        external::require_memory(device)?;
+        device.require_sharing()?;
         Self::on_device(device, file.size, Source::File(file))
     }
 

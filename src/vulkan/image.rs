@@ -5,7 +5,8 @@ use std::sync::Arc;
 use ash::vk;
 
 use super::buffer::memory_type;
-use super::{Buffer, Device, Error, Recording, Result};
+use super::external::FILE;
+use super::{Buffer, Device, Error, MemoryFile, Recording, Result};
 
 /// How a shader reads a channel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +49,8 @@ pub struct Image {
     pub(super) raw: vk::Image,
     memory: vk::DeviceMemory,
     pub(super) is_volume: bool,
+    /// Whether another API has the memory too, and its contents must be kept.
+    is_external: bool,
 }
 
 /// A box of texels in one level. The third axis is the depth or the layer.
@@ -138,6 +141,7 @@ pub(super) fn color(levels: [u32; 2], layers: [u32; 2]) -> vk::ImageSubresourceR
 
 impl Image {
     /// An image that can be viewed in any format with texels of this size. [`Recording::prepare`] makes it usable.
+    /// It has memory of its own, or lies at an offset in exported memory.
     ///
     /// # Safety
     /// The size is within the [`ImageLimits`] and not empty, and it can be halved for each level.
@@ -147,6 +151,7 @@ impl Image {
         size: [u32; 3],
         is_volume: bool,
         levels: u32,
+        over: Option<(&MemoryFile, u64)>,
     ) -> Result<Self> {
         use vk::{FormatFeatureFlags2 as Feature, ImageUsageFlags as Usage};
         let features = Feature::SAMPLED_IMAGE | Feature::STORAGE_IMAGE | Feature::TRANSFER_SRC | Feature::TRANSFER_DST;
@@ -165,11 +170,30 @@ impl Image {
             .array_layers(layers)
             .samples(vk::SampleCountFlags::TYPE_1)
             .usage(Usage::SAMPLED | Usage::STORAGE | Usage::TRANSFER_SRC | Usage::TRANSFER_DST);
+        let mut external = vk::ExternalMemoryImageCreateInfo::default().handle_types(FILE);
+        over.map_or(Ok(()), |(file, _)| file.check_image(device, &info))?;
+        let info = if over.is_some() { info.push_next(&mut external) } else { info };
         // SAFETY: the format has these uses, and the caller vouches for the size.
         let raw = unsafe { device.raw.create_image(&info, None) }?;
-        let mut image = Self { device: device.clone(), raw, memory: vk::DeviceMemory::null(), is_volume };
+        let mut image = Self {
+            device: device.clone(),
+            raw,
+            memory: vk::DeviceMemory::null(),
+            is_volume,
+            is_external: over.is_some(),
+        };
         // SAFETY: the image is live.
         let needs = unsafe { device.raw.get_image_memory_requirements(raw) };
+        if let Some((file, offset)) = over {
+            let fits = offset.checked_add(needs.size).is_some_and(|end| end <= file.size);
+            if !fits || !offset.is_multiple_of(needs.alignment) || file.dedicated && offset > 0 {
+                return Err(vk::Result::ERROR_INVALID_EXTERNAL_HANDLE.into());
+            }
+            image.memory = file.import(device, needs, vk::MemoryDedicatedAllocateInfo::default().image(raw))?;
+            // SAFETY: the memory has the image's type, and room for it at this aligned offset.
+            unsafe { device.raw.bind_image_memory(raw, image.memory, offset) }?;
+            return Ok(image);
+        }
         let (any, local) = (vk::MemoryPropertyFlags::empty(), vk::MemoryPropertyFlags::DEVICE_LOCAL);
         let fits = |&(_, heap): &(u32, u64)| needs.size <= heap.min(device.adapter.limits.buffer_bytes);
         let (index, _) =
@@ -196,18 +220,23 @@ impl Drop for Image {
 }
 
 impl Recording {
-    /// Puts a new image in the general layout.
+    /// Puts a new image in the general layout. An external one is in it already, and is taken over from its API.
     ///
     /// # Safety
     /// The image is this device's.
     pub unsafe fn prepare(&mut self, image: &Image) {
         let stage = vk::PipelineStageFlags::TRANSFER;
         self.order(stage);
+        let (layout, from, to) = match image.is_external {
+            true => (vk::ImageLayout::GENERAL, vk::QUEUE_FAMILY_EXTERNAL, image.device.adapter.queue_family),
+            false => (vk::ImageLayout::UNDEFINED, vk::QUEUE_FAMILY_IGNORED, vk::QUEUE_FAMILY_IGNORED),
+        };
         let barrier = [vk::ImageMemoryBarrier::default()
+            .old_layout(layout)
             .dst_access_mask(vk::AccessFlags::TRANSFER_READ | vk::AccessFlags::TRANSFER_WRITE)
             .new_layout(vk::ImageLayout::GENERAL)
-            .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
-            .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+            .src_queue_family_index(from)
+            .dst_queue_family_index(to)
             .image(image.raw)
             .subresource_range(color([0, vk::REMAINING_MIP_LEVELS], [0, vk::REMAINING_ARRAY_LAYERS]))];
         let flags = vk::DependencyFlags::empty();

@@ -13,6 +13,7 @@ mod pipeline_cache;
 mod probe;
 mod queue;
 mod recording;
+mod semaphore;
 pub mod shaders;
 mod sparse;
 mod table;
@@ -29,6 +30,7 @@ pub use pipeline::Pipeline;
 pub use probe::probe;
 pub use queue::Queue;
 pub use recording::Recording;
+pub use semaphore::{BinarySemaphore, Timeline};
 pub use sparse::{Sparse, SparseBuffer, SparseMemory};
 pub use view::{AddressMode, Sampling, Subset, View};
 

@@ -14,7 +14,7 @@ use super::{Device, Recording, Result, Sparse};
 const SPARE_RECORDINGS: usize = 32;
 
 pub struct Queue {
-    device: Arc<Device>,
+    pub(super) device: Arc<Device>,
     /// The queue and the number of its last submission.
     submitted: Arc<Mutex<(vk::Queue, u64)>>,
     timeline: vk::Semaphore,
@@ -92,6 +92,26 @@ impl Queue {
         Ok(submitted.1)
     }
 
+    /// Submits no commands: a wait for a semaphore, then perhaps a signal of a binary one.
+    ///
+    /// # Safety
+    /// The semaphores are this device's, and live until the submission has ended.
+    pub(super) unsafe fn relay(&self, wait: (vk::Semaphore, u64), signal: Option<vk::Semaphore>) -> Result<()> {
+        self.device.running()?;
+        let mut submitted = self.submitted.lock();
+        let (waits, values, stages) = ([wait.0], [wait.1], [vk::PipelineStageFlags::ALL_COMMANDS]);
+        let signals: SmallVec<[_; 2]> = signal.into_iter().chain([self.timeline]).collect();
+        let numbers = &[submitted.1 + 1; 2][..signals.len()];
+        let mut timeline =
+            vk::TimelineSemaphoreSubmitInfo::default().wait_semaphore_values(&values).signal_semaphore_values(numbers);
+        let info = vk::SubmitInfo::default().wait_semaphores(&waits).wait_dst_stage_mask(&stages);
+        let info = info.signal_semaphores(&signals).push_next(&mut timeline);
+        // SAFETY: the lock makes this the queue's only user, and the caller keeps the semaphores.
+        unsafe { self.device.raw.queue_submit(submitted.0, &[info], vk::Fence::null()) }?;
+        submitted.1 += 1;
+        Ok(())
+    }
+
     /// The last submission that a [`Queue::poll`] or a [`Queue::wait`] saw ended.
     pub fn ended(&self) -> u64 {
         self.ended.load(Ordering::Acquire)
@@ -111,14 +131,9 @@ impl Queue {
 
     /// Sleeps until a submission has ended or the time is up, and says whether it has ended.
     pub fn wait(&self, number: u64, limit: Duration) -> Result<bool> {
-        self.device.running()?;
-        let (timeline, value) = ([self.timeline], [number]);
-        let info = vk::SemaphoreWaitInfo::default().semaphores(&timeline).values(&value);
         // SAFETY: the semaphore is a live timeline.
-        match unsafe { self.device.raw.wait_semaphores(&info, limit.as_nanos().try_into().unwrap_or(u64::MAX)) } {
-            Ok(()) | Err(vk::Result::TIMEOUT) => Ok(self.poll()? >= number),
-            Err(error) => Err(error.into()),
-        }
+        unsafe { self.device.wait_for(self.timeline, number, limit) }?;
+        Ok(self.poll()? >= number)
     }
 }
 

@@ -8,10 +8,12 @@ use parking_lot::Mutex;
 use vk::{BufferCreateFlags as Create, MemoryPropertyFlags as Memory};
 
 use super::buffer::{lacks, memory_type, usage};
-use super::{Ability, Buffer, Device, Error, LEAST_BUFFER_BYTES, Result};
+use super::external::{FILE, not_shareable};
+use super::{Ability, Buffer, Device, Error, LEAST_BUFFER_BYTES, MemoryFile, Result};
+use crate::util::os_descriptor::Descriptor;
 
 /// A buffer may have gaps, and may share memory with others.
-const FLAGS: Create = Create::from_raw(
+pub(super) const FLAGS: Create = Create::from_raw(
     Create::SPARSE_BINDING.as_raw() | Create::SPARSE_RESIDENCY.as_raw() | Create::SPARSE_ALIASED.as_raw(),
 );
 
@@ -34,15 +36,23 @@ pub struct SparseMemory {
     device: Arc<Device>,
     /// Each allocation and its size. There is one, unless the driver allows none so large.
     pieces: Vec<(vk::DeviceMemory, u64)>,
-}
-
-fn description(size: u64) -> vk::BufferCreateInfo<'static> {
-    vk::BufferCreateInfo::default().flags(FLAGS).size(size).usage(usage())
+    shareable: bool,
 }
 
 impl Sparse {
     pub(super) fn new(device: &Arc<Device>, queue: Arc<Mutex<(vk::Queue, u64)>>) -> Arc<Self> {
         Arc::new(Self { device: device.clone(), queue, reserved: AtomicU64::new(0) })
+    }
+
+    fn shares(&self) -> bool {
+        self.device.adapter.has(Ability::ExternalSparseMemory)
+    }
+
+    /// Gives `action` the description of a buffer.
+    fn described<T>(&self, size: u64, action: impl FnOnce(&vk::BufferCreateInfo) -> T) -> T {
+        let info = vk::BufferCreateInfo::default().flags(FLAGS).size(size).usage(usage());
+        let mut external = vk::ExternalMemoryBufferCreateInfo::default().handle_types(FILE);
+        action(&if self.shares() { info.push_next(&mut external) } else { info })
     }
 
     /// The alignment and the memory types, which are the same for buffers of every size.
@@ -51,10 +61,12 @@ impl Sparse {
         if !self.device.adapter.has(Ability::SparseBuffers) {
             return Err(lacks("virtual memory", "sparse buffers with residency and aliasing"));
         }
-        let (info, mut needs) = (description(1), vk::MemoryRequirements2::default());
-        let query = vk::DeviceBufferMemoryRequirements::default().create_info(&info);
-        // SAFETY: the device has the features that the description needs.
-        unsafe { self.device.raw.get_device_buffer_memory_requirements(&query, &mut needs) };
+        let mut needs = vk::MemoryRequirements2::default();
+        self.described(1, |info| {
+            let query = vk::DeviceBufferMemoryRequirements::default().create_info(info);
+            // SAFETY: the device has the features that the description needs.
+            unsafe { self.device.raw.get_device_buffer_memory_requirements(&query, &mut needs) }
+        });
         Ok(needs.memory_requirements)
     }
 
@@ -72,9 +84,33 @@ impl Sparse {
             return Ok(None);
         }
         // SAFETY: the device has the features that the description needs, and the size is within its limits.
-        let buffer = unsafe { Buffer::unbound(&self.device, &description(size)) }
-            .inspect_err(|_| _ = self.reserved.fetch_sub(size, Ordering::Relaxed))?;
+        let create = |info: &vk::BufferCreateInfo| unsafe { Buffer::unbound(&self.device, info) };
+        let buffer =
+            self.described(size, create).inspect_err(|_| _ = self.reserved.fetch_sub(size, Ordering::Relaxed))?;
         Ok(Some(SparseBuffer { buffer: Arc::new(buffer), sparse: self.clone() }))
+    }
+
+    /// The sizes of the allocations that some memory is made of.
+    fn pieces(&self, size: u64) -> impl Iterator<Item = u64> {
+        let most = if size <= self.device.adapter.limits.buffer_bytes { size } else { LEAST_BUFFER_BYTES };
+        (0..size).step_by(most as usize).map(move |start| most.min(size - start))
+    }
+
+    /// The memory that [`SparseMemory::export`] gave the files for. Its size is not zero.
+    pub fn import(&self, size: u64, files: Vec<Descriptor>) -> Result<SparseMemory> {
+        if !self.shares() {
+            return Err(lacks("sharing virtual memory", "VK_KHR_external_memory_fd for sparse buffers"));
+        }
+        if self.pieces(size).count() != files.len() {
+            return Err(vk::Result::ERROR_INVALID_EXTERNAL_HANDLE.into());
+        }
+        let needs = self.requirements()?;
+        let mut memory = SparseMemory { device: self.device.clone(), pieces: Vec::new(), shareable: false };
+        for (size, file) in self.pieces(size).zip(files) {
+            let file = MemoryFile { file, size, dedicated: false };
+            memory.pieces.push((file.import(&self.device, needs, Default::default())?, size));
+        }
+        Ok(memory)
     }
 
     pub fn memory(&self, size: u64) -> Result<SparseMemory> {
@@ -84,14 +120,15 @@ impl Sparse {
         if size > heap_size {
             return Err(Error::OutOfMemory);
         }
-        let most = if size <= device.adapter.limits.buffer_bytes { size } else { LEAST_BUFFER_BYTES };
-        let mut memory = SparseMemory { device: device.clone(), pieces: Vec::new() };
-        for piece in (0..size).step_by(most as usize).map(|start| most.min(size - start)) {
+        let mut memory = SparseMemory { device: device.clone(), pieces: Vec::new(), shareable: self.shares() };
+        for piece in self.pieces(size) {
+            let mut exported = vk::ExportMemoryAllocateInfo::default().handle_types(FILE);
             let mut addressed = vk::MemoryAllocateFlagsInfo::default().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
             let info = vk::MemoryAllocateInfo::default()
                 .allocation_size(piece)
                 .memory_type_index(index)
                 .push_next(&mut addressed);
+            let info = if memory.shareable { info.push_next(&mut exported) } else { info };
             // SAFETY: the type exists, and the size is within its heap and the driver's limit.
             memory.pieces.push((unsafe { device.raw.allocate_memory(&info, None) }?, piece));
         }
@@ -130,6 +167,18 @@ impl SparseBuffer {
             device.raw.destroy_fence(fence, None);
             Ok(ended?)
         }
+    }
+}
+
+impl SparseMemory {
+    pub fn is_shareable(&self) -> bool {
+        self.shareable
+    }
+
+    pub fn export(&self) -> Result<Vec<Descriptor>> {
+        // SAFETY: shareable memory was allocated for export.
+        let export = |&(piece, _): &(_, u64)| unsafe { self.device.export(piece) };
+        if self.shareable { self.pieces.iter().map(export).collect() } else { Err(not_shareable()) }
     }
 }
 

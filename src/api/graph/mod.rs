@@ -8,6 +8,7 @@ pub(super) mod instance;
 pub(super) mod kernel;
 pub(super) mod memory;
 pub(super) mod node;
+pub(super) mod semaphore;
 pub(super) mod structure;
 pub(super) mod user_object;
 

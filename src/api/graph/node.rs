@@ -2,13 +2,13 @@
 
 use std::ffi::c_void;
 
-use super::{NewNode, copy, fill, kernel, memory, operation_of, set, set_in};
+use super::{NewNode, copy, fill, kernel, memory, operation_of, semaphore, set, set_in};
 use crate::abi::*;
 use crate::api::boundary::store;
 use crate::api::convert::{load, require};
+use crate::runtime::Result;
 use crate::runtime::event::Event;
 use crate::runtime::graph::{Graph, Operation};
-use crate::runtime::{Error, Result};
 
 fn host(params: hipHostNodeParams) -> Result<Operation> {
     Ok(Operation::Host(params.r#fn.ok_or(hipErrorInvalidValue)?, params.userData as usize))
@@ -43,9 +43,8 @@ unsafe fn any(given: hipGraphNodeParams) -> Result<Operation> {
             hipGraphNodeTypeEmpty => Ok(Operation::Empty),
             hipGraphNodeTypeWaitEvent => wait(params.eventWait.event),
             hipGraphNodeTypeEventRecord => record(params.eventRecord.event),
-            hipGraphNodeTypeExtSemaphoreSignal | hipGraphNodeTypeExtSemaphoreWait => {
-                Err(Error::with_cause(hipErrorNotSupported, "a graph cannot use external semaphores; use events"))
-            }
+            hipGraphNodeTypeExtSemaphoreSignal => semaphore::signal(params.extSemSignal),
+            hipGraphNodeTypeExtSemaphoreWait => semaphore::wait(params.extSemWait),
             _ => Err(hipErrorInvalidValue.into()),
         }
     }

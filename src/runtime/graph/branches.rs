@@ -17,6 +17,7 @@ pub(super) struct Link<'a> {
 pub(super) fn has_hold(snapshot: &Snapshot) -> bool {
     snapshot.steps.iter().any(|step| {
         step.work.iter().any(|work| matches!(work, Work::Device(_, Command::Hold(_))))
+            || step.operation.waits_outside()
             || step.child.as_ref().is_some_and(has_hold)
     })
 }

@@ -2,6 +2,7 @@
 
 use super::{Graph, Operation};
 use crate::abi::*;
+use crate::runtime::sharing::semaphore::{Action, Parameters};
 use crate::runtime::texture::End;
 
 impl Graph {
@@ -76,6 +77,16 @@ fn describe(operation: &Operation) -> (String, Vec<(hipGraphDebugDotFlags, Strin
         }
         Operation::Wait(_, event) => {
             with("EVENT_WAIT", hipGraphDebugDotFlagsEventNodeParams, format!("event {event:#x}"))
+        }
+        Operation::Semaphores(own) => {
+            let (title, flag) = match own.action {
+                Action::Signal => ("EXT_SEMAPHORE_SIGNAL", hipGraphDebugDotFlagsExtSemasSignalNodeParams),
+                Action::Wait => ("EXT_SEMAPHORE_WAIT", hipGraphDebugDotFlagsExtSemasWaitNodeParams),
+            };
+            let uses = own.handles.iter().zip(&own.parameters);
+            let line =
+                |(handle, with): (&u64, &Parameters)| (flag, format!("semaphore {handle:#x} value {}", with.value));
+            (title.into(), uses.map(line).collect())
         }
         Operation::Allocate(block, request) => {
             with("MEM_ALLOC", hipGraphDebugDotFlagsVerbose, format!("{:#x} size {}", block.address(), request.size))

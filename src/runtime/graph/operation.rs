@@ -9,6 +9,7 @@ use crate::abi::*;
 use crate::runtime::Result;
 use crate::runtime::event::Event;
 use crate::runtime::schedule::Work;
+use crate::runtime::sharing::semaphore::{Action, Semaphores};
 
 /// Each was valid when it was made.
 #[derive(Clone)]
@@ -25,6 +26,7 @@ pub enum Operation {
     /// An event, with its handle.
     Record(Arc<Event>, u64),
     Wait(Arc<Event>, u64),
+    Semaphores(Arc<Semaphores>),
     Allocate(Arc<Block>, Arc<Request>),
     Free(Arc<Block>),
 }
@@ -41,8 +43,19 @@ impl Operation {
             Self::Child(_) => hipGraphNodeTypeGraph,
             Self::Record(..) => hipGraphNodeTypeEventRecord,
             Self::Wait(..) => hipGraphNodeTypeWaitEvent,
+            Self::Semaphores(own) if own.action == Action::Signal => hipGraphNodeTypeExtSemaphoreSignal,
+            Self::Semaphores(_) => hipGraphNodeTypeExtSemaphoreWait,
             Self::Allocate(..) => hipGraphNodeTypeMemAlloc,
             Self::Free(_) => hipGraphNodeTypeMemFree,
+        }
+    }
+
+    /// Whether the node waits for another process or another API.
+    pub(super) fn waits_outside(&self) -> bool {
+        match self {
+            Self::Semaphores(own) => own.action == Action::Wait,
+            Self::Wait(event, _) => event.shared.is_some(),
+            _ => false,
         }
     }
 

@@ -11,6 +11,7 @@ use super::instance::{Snapshot, Step};
 use super::{Operation, branches};
 use crate::runtime::event::Event;
 use crate::runtime::schedule::{Command, HostFunction, HostWork, Point, Replay, Work};
+use crate::runtime::sharing::semaphore::Semaphores;
 use crate::runtime::stream::Stream;
 use crate::runtime::{Context, Result};
 
@@ -35,6 +36,7 @@ enum Stage {
     Host(HostWork, bool),
     Record(Arc<Event>),
     Wait(Arc<Event>),
+    Semaphores(Arc<Semaphores>),
 }
 
 /// Stages that do not depend on each other.
@@ -110,6 +112,7 @@ impl Plan {
         let event = match &step.operation {
             Operation::Record(event, _) => Some(Stage::Record(event.clone())),
             Operation::Wait(event, _) => Some(Stage::Wait(event.clone())),
+            Operation::Semaphores(semaphores) => Some(Stage::Semaphores(semaphores.clone())),
             _ => None,
         };
         let pageable = matches!(&step.operation, Operation::Memcpy(copy) if copy.pageable_ends().contains(&true));
@@ -198,7 +201,10 @@ impl Launcher {
                     event.record(&stream)?;
                     self.enqueue(&stream, None);
                 }
-                Stage::Wait(event) => self.enqueue(stream, event.point().map(Command::Wait)),
+                Stage::Wait(event) => self.enqueue(stream, event.wait()),
+                Stage::Semaphores(semaphores) => {
+                    semaphores.commands().try_for_each(|command| command.map(|own| self.enqueue(stream, Some(own))))?;
+                }
             }
         }
         if self.latest.as_ref().is_some_and(|(last, _)| !last.is(stream)) {

@@ -20,7 +20,7 @@ const LEAST_CHUNK: u64 = 2 * MIB;
 #[derive(Clone)]
 pub struct Heaps {
     heaps: [Arc<Heap>; 5],
-    pub(super) sparse: Arc<Sparse>,
+    pub sparse: Arc<Sparse>,
 }
 
 /// Counts memory that lies in no chunk as a heap's, until it is dropped.

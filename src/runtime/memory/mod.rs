@@ -8,7 +8,7 @@ pub(super) mod deferred;
 mod end;
 mod free_list;
 mod heap;
-mod large;
+pub(super) mod large;
 pub mod mapping;
 pub mod peer;
 pub mod physical;

@@ -10,6 +10,7 @@ use super::{Allocation, Kind, Span, adopt, find, forget};
 use crate::abi::*;
 use crate::runtime::handles::unique_id;
 use crate::runtime::schedule::{Command, Point};
+use crate::runtime::sharing::memory::is_lent;
 use crate::runtime::stream::Stream;
 use crate::runtime::{Context, Result, device};
 use crate::vulkan::Placement;
@@ -86,7 +87,7 @@ impl State {
     /// Takes the smallest acceptable block that has `size` bytes and at most `most`.
     fn take(&mut self, size: u64, most: u64, acceptable: impl Fn(&Settings, &Freed) -> bool) -> Option<(u64, Freed)> {
         let mut fitting = self.freed.range((size, 0)..=(most, u64::MAX));
-        let (&key, _) = fitting.find(|(_, block)| acceptable(&self.settings, block))?;
+        let (&key, _) = fitting.find(|(_, block)| acceptable(&self.settings, block) && !is_lent(&block.span))?;
         Some((key.0, self.freed.remove(&key)?))
     }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::heap::Heap;
+use super::physical::Backing;
 use crate::util::os;
 use crate::vulkan::{self, Ability, Buffer, Device, LEAST_BUFFER_BYTES, Placement};
 
@@ -20,6 +21,8 @@ pub struct Span {
     placement: Placement,
     /// What must outlive the buffers.
     _kept: Option<Box<dyn Send + Sync>>,
+    /// The memory and its size, if the span is past the largest buffer.
+    pub(in crate::runtime) backing: Option<(Backing, u64)>,
 }
 
 /// A device address, and the span that it lies in.
@@ -32,7 +35,7 @@ pub struct Place {
 impl Span {
     pub(super) fn new(buffer: Arc<Buffer>, address: u64, size: u64, heap: Option<Arc<Heap>>) -> Self {
         let placement = heap.as_ref().map_or(Placement::Pinned, |heap| heap.placement);
-        Self { buffer, windows: Vec::new(), address, size, heap, placement, _kept: None }
+        Self { buffer, windows: Vec::new(), address, size, heap, placement, _kept: None, backing: None }
     }
 
     /// A span over `size` bytes of the process's memory.

@@ -10,9 +10,11 @@ use super::{Element, require};
 use crate::abi::*;
 use crate::runtime::graph::capture;
 use crate::runtime::schedule::Command;
+use crate::runtime::sharing::external::ExternalMemory;
+use crate::runtime::sharing::rejected;
 use crate::runtime::stream::Stream;
 use crate::runtime::{Context, Error, Result, device, process};
-use crate::vulkan::{Image, Number};
+use crate::vulkan::{Image, MemoryFile, Number};
 
 static ARRAYS: RwLock<FxHashMap<u64, Arc<Array>>> = RwLock::new(FxHashMap::with_hasher(FxBuildHasher));
 
@@ -60,7 +62,34 @@ fn check_shape(context: &Context, [width, height, depth]: [usize; 3], flags: u32
 
 /// Makes an array, or with `levels` a mipmapped one, and returns its handle. The levels are cut to what the size allows.
 pub fn create(element: Element, extent: [usize; 3], flags: u32, levels: Option<u32>) -> Result<u64> {
-    let context = device::context()?;
+    make(device::context()?, None, element, extent, flags, levels)
+}
+
+/// Makes a mipmapped array over the image that a Vulkan program has at an offset in some memory.
+pub fn create_over(
+    memory: &ExternalMemory,
+    offset: u64,
+    element: Element,
+    extent: [usize; 3],
+    flags: u32,
+    levels: u32,
+) -> Result<u64> {
+    require(levels > 0)?;
+    // Arrays are never 1D images, and a driver may lay those out differently.
+    if extent[0] > 0 && extent[1] == 0 {
+        return Err(Error::with_cause(hipErrorNotSupported, "a 1D image cannot be shared; use a 2D one of height 1"));
+    }
+    make(memory.context.clone(), Some((&memory.file, offset)), element, extent, flags, Some(levels))
+}
+
+fn make(
+    context: Arc<Context>,
+    over: Option<(&MemoryFile, u64)>,
+    element: Element,
+    extent: [usize; 3],
+    flags: u32,
+    levels: Option<u32>,
+) -> Result<u64> {
     capture::forbid_unsafe()?;
     context.engine.device.require_images()?;
     check_shape(&context, extent, flags)?;
@@ -69,7 +98,8 @@ pub fn create(element: Element, extent: [usize; 3], flags: u32, levels: Option<u
     let count = levels.unwrap_or(1).clamp(1, 1 + extent[..halved].iter().fold(1, |most, &size| size.max(most)).ilog2());
     let (format, size) = (element.read_as(Number::Unsigned), extent.map(|size| size.max(1) as u32));
     // SAFETY: the size and the levels were checked.
-    let image = Arc::new(unsafe { Image::new(&context.engine.device, format, size, is_volume, count) }?);
+    let image = unsafe { Image::new(&context.engine.device, format, size, is_volume, count, over) };
+    let image = Arc::new(image.map_err(if over.is_some() { rejected } else { Error::from })?);
     Stream::internal(context.clone()).enqueue([Command::Prepare(image.clone())]).wait()?;
 
     let add = |role, levels: [u32; 2]| {
