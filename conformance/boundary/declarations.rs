@@ -17,6 +17,12 @@ const INCLUDES: &str = "#define __HIP_PLATFORM_AMD__ 1
 #if __has_include(<hip/hip_deprecated.h>)
 #include <hip/hip_deprecated.h>
 #endif
+#if __has_include(<hip/hip_gl_interop.h>)
+#include <hip/hip_gl_interop.h>
+#endif
+#if __has_include(<hip/hiprtc.h>)
+#include <hip/hiprtc.h>
+#endif
 ";
 
 #[derive(Default)]

@@ -34,9 +34,7 @@ fn every_function_of_amds_libraries_is_exported_with_its_version() {
     }
     let list = fs::read_to_string(root("src/api/exports.txt")).unwrap();
     for ours in (5..=7).map(ours) {
-        let excused = |name, version| !ours.contains_key(name) && list.contains(&format!("\n{name} {version} !\n"));
-        let lacking: Vec<_> =
-            amd.iter().filter(|&(name, version)| ours.get(name) != Some(version) && !excused(name, version)).collect();
+        let lacking: Vec<_> = amd.iter().filter(|&(name, version)| ours.get(name) != Some(version)).collect();
         assert!(lacking.is_empty(), "not exported: {lacking:?}");
         for (name, version) in &ours {
             assert!(list.contains(&format!("\n{name} {version}")) && !version.is_empty(), "{name}@{version}");
@@ -46,15 +44,10 @@ fn every_function_of_amds_libraries_is_exported_with_its_version() {
 
 #[test]
 fn every_function_that_a_header_declares_is_exported() {
-    let list = fs::read_to_string(root("src/api/exports.txt")).unwrap();
-    for (major, amd) in AMDS.iter().filter(|(major, _)| *major < 7) {
+    for (major, amd) in AMDS.iter() {
         let exported = ours(*major);
         assert!(amd.prototypes.len() > 300);
-        let lacking: Vec<_> = amd
-            .prototypes
-            .keys()
-            .filter(|name| !exported.contains_key(*name) && !list.contains(&format!("\n{name} ")))
-            .collect();
+        let lacking: Vec<_> = amd.prototypes.keys().filter(|name| !exported.contains_key(*name)).collect();
         assert!(lacking.is_empty(), "HIP {major} declares {lacking:?}");
     }
     let exported = ours(6);

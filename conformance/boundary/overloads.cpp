@@ -41,6 +41,11 @@ static void symbols_and_launches() {
     hipLaunchKernelGGL(fill, dim3(1), dim3(2), 0, 0, out, -7);
     OK(hipGetLastError());
     EXPECT(-2, last());
+    hipExtLaunchKernelGGL(fill, dim3(1), dim3(2), 0, 0, nullptr, nullptr, 0, out, -8);
+    EXPECT(-3, last());
+    hipLaunchConfig_t config = {1, 2, 0, nullptr, nullptr, 0};
+    OK(hipLaunchKernelEx(&config, fill, out, -9));
+    EXPECT(-4, last());
     number = 6;
     OK(hipMemcpyToSymbolAsync(offset, &number, size, 0, hipMemcpyHostToDevice));
     OK(hipLaunchCooperativeKernel(fill, 1, 2, arguments, 0, nullptr));

@@ -115,6 +115,18 @@ typedef struct hipDeviceArch_t {
 
 #define hipHostMallocNonCoherent 2147483648
 
+#define hipHostMallocUncached 268435456
+
+#define hipHostAllocDefault hipHostMallocDefault
+
+#define hipHostAllocPortable hipHostMallocPortable
+
+#define hipHostAllocMapped hipHostMallocMapped
+
+#define hipHostAllocWriteCombined hipHostMallocWriteCombined
+
+#define hipHostAllocUncached hipHostMallocUncached
+
 #define hipMemAttachGlobal 1
 
 #define hipMemAttachHost 2
@@ -143,6 +155,8 @@ typedef struct hipDeviceArch_t {
 
 #define hipExtHostRegisterCoarseGrained 8
 
+#define hipExtHostRegisterUncached 2147483648
+
 #define hipStreamDefault 0
 
 #define hipStreamNonBlocking 1
@@ -160,6 +174,14 @@ typedef struct hipDeviceArch_t {
 #define hipEventReleaseToDevice 1073741824
 
 #define hipEventReleaseToSystem 2147483648
+
+#define hipEventRecordDefault 0
+
+#define hipEventRecordExternal 1
+
+#define hipEventWaitDefault 0
+
+#define hipEventWaitExternal 1
 
 #define hipStreamWaitValueGte 0
 
@@ -310,7 +332,10 @@ typedef enum hipLimit_t {
     hipLimitStackSize = 0,
     hipLimitPrintfFifoSize = 1,
     hipLimitMallocHeapSize = 2,
-    hipLimitRange = 3,
+    hipExtLimitScratchMin = 4096,
+    hipExtLimitScratchMax = 4097,
+    hipExtLimitScratchCurrent = 4098,
+    hipLimitRange = 4099,
 } hipLimit_t;
 
 typedef enum hipDeviceAttribute_t {
@@ -385,6 +410,7 @@ typedef enum hipDeviceAttribute_t {
     hipDeviceAttributePciBusId = 67,
     hipDeviceAttributePciDeviceId = 68,
     hipDeviceAttributePciDomainID = 69,
+    hipDeviceAttributePciDomainId = 69,
     hipDeviceAttributePersistingL2CacheMaxSize = 70,
     hipDeviceAttributeMaxRegistersPerBlock = 71,
     hipDeviceAttributeMaxRegistersPerMultiprocessor = 72,
@@ -427,6 +453,9 @@ typedef enum hipDeviceAttribute_t {
     hipDeviceAttributePhysicalMultiProcessorCount = 10015,
     hipDeviceAttributeFineGrainSupport = 10016,
     hipDeviceAttributeWallClockRate = 10017,
+    hipDeviceAttributeNumberOfXccs = 10018,
+    hipDeviceAttributeMaxAvailableVgprsPerThread = 10019,
+    hipDeviceAttributePciChipId = 10020,
     hipDeviceAttributeAmdSpecificEnd = 19999,
     hipDeviceAttributeVendorSpecificBegin = 20000,
 } hipDeviceAttribute_t;
@@ -506,6 +535,8 @@ typedef enum hipError_t {
     hipErrorCapturedEvent = 907,
     hipErrorStreamCaptureWrongThread = 908,
     hipErrorGraphExecUpdateFailure = 910,
+    hipErrorInvalidChannelDescriptor = 911,
+    hipErrorInvalidTexture = 912,
     hipErrorUnknown = 999,
     hipErrorRuntimeMemory = 1052,
     hipErrorRuntimeOther = 1053,
@@ -704,8 +735,33 @@ typedef enum hipJitOption {
     hipJitOptionCacheMode = 14,
     hipJitOptionSm3xOpt = 15,
     hipJitOptionFastCompile = 16,
-    hipJitOptionNumOptions = 17,
+    hipJitOptionGlobalSymbolNames = 17,
+    hipJitOptionGlobalSymbolAddresses = 18,
+    hipJitOptionGlobalSymbolCount = 19,
+    hipJitOptionLto = 20,
+    hipJitOptionFtz = 21,
+    hipJitOptionPrecDiv = 22,
+    hipJitOptionPrecSqrt = 23,
+    hipJitOptionFma = 24,
+    hipJitOptionPositionIndependentCode = 25,
+    hipJitOptionMinCTAPerSM = 26,
+    hipJitOptionMaxThreadsPerBlock = 27,
+    hipJitOptionOverrideDirectiveValues = 28,
+    hipJitOptionNumOptions = 29,
+    hipJitOptionIRtoISAOptExt = 10000,
+    hipJitOptionIRtoISAOptCountExt = 10001,
 } hipJitOption;
+
+typedef enum hipJitCacheMode {
+    hipJitCacheOptionNone = 0,
+    hipJitCacheOptionCG = 1,
+    hipJitCacheOptionCA = 2,
+} hipJitCacheMode;
+
+typedef enum hipJitFallback {
+    hipJitPreferPTX = 0,
+    hipJitPreferBinary = 1,
+} hipJitFallback;
 
 typedef enum hipFuncAttribute {
     hipFuncAttributeMaxDynamicSharedMemorySize = 8,
@@ -859,6 +915,16 @@ typedef enum hipMemRangeCoherencyMode {
     hipMemRangeCoherencyModeIndeterminate = 2,
 } hipMemRangeCoherencyMode;
 
+typedef enum hipMemRangeHandleType {
+    hipMemRangeHandleTypeDmaBufFd = 1,
+    hipMemRangeHandleTypeMax = 2147483647,
+} hipMemRangeHandleType;
+
+typedef enum hipMemRangeFlags {
+    hipMemRangeFlagDmaBufMappingTypePcie = 1,
+    hipMemRangeFlagsMax = 2147483647,
+} hipMemRangeFlags;
+
 typedef enum hipMemRangeAttribute {
     hipMemRangeAttributeReadMostly = 1,
     hipMemRangeAttributePreferredLocation = 2,
@@ -896,6 +962,7 @@ typedef enum hipMemAccessFlags {
 typedef enum hipMemAllocationType {
     hipMemAllocationTypeInvalid = 0,
     hipMemAllocationTypePinned = 1,
+    hipMemAllocationTypeUncached = 1073741824,
     hipMemAllocationTypeMax = 2147483647,
 } hipMemAllocationType;
 
@@ -1085,6 +1152,28 @@ typedef struct HIP5_MEMCPY3D {
     unsigned int Height;
     unsigned int Depth;
 } HIP5_MEMCPY3D;
+
+typedef struct hipMemLocation {
+    hipMemLocationType type;
+    int id;
+} hipMemLocation;
+
+typedef struct HIP5_MEM_ALLOCATION_PROP {
+    unsigned char compressionType;
+    struct hipMemLocation location;
+    hipMemAllocationHandleType requestedHandleType;
+    hipMemAllocationType type;
+    unsigned short usage;
+    void *win32HandleMetaData;
+} HIP5_MEM_ALLOCATION_PROP;
+
+// The parameters of a signal or a wait on an external semaphore. Only the fence's value has a use on Linux.
+typedef struct HIP5_SEMAPHORE_PARAMS {
+    unsigned long long value;
+    unsigned int unused[14];
+    unsigned int flags;
+    unsigned int reserved[16];
+} HIP5_SEMAPHORE_PARAMS;
 
 typedef struct HIP_ARRAY3D_DESCRIPTOR {
     size_t Width;
@@ -1563,6 +1652,12 @@ typedef struct hipDeviceProp_tR0000 {
 
 typedef int hipDevice_t;
 
+typedef struct hipLaunchAttribute hipDrvLaunchAttribute;
+
+typedef hipLaunchAttributeID hipDrvLaunchAttributeID;
+
+typedef union hipLaunchAttributeValue hipDrvLaunchAttributeValue;
+
 typedef struct ihipEvent_t *hipEvent_t;
 
 typedef struct hipEventRecordNodeParams {
@@ -1801,11 +1896,6 @@ typedef struct hipHostNodeParams {
     void *userData;
 } hipHostNodeParams;
 
-typedef struct hipMemLocation {
-    hipMemLocationType type;
-    int id;
-} hipMemLocation;
-
 typedef struct hipMemPoolProps {
     hipMemAllocationType allocType;
     hipMemAllocationHandleType handleTypes;
@@ -1900,7 +1990,10 @@ typedef struct hipMemAllocationProp_allocFlags {
 
 typedef struct hipMemAllocationProp {
     hipMemAllocationType type;
-    hipMemAllocationHandleType requestedHandleType;
+    __extension__ union {
+        hipMemAllocationHandleType requestedHandleType;
+        hipMemAllocationHandleType requestedHandleTypes;
+    };
     struct hipMemLocation location;
     void *win32HandleMetaData;
     struct hipMemAllocationProp_allocFlags allocFlags;
@@ -2027,6 +2120,10 @@ typedef struct hipResourceViewDesc {
 
 typedef HIPresourcetype hipResourcetype;
 
+typedef hipLaunchAttributeID hipStreamAttrID;
+
+typedef union hipLaunchAttributeValue hipStreamAttrValue;
+
 typedef void (*hipStreamCallback_t)(hipStream_t stream, hipError_t status, void *userData);
 
 typedef struct __hip_surface *hipSurfaceObject_t;
@@ -2131,6 +2228,8 @@ typedef struct textureReference {
 
 #define hipKernelNodeAttributePriority hipLaunchAttributePriority
 
+#define hipDrvLaunchAttributeCooperative hipLaunchAttributeCooperative
+
 // `hipMemoryType` as HIP 5 numbers it. It has no value for unregistered memory.
 #define HIP5_MEMORY_TYPE_HOST 0
 
@@ -2146,9 +2245,21 @@ typedef struct textureReference {
 
 #define hipStreamLegacy (hipStream_t)1
 
+#define hipStreamAttributeAccessPolicyWindow hipLaunchAttributeAccessPolicyWindow
+
+#define hipStreamAttributeSynchronizationPolicy hipLaunchAttributeSynchronizationPolicy
+
+#define hipStreamAttributeMemSyncDomainMap hipLaunchAttributeMemSyncDomainMap
+
+#define hipStreamAttributeMemSyncDomain hipLaunchAttributeMemSyncDomain
+
+#define hipStreamAttributePriority hipLaunchAttributePriority
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+void __hipGetPCH(const char **header, unsigned int *size);
 
 hipError_t __hipPopCallConfiguration(struct dim3 *grid, struct dim3 *block, size_t *shared, hipStream_t *stream);
 
@@ -2243,6 +2354,12 @@ hipError_t hipBindTextureToArray(const struct textureReference *texture,
 hipError_t hipBindTextureToMipmappedArray(const struct textureReference *texture,
                                           hipMipmappedArray_const_t array,
                                           const struct hipChannelFormatDesc *desc);
+
+// `hipChooseDeviceR0600` with the struct of HIP 5.
+hipError_t hipChooseDeviceR0000(int *ordinal, const struct hipDeviceProp_tR0000 *wanted);
+
+// Gives the first device that is at least as large as wanted in the most sizes, counts and version numbers.
+hipError_t hipChooseDeviceR0600(int *ordinal, const struct hipDeviceProp_tR0600 *wanted);
 
 hipError_t hipConfigureCall(struct dim3 grid, struct dim3 block, size_t shared HIPVK_DEFAULT(0), hipStream_t stream HIPVK_DEFAULT(0));
 
@@ -2339,6 +2456,9 @@ hipError_t hipDeviceGetPCIBusId(char *id, int length, int ordinal);
 hipError_t hipDeviceGetSharedMemConfig(hipSharedMemConfig *width);
 
 hipError_t hipDeviceGetStreamPriorityRange(int *least, int *greatest);
+
+// In texels, and the same for every format.
+hipError_t hipDeviceGetTexture1DLinearMaxWidth(size_t *width, const struct hipChannelFormatDesc *desc, int ordinal);
 
 hipError_t hipDeviceGetUuid(struct hipUUID *uuid, hipDevice_t ordinal);
 
@@ -2437,6 +2557,8 @@ hipError_t hipDrvPointerGetAttributes(unsigned int count,
                                       void **data,
                                       hipDeviceptr_t pointer);
 
+bool hipEnableActivityCallback(unsigned int operation, bool enable);
+
 hipError_t hipEventCreate(hipEvent_t *event);
 
 hipError_t hipEventCreateWithFlags(hipEvent_t *event, unsigned int flags);
@@ -2471,7 +2593,7 @@ hipError_t hipExtLaunchKernel(const void *function,
                               int flags);
 
 // Waits for all the streams before and after, unless the flags waive that.
-hipError_t hipExtLaunchMultiKernelMultiDevice(struct hipLaunchParams *launches, int count, unsigned int flags);
+hipError_t hipExtLaunchMultiKernelMultiDevice(struct hipLaunchParams *launches, int count, unsigned int flags HIPVK_DEFAULT(0));
 
 hipError_t hipExtMallocWithFlags(void **pointer, size_t size, unsigned int flags);
 
@@ -2963,6 +3085,8 @@ hipError_t hipImportExternalSemaphore(hipExternalSemaphore_t *semaphore,
 
 hipError_t hipInit(unsigned int flags);
 
+void hipInitActivityCallback(void *on_id, void *on_activity, void *data);
+
 // Each open needs a close. The last one waits for the device.
 hipError_t hipIpcCloseMemHandle(void *pointer);
 
@@ -2994,7 +3118,7 @@ hipError_t hipLaunchCooperativeKernel(const void *function,
                                       hipStream_t stream HIPVK_DEFAULT(0));
 
 // Grids can wait for each other only where the device reports `cooperativeMultiDeviceLaunch`.
-hipError_t hipLaunchCooperativeKernelMultiDevice(struct hipLaunchParams *launches, int count, unsigned int flags);
+hipError_t hipLaunchCooperativeKernelMultiDevice(struct hipLaunchParams *launches, int count, unsigned int flags HIPVK_DEFAULT(0));
 
 // The function does not run if the device has failed.
 hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t function, void *data);
@@ -3536,6 +3660,8 @@ hipError_t hipPointerGetAttributes(struct hipPointerAttribute_t *attributes, con
 
 // Only `HIP_POINTER_ATTRIBUTE_SYNC_MEMOPS` can be set. It makes blocking copies and fills wait for their end.
 hipError_t hipPointerSetAttribute(const void *value, hipPointer_attribute attribute, hipDeviceptr_t pointer);
+
+void hipRegisterTracerCallback(void *callback);
 
 hipError_t hipRuntimeGetVersion(int *version);
 

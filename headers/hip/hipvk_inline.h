@@ -180,6 +180,21 @@ void hipLaunchKernelGGL(void (*kernel)(Parameters...), dim3 grid, dim3 block, si
     hipvk_detail::Arguments<Parameters...>::pass(launch, std::forward<Values>(values)...);
 }
 
+template <class... Parameters, class... Values>
+void hipExtLaunchKernelGGL(void (*kernel)(Parameters...), dim3 grid, dim3 block, size_t shared, hipStream_t stream,
+                           hipEvent_t start, hipEvent_t stop, unsigned int flags, Values &&...values) {
+    auto launch = [&](void **arguments) {
+        return hipExtLaunchKernel((const void *)kernel, grid, block, arguments, shared, stream, start, stop, (int)flags);
+    };
+    hipvk_detail::Arguments<Parameters...>::pass(launch, std::forward<Values>(values)...);
+}
+
+template <class... Parameters, class... Values>
+hipError_t hipLaunchKernelEx(const hipLaunchConfig_t *config, void (*kernel)(Parameters...), Values &&...values) {
+    auto launch = [&](void **arguments) { return hipLaunchKernelExC(config, (const void *)kernel, arguments); };
+    return hipvk_detail::Arguments<Parameters...>::pass(launch, std::forward<Values>(values)...);
+}
+
 // ---- Textures ----
 
 namespace hipvk_detail {

@@ -48,7 +48,7 @@ def stages(long: bool) -> dict[str, list[Command]]:
             ["cargo", "test", "--locked", "-p", "hipvk-header"],
         ],
         "build": [[SCRIPTS / "build"]],
-        "conformance": [[SCRIPTS / "conformance", *library]],
+        "conformance": [[SCRIPTS / "conformance", "--coverage", *library]],
         "random": [[SCRIPTS / "random", *([] if long else ["0-31", "--validate"]), *library]],
         "rocrand": [[SCRIPTS / "rocrand", *library]],
         "translations": [[SCRIPTS / "translations", *([] if long else ["--sample=200"]), *library]],

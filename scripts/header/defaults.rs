@@ -12,7 +12,8 @@ const DEFAULTS: &[(&[&str], &str)] = &[
          hipMemcpyPeerAsync hipMemcpyToSymbolAsync hipMemset2DAsync hipMemset3DAsync hipMemsetAsync \
          hipMemsetD16Async hipMemsetD2D16Async hipMemsetD2D32Async hipMemsetD2D8Async hipMemsetD32Async \
          hipMemsetD8Async hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags \
-         hipStreamUpdateCaptureDependencies hipStreamWaitEvent hipLaunchCooperativeKernel",
+         hipStreamUpdateCaptureDependencies hipStreamWaitEvent hipLaunchCooperativeKernel \
+         hipLaunchCooperativeKernelMultiDevice hipExtLaunchMultiKernelMultiDevice",
     ),
     (
         &["0", "0"],

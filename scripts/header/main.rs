@@ -54,6 +54,11 @@ fn generate() -> Result<String> {
     config.export.include.sort();
     let mut header = cbindgen(config.clone(), &["src/abi/mod.rs"])?;
     restore_enums(&mut header, &abi)?;
+    // HIP 7 gives this field a second name.
+    let field = "hipMemAllocationHandleType requestedHandleType";
+    let both =
+        format!("__extension__ union {{\n        {field};\n        {field}s;\n    }};\n    struct hipMemLocation");
+    header = header.replace(&format!("{field};\n    struct hipMemLocation"), &both);
     restore_anonymous_union(&mut header, "hipGraphNodeParams_params", "params")?;
     restore_anonymous_union(&mut header, "hipLaunchAttribute_names", "names")?;
     restore_anonymous_union(&mut header, "hipStreamMemOp_word", "word")?;

@@ -172,7 +172,10 @@ pub type hipLimit_t = c_uint;
 pub const hipLimitStackSize: hipLimit_t = 0x0;
 pub const hipLimitPrintfFifoSize: hipLimit_t = 0x1;
 pub const hipLimitMallocHeapSize: hipLimit_t = 0x2;
-pub const hipLimitRange: hipLimit_t = 3;
+pub const hipExtLimitScratchMin: hipLimit_t = 0x1000;
+pub const hipExtLimitScratchMax: hipLimit_t = 0x1001;
+pub const hipExtLimitScratchCurrent: hipLimit_t = 0x1002;
+pub const hipLimitRange: hipLimit_t = 0x1003;
 
 pub const hipDeviceScheduleAuto: c_uint = 0x0;
 pub const hipDeviceScheduleSpin: c_uint = 0x1;

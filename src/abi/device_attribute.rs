@@ -74,6 +74,7 @@ pub const hipDeviceAttributePageableMemoryAccessUsesHostPageTables: hipDeviceAtt
 pub const hipDeviceAttributePciBusId: hipDeviceAttribute_t = 67;
 pub const hipDeviceAttributePciDeviceId: hipDeviceAttribute_t = 68;
 pub const hipDeviceAttributePciDomainID: hipDeviceAttribute_t = 69;
+pub const hipDeviceAttributePciDomainId: hipDeviceAttribute_t = 69;
 pub const hipDeviceAttributePersistingL2CacheMaxSize: hipDeviceAttribute_t = 70;
 pub const hipDeviceAttributeMaxRegistersPerBlock: hipDeviceAttribute_t = 71;
 pub const hipDeviceAttributeMaxRegistersPerMultiprocessor: hipDeviceAttribute_t = 72;
@@ -116,5 +117,8 @@ pub const hipDeviceAttributeImageSupport: hipDeviceAttribute_t = 10014;
 pub const hipDeviceAttributePhysicalMultiProcessorCount: hipDeviceAttribute_t = 10015;
 pub const hipDeviceAttributeFineGrainSupport: hipDeviceAttribute_t = 10016;
 pub const hipDeviceAttributeWallClockRate: hipDeviceAttribute_t = 10017;
+pub const hipDeviceAttributeNumberOfXccs: hipDeviceAttribute_t = 10018;
+pub const hipDeviceAttributeMaxAvailableVgprsPerThread: hipDeviceAttribute_t = 10019;
+pub const hipDeviceAttributePciChipId: hipDeviceAttribute_t = 10020;
 pub const hipDeviceAttributeAmdSpecificEnd: hipDeviceAttribute_t = 19999;
 pub const hipDeviceAttributeVendorSpecificBegin: hipDeviceAttribute_t = 20000;

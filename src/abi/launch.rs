@@ -85,7 +85,30 @@ pub const hipJitOptionGenerateLineInfo: hipJitOption = 13;
 pub const hipJitOptionCacheMode: hipJitOption = 14;
 pub const hipJitOptionSm3xOpt: hipJitOption = 15;
 pub const hipJitOptionFastCompile: hipJitOption = 16;
-pub const hipJitOptionNumOptions: hipJitOption = 17;
+pub const hipJitOptionGlobalSymbolNames: hipJitOption = 17;
+pub const hipJitOptionGlobalSymbolAddresses: hipJitOption = 18;
+pub const hipJitOptionGlobalSymbolCount: hipJitOption = 19;
+pub const hipJitOptionLto: hipJitOption = 20;
+pub const hipJitOptionFtz: hipJitOption = 21;
+pub const hipJitOptionPrecDiv: hipJitOption = 22;
+pub const hipJitOptionPrecSqrt: hipJitOption = 23;
+pub const hipJitOptionFma: hipJitOption = 24;
+pub const hipJitOptionPositionIndependentCode: hipJitOption = 25;
+pub const hipJitOptionMinCTAPerSM: hipJitOption = 26;
+pub const hipJitOptionMaxThreadsPerBlock: hipJitOption = 27;
+pub const hipJitOptionOverrideDirectiveValues: hipJitOption = 28;
+pub const hipJitOptionNumOptions: hipJitOption = 29;
+pub const hipJitOptionIRtoISAOptExt: hipJitOption = 10000;
+pub const hipJitOptionIRtoISAOptCountExt: hipJitOption = 10001;
+
+pub type hipJitCacheMode = c_uint;
+pub const hipJitCacheOptionNone: hipJitCacheMode = 0;
+pub const hipJitCacheOptionCG: hipJitCacheMode = 1;
+pub const hipJitCacheOptionCA: hipJitCacheMode = 2;
+
+pub type hipJitFallback = c_uint;
+pub const hipJitPreferPTX: hipJitFallback = 0;
+pub const hipJitPreferBinary: hipJitFallback = 1;
 
 pub type hipFuncAttribute = c_uint;
 pub const hipFuncAttributeMaxDynamicSharedMemorySize: hipFuncAttribute = 8;
@@ -231,6 +254,12 @@ pub struct HIP_LAUNCH_CONFIG {
     pub attrs: *mut hipLaunchAttribute,
     pub numAttrs: c_uint,
 }
+
+pub type hipDrvLaunchAttribute = hipLaunchAttribute;
+pub type hipDrvLaunchAttributeID = hipLaunchAttributeID;
+pub type hipDrvLaunchAttributeValue = hipLaunchAttributeValue;
+
+pub const hipDrvLaunchAttributeCooperative: hipLaunchAttributeID = hipLaunchAttributeCooperative;
 
 zero_default![
     hipFuncAttributes,

@@ -99,4 +99,25 @@ pub struct HIP5_MEMCPY3D {
     pub Depth: c_uint,
 }
 
+#[repr(C)]
+#[derive(Debug, Clone, Copy)]
+pub struct HIP5_MEM_ALLOCATION_PROP {
+    pub compressionType: c_uchar,
+    pub location: hipMemLocation,
+    pub requestedHandleType: hipMemAllocationHandleType,
+    pub r#type: hipMemAllocationType,
+    pub usage: c_ushort,
+    pub win32HandleMetaData: *mut c_void,
+}
+
+/// The parameters of a signal or a wait on an external semaphore. Only the fence's value has a use on Linux.
+#[repr(C)]
+#[derive(Debug, Clone, Copy)]
+pub struct HIP5_SEMAPHORE_PARAMS {
+    pub value: c_ulonglong,
+    pub unused: [c_uint; 14],
+    pub flags: c_uint,
+    pub reserved: [c_uint; 16],
+}
+
 zero_default![hipDeviceProp_tR0000,];

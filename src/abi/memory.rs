@@ -49,6 +49,13 @@ pub const hipHostMallocWriteCombined: c_uint = 0x4;
 pub const hipHostMallocNumaUser: c_uint = 0x20000000;
 pub const hipHostMallocCoherent: c_uint = 0x40000000;
 pub const hipHostMallocNonCoherent: c_uint = 0x80000000;
+pub const hipHostMallocUncached: c_uint = 0x10000000;
+
+pub const hipHostAllocDefault: c_uint = hipHostMallocDefault;
+pub const hipHostAllocPortable: c_uint = hipHostMallocPortable;
+pub const hipHostAllocMapped: c_uint = hipHostMallocMapped;
+pub const hipHostAllocWriteCombined: c_uint = hipHostMallocWriteCombined;
+pub const hipHostAllocUncached: c_uint = hipHostMallocUncached;
 
 pub const hipMemAttachGlobal: c_uint = 0x01;
 pub const hipMemAttachHost: c_uint = 0x02;
@@ -69,6 +76,7 @@ pub const hipHostRegisterIoMemory: c_uint = 0x4;
 pub const hipHostRegisterReadOnly: c_uint = 0x08;
 
 pub const hipExtHostRegisterCoarseGrained: c_uint = 0x8;
+pub const hipExtHostRegisterUncached: c_uint = 0x80000000;
 
 pub type hipMemoryAdvise = c_uint;
 pub const hipMemAdviseSetReadMostly: hipMemoryAdvise = 1;
@@ -84,6 +92,14 @@ pub type hipMemRangeCoherencyMode = c_uint;
 pub const hipMemRangeCoherencyModeFineGrain: hipMemRangeCoherencyMode = 0;
 pub const hipMemRangeCoherencyModeCoarseGrain: hipMemRangeCoherencyMode = 1;
 pub const hipMemRangeCoherencyModeIndeterminate: hipMemRangeCoherencyMode = 2;
+
+pub type hipMemRangeHandleType = c_uint;
+pub const hipMemRangeHandleTypeDmaBufFd: hipMemRangeHandleType = 0x1;
+pub const hipMemRangeHandleTypeMax: hipMemRangeHandleType = 0x7fffffff;
+
+pub type hipMemRangeFlags = c_uint;
+pub const hipMemRangeFlagDmaBufMappingTypePcie: hipMemRangeFlags = 0x1;
+pub const hipMemRangeFlagsMax: hipMemRangeFlags = 0x7fffffff;
 
 pub type hipMemRangeAttribute = c_uint;
 pub const hipMemRangeAttributeReadMostly: hipMemRangeAttribute = 1;

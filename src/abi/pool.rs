@@ -45,6 +45,7 @@ pub struct hipMemAccessDesc {
 pub type hipMemAllocationType = c_uint;
 pub const hipMemAllocationTypeInvalid: hipMemAllocationType = 0x0;
 pub const hipMemAllocationTypePinned: hipMemAllocationType = 0x1;
+pub const hipMemAllocationTypeUncached: hipMemAllocationType = 0x40000000;
 pub const hipMemAllocationTypeMax: hipMemAllocationType = 0x7fffffff;
 
 pub type hipMemAllocationHandleType = c_uint;

@@ -5,6 +5,7 @@ use std::ptr::null_mut;
 
 use super::boundary::store;
 use super::convert::{offer, require};
+use super::hip7;
 use crate::abi::*;
 use crate::runtime::graph::capture;
 use crate::runtime::graph::memory::Block;
@@ -43,10 +44,20 @@ unsafe fn allocate_rows(pointer: *mut *mut c_void, pitch: *mut usize, width: usi
 unsafe fn allocate_pinned(pointer: *mut *mut c_void, size: usize, flags: c_uint) -> Result<()> {
     let coherence = hipHostMallocCoherent | hipHostMallocNonCoherent;
     let others = hipHostMallocPortable | hipHostMallocMapped | hipHostMallocWriteCombined | hipHostMallocNumaUser;
-    require(flags & !(coherence | others) == 0 && flags & coherence != coherence)?;
+    // Uncached memory is coherent, if slower.
+    let uncached = flags & hipHostMallocUncached != 0 && hip7::is_caller();
+    require(
+        flags & !(coherence | others | if uncached { hipHostMallocUncached } else { 0 }) == 0
+            && flags & coherence != coherence,
+    )?;
     // SAFETY: `pointer` is null or a place for the result.
     unsafe {
-        allocate(pointer, if flags & hipHostMallocCoherent != 0 { Kind::Coherent } else { Kind::Pinned }, flags, size)
+        allocate(
+            pointer,
+            if uncached || flags & hipHostMallocCoherent != 0 { Kind::Coherent } else { Kind::Pinned },
+            flags,
+            size,
+        )
     }
 }
 
@@ -54,6 +65,10 @@ fn free(pointer: *mut c_void) -> Result<()> {
     capture::forbid_unsafe()?;
     if let Some(block) = Block::find(pointer as u64) {
         return block.context().synchronize().and(block.free());
+    }
+    // From HIP 7 on, the program answers for the last use of a pool's memory, and the call does not wait.
+    if memory::find(pointer as u64).is_some_and(|(found, _)| memory::pool::of(&found).is_some()) && hip7::is_caller() {
+        return memory::pool::free(pointer as u64, &super::convert::default_stream()?);
     }
     // Programs free null to open the device.
     if pointer.is_null() { device::context().map(drop) } else { memory::free(pointer as u64) }
@@ -183,7 +198,11 @@ pub extern "C" fn hipFreeHost(pointer: *mut c_void) -> hipError_t {
 pub unsafe extern "C" fn hipHostRegister(host: *mut c_void, size: usize, flags: c_uint) -> hipError_t {
     entry!(hipHostRegister(host, size, flags), {
         let known = hipHostRegisterPortable | hipHostRegisterMapped | hipHostRegisterIoMemory | hipHostRegisterReadOnly;
-        require(!host.is_null() && size > 0 && flags & !known == 0)?;
+        require(
+            !host.is_null()
+                && size > 0
+                && (flags & !known == 0 || flags & !known == hipExtHostRegisterUncached && hip7::is_caller()),
+        )?;
         if flags & hipHostRegisterIoMemory != 0 {
             return Err(Error::with_cause(
                 hipErrorNotSupported,

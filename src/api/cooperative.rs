@@ -4,7 +4,8 @@ use std::ffi::{c_int, c_uint, c_void};
 
 use super::convert::{list, require, stream_of};
 use super::function::{by_address, by_handle};
-use super::launch::{driver_style, pointers, shape, stale_as_invalid};
+use super::hip7;
+use super::launch::{driver_style, launch_stream, pointers, shape, stale_as_invalid};
 use crate::abi::*;
 use crate::runtime::code::{self, Configuration, Part};
 use crate::runtime::stream::Stream;
@@ -12,6 +13,7 @@ use crate::runtime::{Result, device};
 
 /// The stream of one device's part, which the null stream cannot be.
 fn own_stream(handle: hipStream_t) -> Result<Stream> {
+    hip7::refuse(handle == hipStreamLegacy, hipErrorInvalidHandle)?;
     if handle.is_null() { Err(hipErrorInvalidHandle.into()) } else { stream_of(handle).map_err(stale_as_invalid) }
 }
 
@@ -62,7 +64,8 @@ pub unsafe extern "C" fn hipLaunchCooperativeKernel(
     stream: hipStream_t,
 ) -> hipError_t {
     entry!(hipLaunchCooperativeKernel(function, grid, block, args, shared, stream), {
-        let (stream, function) = (stream_of(stream)?, by_address(function)?);
+        let (stream, function) = (launch_stream(stream)?, by_address(function)?);
+        hip7::refuse(shared > crate::runtime::properties::MOST_LDS_BYTES, hipErrorCooperativeLaunchTooLarge)?;
         let launch = shape(grid, block, shared as usize).cooperative(true);
         // SAFETY: the arguments are the kernel's, and what the kernel does is the caller's responsibility.
         unsafe { code::launch(&stream, &function, &launch, &pointers(args)) }

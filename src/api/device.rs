@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering;
 use super::boundary::store;
 use super::caller;
 use super::convert::{list, offer, require, store_text, text};
+use super::{hip5, hip7};
 use crate::abi::*;
 use crate::runtime::code::target;
 use crate::runtime::graph::capture;
@@ -178,7 +179,7 @@ fn parse_pci_address(id: &str) -> Option<[u32; 4]> {
 
 /// Checks a device's flags, and returns those that have an effect.
 pub(super) fn schedule_of(flags: c_uint) -> Result<c_uint> {
-    let flags = super::hip5::device_flags(flags);
+    let flags = hip5::device_flags(flags);
     let known = hipDeviceScheduleMask | hipDeviceMapHost | hipDeviceLmemResizeToMax;
     require(flags & !known == 0 && (flags & hipDeviceScheduleMask).count_ones() <= 1)?;
     Ok(flags & hipDeviceScheduleMask)
@@ -202,7 +203,12 @@ pub unsafe extern "C" fn hipGetDeviceFlags(flags: *mut c_uint) -> hipError_t {
 
 /// AMD's runtime calls a negative limit unsupported, and any other bad limit or value invalid.
 fn refusal_of(limit: hipLimit_t) -> hipError_t {
-    if (limit as c_int) < 0 { hipErrorUnsupportedLimit } else { hipErrorInvalidValue }
+    let is_scratch = (hipExtLimitScratchMin..=hipExtLimitScratchCurrent).contains(&limit);
+    if (limit as c_int) < 0 || is_scratch && hip7::is_caller() {
+        hipErrorUnsupportedLimit
+    } else {
+        hipErrorInvalidValue
+    }
 }
 
 #[unsafe(no_mangle)]
@@ -258,6 +264,7 @@ pub unsafe extern "C" fn hipDeviceGetStreamPriorityRange(least: *mut c_int, grea
 #[unsafe(no_mangle)]
 pub extern "C" fn hipDeviceSetCacheConfig(preference: hipFuncCache_t) -> hipError_t {
     entry!(hipDeviceSetCacheConfig(preference), {
+        hip7::forbid_unsafe()?;
         device::current().and(require(preference <= hipFuncCachePreferEqual || caller::major() < 7))
     })
 }
@@ -274,10 +281,10 @@ pub unsafe extern "C" fn hipDeviceGetCacheConfig(preference: *mut hipFuncCache_t
 /// As on AMD's devices, the width of an LDS bank is fixed, so the preference has no effect.
 #[unsafe(no_mangle)]
 pub extern "C" fn hipDeviceSetSharedMemConfig(preference: hipSharedMemConfig) -> hipError_t {
-    entry!(
-        hipDeviceSetSharedMemConfig(preference),
+    entry!(hipDeviceSetSharedMemConfig(preference), {
+        hip7::forbid_unsafe()?;
         device::current().and(require(preference <= hipSharedMemBankSizeEightByte))
-    )
+    })
 }
 
 #[unsafe(no_mangle)]

@@ -7,19 +7,24 @@ use crate::abi::*;
 macro_rules! error_texts {
     ($($code:ident => $description:literal,)*) => {
         pub fn name(code: hipError_t) -> &'static CStr {
-            match code {
+            match known(code) {
                 $($code => const { c_str(concat!(stringify!($code), "\0")) },)*
                 _ => name(hipErrorUnknown),
             }
         }
 
         pub fn description(code: hipError_t) -> &'static CStr {
-            match code {
+            match known(code) {
                 $($code => $description,)*
                 _ => description(hipErrorUnknown),
             }
         }
     };
+}
+
+fn known(code: hipError_t) -> hipError_t {
+    let is_new = [hipErrorInvalidChannelDescriptor, hipErrorInvalidTexture].contains(&code);
+    if is_new && !super::hip7::is_caller() { hipErrorUnknown } else { code }
 }
 
 const fn c_str(text: &str) -> &CStr {
@@ -102,6 +107,8 @@ error_texts! {
     hipErrorGraphExecUpdateFailure =>
         c"the graph update was not performed because it included changes which \
           violated constraints specific to instantiated graph update",
+    hipErrorInvalidChannelDescriptor => c"invalid channel descriptor",
+    hipErrorInvalidTexture => c"invalid texture",
     hipErrorUnknown => c"unknown error",
     hipErrorRuntimeMemory => c"runtime memory call returned error",
     hipErrorRuntimeOther => c"runtime call other than memory returned error",

@@ -82,7 +82,11 @@ pub extern "C" fn hipEventRecordWithFlags(event: hipEvent_t, stream: hipStream_t
 
 #[unsafe(no_mangle)]
 pub extern "C" fn hipEventQuery(event: hipEvent_t) -> hipError_t {
-    entry!(hipEventQuery(event), if queried(event)?.is_reached()? { Ok(()) } else { Err(hipErrorNotReady.into()) })
+    entry!(hipEventQuery(event), {
+        let event = queried(event)?;
+        super::hip7::forbid_unsafe()?;
+        if event.is_reached()? { Ok(()) } else { Err(hipErrorNotReady.into()) }
+    })
 }
 
 #[unsafe(no_mangle)]

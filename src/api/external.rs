@@ -1,11 +1,13 @@
 //! Memory and semaphores that a Vulkan program has exported.
 
 use std::ffi::{c_int, c_uint, c_void};
+use std::mem::offset_of;
 use std::sync::Arc;
 
 use super::boundary::store;
 use super::convert::{load, require, stream_of};
 use super::ipc::only_files;
+use super::{caller, hip5};
 use crate::abi::*;
 use crate::runtime::sharing::external::{self, ExternalMemory};
 use crate::runtime::sharing::semaphore::{self, Action, Semaphores};
@@ -44,9 +46,16 @@ pub(super) unsafe fn semaphores_of<U: Use>(
     count: c_uint,
 ) -> Result<Arc<Semaphores>> {
     require(!handles.is_null() && !uses.is_null())?;
+    let old = (caller::major() == 5).then_some(uses.cast::<HIP5_SEMAPHORE_PARAMS>());
     let read = |at| {
-        // SAFETY: as this function requires.
-        let (handle, (value, flags)) = unsafe { (load(handles.add(at))?, load(uses.add(at))?.value_and_flags()) };
+        // SAFETY: as this function requires, in the layout of the caller's major.
+        let (handle, (value, flags)) = unsafe {
+            let given = match old {
+                Some(old) => load(old.add(at)).map(|params| (params.value, params.flags)),
+                None => load(uses.add(at)).map(U::value_and_flags),
+            };
+            (load(handles.add(at))?, given?)
+        };
         require(flags == 0).map(|()| (handle as u64, value))
     };
     Semaphores::new(U::ACTION, (0..count as usize).map(read).collect::<Result<_>>()?)
@@ -78,7 +87,8 @@ pub unsafe extern "C" fn hipImportExternalMemory(
     entry!(hipImportExternalMemory(memory, description), {
         // SAFETY: each pointer is null or valid for what the function documents, and the type names the union's member.
         unsafe {
-            let hipExternalMemoryHandleDesc { r#type, handle, size, flags, .. } = load(description)?;
+            let hipExternalMemoryHandleDesc { r#type, handle, size, flags, .. } =
+                hip5::load_start(description, offset_of!(hipExternalMemoryHandleDesc, reserved))?;
             require(size > 0 && flags & !hipExternalMemoryDedicated == 0)?;
             match r#type {
                 hipExternalMemoryHandleTypeOpaqueFd => {
@@ -101,7 +111,8 @@ pub unsafe extern "C" fn hipExternalMemoryGetMappedBuffer(
     entry!(hipExternalMemoryGetMappedBuffer(pointer, memory, description), {
         // SAFETY: each pointer is null or valid for what the function documents.
         unsafe {
-            let hipExternalMemoryBufferDesc { offset, size, flags, .. } = load(description)?;
+            let hipExternalMemoryBufferDesc { offset, size, flags, .. } =
+                hip5::load_start(description, offset_of!(hipExternalMemoryBufferDesc, reserved))?;
             require(!pointer.is_null() && flags == 0)?;
             store(pointer, ExternalMemory::find(memory as u64)?.map(offset, size)? as *mut c_void)
         }
@@ -143,7 +154,8 @@ pub unsafe extern "C" fn hipImportExternalSemaphore(
     entry!(hipImportExternalSemaphore(semaphore, description), {
         // SAFETY: each pointer is null or valid for what the function documents, and the type names the union's member.
         unsafe {
-            let hipExternalSemaphoreHandleDesc { r#type, handle, .. } = load(description)?;
+            let hipExternalSemaphoreHandleDesc { r#type, handle, .. } =
+                hip5::load_start(description, offset_of!(hipExternalSemaphoreHandleDesc, reserved))?;
             let is_timeline = match r#type {
                 hipExternalSemaphoreHandleTypeOpaqueFd => false,
                 hipExternalSemaphoreHandleTypeTimelineSemaphoreFd => true,

@@ -1,11 +1,14 @@
 //! Reads and writes the structs and enums that programs built for HIP 5 see differently.
 
-use std::ffi::c_uint;
+use std::ffi::{c_uint, c_void};
 
+use super::boundary::store;
 use super::caller;
-use super::convert::load;
+use super::convert::{load, require, stream_of};
+use super::function::by_address;
+use super::launch::{either, shape};
 use crate::abi::*;
-use crate::runtime::Result;
+use crate::runtime::{Result, code};
 
 /// # Safety
 /// `copy` is null or readable, as the caller's headers declare it.
@@ -28,6 +31,18 @@ pub unsafe fn load_driver_copy(copy: *const HIP_MEMCPY3D) -> Result<HIP_MEMCPY3D
     ))
 }
 
+/// Reads a struct that ended at `end` before HIP 6 added reserved words to it.
+///
+/// # Safety
+/// `pointer` is null or readable, as the caller's headers declare it, and `end` is inside the struct.
+pub unsafe fn load_start<T: Default>(pointer: *const T, end: usize) -> Result<T> {
+    require(!pointer.is_null())?;
+    let (mut value, length) = (T::default(), if caller::major() == 5 { end } else { size_of::<T>() });
+    // SAFETY: as this function requires.
+    unsafe { (&raw mut value).cast::<u8>().copy_from(pointer.cast(), length) };
+    Ok(value)
+}
+
 /// HIP 5.2 counts the types from 1.
 pub fn node_type(kind: hipGraphNodeType) -> hipGraphNodeType {
     if kind <= hipGraphNodeTypeEventRecord && caller::is_5_2() { kind + 1 } else { kind }
@@ -37,4 +52,49 @@ pub fn node_type(kind: hipGraphNodeType) -> hipGraphNodeType {
 pub fn device_flags(flags: c_uint) -> c_uint {
     let old = HIP5_DEVICE_LMEM_RESIZE_TO_MAX;
     if flags & old == old && caller::major() == 5 { flags & !old | hipDeviceLmemResizeToMax } else { flags }
+}
+
+/// # Safety
+/// `properties` is null or readable.
+pub unsafe fn load_allocation_properties(properties: *const hipMemAllocationProp) -> Result<hipMemAllocationProp> {
+    // SAFETY: as this function requires; the two structs have one size, and any bits are valid in both.
+    let (new, old) = unsafe { (load(properties)?, load(properties.cast::<HIP5_MEM_ALLOCATION_PROP>())?) };
+    // The later struct has a Windows handle where HIP 5.2 has the type, so the contents tell which it is.
+    if old.r#type != hipMemAllocationTypePinned || caller::major() > 5 {
+        return Ok(new);
+    }
+    let HIP5_MEM_ALLOCATION_PROP { compressionType, location, requestedHandleType, r#type, usage, .. } = old;
+    let allocFlags = hipMemAllocationProp_allocFlags { compressionType, gpuDirectRDMACapable: 0, usage };
+    Ok(hipMemAllocationProp { r#type, requestedHandleType, location, allocFlags, ..Default::default() })
+}
+
+/// # Safety
+/// `place` is null or valid for a write.
+pub unsafe fn store_allocation_properties(place: *mut hipMemAllocationProp, new: hipMemAllocationProp) -> Result<()> {
+    let hipMemAllocationProp { r#type, requestedHandleType, location, win32HandleMetaData, allocFlags } = new;
+    let hipMemAllocationProp_allocFlags { compressionType, usage, .. } = allocFlags;
+    let old =
+        HIP5_MEM_ALLOCATION_PROP { compressionType, location, requestedHandleType, r#type, usage, win32HandleMetaData };
+    // SAFETY: as this function requires; the two structs have one size.
+    unsafe { if caller::is_5_2() { store(place.cast(), old) } else { store(place, new) } }
+}
+
+/// The launch of HIP 5.2's old C++ templates. The arguments are an `extra` list.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn _ZN8hip_impl22hipLaunchKernelGGLImplEmRK4dim3S2_jP12ihipStream_tPPv(
+    function: *const c_void,
+    grid: *const dim3,
+    block: *const dim3,
+    shared: c_uint,
+    stream: hipStream_t,
+    extra: *mut *mut c_void,
+) -> hipError_t {
+    entry!(_ZN8hip_impl22hipLaunchKernelGGLImplEmRK4dim3S2_jP12ihipStream_tPPv(function, shared, stream, extra), {
+        let (stream, function) = (stream_of(stream)?, by_address(function)?);
+        // SAFETY: the sizes are readable, and the arguments are the kernel's. What it does is the caller's responsibility.
+        unsafe {
+            let launch = shape(load(grid)?, load(block)?, shared as usize);
+            code::launch(&stream, &function, &launch, &either(std::ptr::null_mut(), extra)?)
+        }
+    })
 }

@@ -56,7 +56,10 @@ pub unsafe extern "C" fn hipIpcOpenMemHandle(
     flags: c_uint,
 ) -> hipError_t {
     entry!(hipIpcOpenMemHandle(pointer, flags), {
-        require(!pointer.is_null() && flags == hipIpcMemLazyEnablePeerAccess)?;
+        // The only flag was 0 in HIP 5.2.
+        require(
+            !pointer.is_null() && (flags == hipIpcMemLazyEnablePeerAccess || flags == 0 && super::caller::major() == 5),
+        )?;
         // SAFETY: `pointer` is a place for the result.
         unsafe { store(pointer, memory::open(&device::context()?, handle_of(handle.reserved))? as *mut c_void) }
     })

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::convert::{load, require, stream_of};
 use super::function::{by_address, by_handle};
+use super::hip7;
 use crate::abi::*;
 use crate::runtime::code::{self, Arguments, Configuration};
 use crate::runtime::event::Event;
@@ -66,6 +67,11 @@ pub(super) fn stale_as_invalid(error: Error) -> Error {
     if stale { Error::new(hipErrorInvalidValue) } else { error }
 }
 
+/// The stream of a launch by a kernel's address.
+pub(super) fn launch_stream(handle: hipStream_t) -> Result<Stream> {
+    stream_of(handle).map_err(hip7::recode(hipErrorContextIsDestroyed, hipErrorInvalidValue))
+}
+
 type Events = [Option<(Arc<Event>, u64)>; 2];
 
 /// The stream of a timed launch, and those of its events that are given.
@@ -85,8 +91,12 @@ unsafe fn launch_items(
     arguments: &Arguments,
     events: [hipEvent_t; 2],
 ) -> Result<()> {
-    let ((stream, events), function) = (timed(stream, events)?, by_handle(function)?);
-    let launch = Configuration::of_items(items, block, shared, function.kernel()?).map_err(driver_style)?;
+    let stale =
+        |error| if stream_of(stream).is_err() && hip7::is_caller() { hipErrorContextIsDestroyed.into() } else { error };
+    let ((stream, events), function) = (timed(stream, events).map_err(stale)?, by_handle(function)?);
+    let is_empty = items.contains(&0) || block.contains(&0);
+    let by_major = |error| if is_empty || !hip7::is_caller() { driver_style(error) } else { error };
+    let launch = Configuration::of_items(items, block, shared, function.kernel()?).map_err(by_major)?;
     // SAFETY: as this function requires.
     unsafe { code::launch_between(&stream, &function, &launch, arguments, events) }
 }
@@ -101,7 +111,7 @@ pub unsafe extern "C" fn hipLaunchKernel(
     stream: hipStream_t,
 ) -> hipError_t {
     entry!(hipLaunchKernel(function, grid, block, args, shared, stream), {
-        let (stream, function) = (stream_of(stream)?, by_address(function)?);
+        let (stream, function) = (launch_stream(stream)?, by_address(function)?);
         // SAFETY: the arguments are the kernel's, and what the kernel does is the caller's responsibility.
         unsafe { code::launch(&stream, &function, &shape(grid, block, shared), &pointers(args)) }
     })

@@ -4,7 +4,7 @@ use std::ffi::{c_uint, c_void};
 
 use super::convert::{list, load, stream_of};
 use super::function::{by_address, by_handle};
-use super::launch::{driver_style, either, pointers, shape};
+use super::launch::{driver_style, either, launch_stream, pointers, shape};
 use crate::abi::*;
 use crate::runtime::code::{self, Configuration};
 use crate::runtime::{Error, Result};
@@ -42,7 +42,7 @@ pub unsafe extern "C" fn hipLaunchKernelExC(
             let config = load(config).map_err(|_| hipErrorInvalidConfiguration)?;
             let launch = shape(config.gridDim, config.blockDim, config.dynamicSmemBytes)
                 .cooperative(is_cooperative(config.attrs, config.numAttrs)?);
-            code::launch(&stream_of(config.stream)?, &function, &launch, &pointers(args))
+            code::launch(&launch_stream(config.stream)?, &function, &launch, &pointers(args))
         }
     })
 }

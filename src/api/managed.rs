@@ -4,6 +4,7 @@ use std::ffi::{c_int, c_uint, c_void};
 
 use super::boundary::store;
 use super::convert::{load, require, stream_of};
+use super::hip7;
 use crate::abi::*;
 use crate::runtime::memory::advice::{Hints, Pages};
 use crate::runtime::{Result, device};
@@ -35,6 +36,7 @@ fn prefetch(pointer: *const c_void, size: usize, location: Result<c_int>, stream
 
 /// Advice that is about no location ignores a bad one.
 fn advise(pointer: *const c_void, size: usize, advice: hipMemoryAdvise, location: Result<c_int>) -> Result<()> {
+    hip7::forbid_unsafe()?;
     let pages = Pages::new(pointer as u64, size as u64)?;
     match advice {
         hipMemAdviseSetReadMostly | hipMemAdviseUnsetReadMostly => {

@@ -31,7 +31,9 @@ pub(super) unsafe fn load_file(path: *const c_char, unreadable: hipError_t) -> R
     // SAFETY: as this function requires.
     let path = unsafe { CStr::from_ptr(path) };
     require(!path.is_empty())?;
-    Module::load(&std::fs::read(os::path(path)).map_err(|_| unreadable)?)
+    let image = std::fs::read(os::path(path)).map_err(|_| unreadable)?;
+    require(!image.is_empty() || super::hip7::is_caller())?;
+    Module::load(&image)
 }
 
 /// Takes a code object or an offload bundle, plain or compressed.

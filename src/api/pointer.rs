@@ -51,7 +51,7 @@ pub unsafe extern "C" fn hipPointerGetAttributes(
                 isManaged: allocation.kind.is_managed().into(),
                 allocationFlags: allocation.flags,
             },
-            Err(error) if pointer.is_null() || caller::major() == 5 => return Err(error),
+            Err(error) if caller::major() < if pointer.is_null() { 7 } else { 6 } => return Err(error),
             Err(_) => hipPointerAttribute_t { device: hipInvalidDeviceId, ..Default::default() },
         };
         // SAFETY: `attributes` is null or a place for the result.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::boundary::store;
 use super::convert::{load, require, stream_of};
+use super::hip7;
 use crate::abi::*;
 use crate::runtime::graph::capture;
 use crate::runtime::graph::memory::{Block, Request};
@@ -170,6 +171,7 @@ pub unsafe extern "C" fn hipDeviceGetMemPool(pool: *mut hipMemPool_t, ordinal: c
 #[unsafe(no_mangle)]
 pub extern "C" fn hipDeviceSetMemPool(ordinal: c_int, pool: hipMemPool_t) -> hipError_t {
     entry!(hipDeviceSetMemPool(ordinal, pool), {
+        hip7::forbid_unsafe()?;
         require(device::get(ordinal).is_ok())?;
         let pool = Pool::find(pool as u64)?;
         Ok((pool.device == ordinal).then(|| pool.make_current()).ok_or(hipErrorInvalidDevice)?)
@@ -179,6 +181,7 @@ pub extern "C" fn hipDeviceSetMemPool(ordinal: c_int, pool: hipMemPool_t) -> hip
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hipMemPoolCreate(pool: *mut hipMemPool_t, properties: *const hipMemPoolProps) -> hipError_t {
     entry!(hipMemPoolCreate(pool, properties), {
+        hip7::forbid_unsafe()?;
         require(!pool.is_null())?;
         // SAFETY: `properties` is null or readable, and `pool` is a place for the result.
         unsafe {
@@ -195,7 +198,7 @@ pub unsafe extern "C" fn hipMemPoolCreate(pool: *mut hipMemPool_t, properties: *
 /// The pool's allocations last until they are freed.
 #[unsafe(no_mangle)]
 pub extern "C" fn hipMemPoolDestroy(pool: hipMemPool_t) -> hipError_t {
-    entry!(hipMemPoolDestroy(pool), Pool::find(pool as u64)?.destroy())
+    entry!(hipMemPoolDestroy(pool), hip7::forbid_unsafe().and_then(|()| Pool::find(pool as u64)?.destroy()))
 }
 
 #[unsafe(no_mangle)]

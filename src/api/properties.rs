@@ -47,6 +47,22 @@ pub unsafe extern "C" fn hipDeviceGetAttribute(
     })
 }
 
+/// In texels, and the same for every format.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hipDeviceGetTexture1DLinearMaxWidth(
+    width: *mut usize,
+    desc: *const hipChannelFormatDesc,
+    ordinal: c_int,
+) -> hipError_t {
+    entry!(hipDeviceGetTexture1DLinearMaxWidth(width, desc, ordinal), {
+        // SAFETY: `desc` is null or readable, and `width` is null or a place for the result.
+        unsafe {
+            super::array::element_of(desc)?;
+            store(width, device::get(ordinal)?.properties().maxTexture1DLinear as usize)
+        }
+    })
+}
+
 fn old_layout(new: &hipDeviceProp_tR0600) -> hipDeviceProp_tR0000 {
     let digits = new.gcnArchName.iter().skip(3).map_while(|&digit| char::from(digit as u8).to_digit(10));
     let gcnArch = digits.take(4).fold(0, |number, digit| number * 10 + digit as c_int);
@@ -169,6 +185,9 @@ fn attribute_of(device: &Device, attribute: hipDeviceAttribute_t) -> Result<c_in
         hipDeviceAttributeAsicRevision => p.asicRevision,
         hipDeviceAttributePhysicalMultiProcessorCount => p.multiProcessorCount,
         hipDeviceAttributeFineGrainSupport => device.has_coherent_memory().into(),
+        hipDeviceAttributeNumberOfXccs => 1,
+        hipDeviceAttributeMaxAvailableVgprsPerThread => 256,
+        hipDeviceAttributePciChipId => device.chip_id() as c_int,
         hipDeviceAttributeWallClockRate => CLOCK_KILOHERTZ,
         hipDeviceAttributeVirtualMemoryManagementSupported => device.has_virtual_memory().into(),
         hipDeviceAttributeCanUseStreamWaitValue => 1,

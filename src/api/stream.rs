@@ -115,6 +115,7 @@ pub unsafe extern "C" fn hipStreamAddCallback(
         let (handle, data) = (stream as usize, data as usize);
         let stream = stream_of(stream)?;
         capture::forbid_on(&stream)?;
+        super::hip7::in_capture(|| capture::forbid_blocking(&stream))?;
         stream.call(move |status| {
             let code = status.map_or_else(|error| error.code(), |()| hipSuccess);
             // SAFETY: the program gave this function for this data, to be called on any thread.

@@ -149,6 +149,10 @@ pub unsafe extern "C" fn hipCreateTextureObject(
     view: *const hipResourceViewDesc,
 ) -> hipError_t {
     entry!(hipCreateTextureObject(texture, resource, sampler, view), {
+        super::hip7::refuse(
+            texture.is_null() || resource.is_null() || sampler.is_null(),
+            hipErrorInvalidChannelDescriptor,
+        )?;
         // SAFETY: each pointer is null or valid.
         unsafe { create(texture, resource_of(load(resource)?)?, Some(load(sampler)?), load(view).ok()) }
     })

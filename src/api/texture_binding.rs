@@ -5,6 +5,7 @@ use std::ffi::{c_char, c_int, c_uint, c_void};
 use super::array::element_of;
 use super::boundary::store;
 use super::convert::{load, offer, require, text};
+use super::hip7;
 use crate::abi::*;
 use crate::runtime::code::registry;
 use crate::runtime::properties::PITCH_ALIGNMENT;
@@ -41,6 +42,7 @@ unsafe fn bind_memory(
     pointer: *const c_void,
     resource: impl FnOnce(u64, u64) -> Resource,
 ) -> Result<()> {
+    hip7::refuse(pointer.is_null(), hipErrorNotFound)?;
     let distance = pointer as u64 % PITCH_ALIGNMENT as u64;
     require(distance == 0 || !offset.is_null())?;
     // SAFETY: as this function requires.
@@ -272,6 +274,7 @@ pub unsafe extern "C" fn hipGetTextureAlignmentOffset(
     texture: *const textureReference,
 ) -> hipError_t {
     entry!(hipGetTextureAlignmentOffset(offset, texture), {
+        hip7::refuse(texture.is_null(), hipErrorInvalidTexture)?;
         // SAFETY: `offset` is null or a place for the result.
         unsafe { store(offset, bound(texture)?.offset as usize) }
     })

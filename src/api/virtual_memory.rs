@@ -4,10 +4,11 @@ use std::ffi::{c_int, c_ulonglong, c_void};
 
 use super::boundary::store;
 use super::convert::{load, require};
+use super::hip5;
 use crate::abi::*;
 use crate::runtime::memory::mapping;
 use crate::runtime::memory::physical::{self, Physical, Request};
-use crate::runtime::{Result, device};
+use crate::runtime::{Error, Result, device};
 
 fn located(location: hipMemLocation) -> Result<c_int> {
     device::all()?;
@@ -15,6 +16,12 @@ fn located(location: hipMemLocation) -> Result<c_int> {
 }
 
 fn device_of(properties: &hipMemAllocationProp) -> Result<&'static device::Device> {
+    if properties.r#type == hipMemAllocationTypeUncached {
+        return Err(Error::with_cause(
+            hipErrorNotSupported,
+            "no uncached memory can be mapped; use hipExtMallocWithFlags",
+        ));
+    }
     require(properties.r#type == hipMemAllocationTypePinned)?;
     device::get(located(properties.location)?)
 }
@@ -28,7 +35,12 @@ pub unsafe extern "C" fn hipMemGetAllocationGranularity(
     entry!(hipMemGetAllocationGranularity(granularity, properties, option), {
         require(option <= hipMemAllocationGranularityRecommended)?;
         // SAFETY: `properties` is null or readable, and `granularity` is null or a place for the result.
-        unsafe { store(granularity, physical::granule(&*device_of(&load(properties)?)?.context()?)? as usize) }
+        unsafe {
+            store(
+                granularity,
+                physical::granule(&*device_of(&hip5::load_allocation_properties(properties)?)?.context()?)? as usize,
+            )
+        }
     })
 }
 
@@ -67,7 +79,7 @@ pub unsafe extern "C" fn hipMemCreate(
     entry!(hipMemCreate(handle, size, properties, flags), {
         require(!handle.is_null() && size > 0 && flags == 0)?;
         // SAFETY: `properties` is null or readable.
-        let properties = unsafe { load(properties) }?;
+        let properties = unsafe { hip5::load_allocation_properties(properties) }?;
         let context = device_of(&properties)?.context()?;
         let request = Request { handle_type: properties.requestedHandleType, flags: properties.allocFlags };
         if request.handle_type > hipMemHandleTypePosixFileDescriptor {
@@ -112,7 +124,7 @@ pub unsafe extern "C" fn hipMemGetAllocationPropertiesFromHandle(
             ..Default::default()
         };
         // SAFETY: `properties` is null or a place for the result.
-        unsafe { store(properties, found) }
+        unsafe { hip5::store_allocation_properties(properties, found) }
     })
 }
 

@@ -88,6 +88,10 @@ pub(super) fn ordinal_of(settings: &Arc<Settings>) -> i32 {
 }
 
 impl Device {
+    pub fn chip_id(&self) -> u32 {
+        self.adapter.chip_id
+    }
+
     pub(super) fn new(adapter: Arc<Adapter>) -> Self {
         let settings = Settings {
             flags: hipDeviceScheduleAuto.into(),

@@ -70,6 +70,8 @@ pub struct Adapter {
     /// Adapters can share memory if this is the same: the UUIDs of the device and of the driver.
     pub identity: [[u8; 16]; 2],
     pub pci: Option<PciAddress>,
+    /// The number that its maker gave the model.
+    pub chip_id: u32,
     pub abilities: Abilities,
     pub limits: Limits,
     pub floats: FloatControls,
@@ -271,6 +273,7 @@ impl Adapter {
             kind,
             uuid: v11.device_uuid,
             identity: [v11.device_uuid, v11.driver_uuid],
+            chip_id: core.device_id,
             pci: has_extension(ext::pci_bus_info::NAME).then_some(PciAddress {
                 domain: pci.pci_domain,
                 bus: pci.pci_bus,

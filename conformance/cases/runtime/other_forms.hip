@@ -2,6 +2,7 @@
 // module: modules.module.hip
 #include "../check.h"
 
+#include <dlfcn.h>
 #include <hip/hip_deprecated.h>
 
 #pragma clang diagnostic ignored "-Wdeprecated-declarations"
@@ -9,12 +10,15 @@
 // Exports that the headers of HIP 6 hide behind macros, or no longer declare.
 hipError_t old_properties(hipDeviceProp_tR0000*, int) asm("hipGetDeviceProperties");
 hipError_t numbered_properties(hipDeviceProp_tR0000*, int) asm("hipGetDevicePropertiesR0000");
+hipError_t old_choice(int*, const hipDeviceProp_tR0000*) asm("hipChooseDevice");
+hipError_t numbered_choice(int*, const hipDeviceProp_tR0000*) asm("hipChooseDeviceR0000");
 u16 to_half(float) asm("__gnu_f2h_ieee");
 float from_half(u16) asm("__gnu_h2f_ieee");
 
 CASE(device_structs_of_hip_5) {
     hipDeviceProp_t now;
     hipDeviceProp_tR0000 old[2] = {};
+    int chosen[2] = {-1, -1};
     hipDevice_t device = -1;
     HIP_OK(hipDeviceGet(&device, 0));
     CHECK_EQ(device, 0);
@@ -25,6 +29,38 @@ CASE(device_structs_of_hip_5) {
         CHECK(!strcmp(each.name, now.name) && !strcmp(each.gcnArchName, now.gcnArchName));
         CHECK(each.totalGlobalMem == now.totalGlobalMem && each.multiProcessorCount == now.multiProcessorCount);
     }
+    HIP_OK(old_choice(&chosen[0], old));
+    HIP_OK(numbered_choice(&chosen[1], old));
+    CHECK(chosen[0] == device && chosen[1] == device);
+}
+
+CASE(choosing_a_device) {
+    hipDeviceProp_t wanted = {};
+    int chosen = -1;
+    HIP_OK(hipChooseDevice(&chosen, &wanted));
+    CHECK_EQ(chosen, 0);
+    // A device that is as good in every way as the last one may come before it.
+    int count;
+    hipDeviceProp_t found;
+    HIP_OK(hipGetDeviceCount(&count));
+    HIP_OK(hipGetDeviceProperties(&wanted, count - 1));
+    HIP_OK(hipChooseDevice(&chosen, &wanted));
+    HIP_OK(hipGetDeviceProperties(&found, chosen));
+    CHECK(found.totalGlobalMem >= wanted.totalGlobalMem && found.multiProcessorCount >= wanted.multiProcessorCount);
+    HIP_GIVES(hipErrorInvalidValue, hipChooseDevice(nullptr, &wanted));
+    HIP_GIVES(hipErrorInvalidValue, hipChooseDevice(&chosen, nullptr));
+}
+
+CASE(the_widest_linear_texture) {
+    using Query = hipError_t(size_t*, const hipChannelFormatDesc*, int);
+    auto widest = (Query*)dlsym(RTLD_DEFAULT, "hipDeviceGetTexture1DLinearMaxWidth");
+    if (!widest) skip("the runtime lacks the functions of HIP 7");
+    size_t width = 1;
+    hipChannelFormatDesc desc = hipCreateChannelDesc<float>(), none = {};
+    HIP_OK(widest(&width, &desc, 0));
+    CHECK_EQ(width, attribute(hipDeviceAttributeMaxTexture1DLinear));
+    HIP_GIVES(hipErrorInvalidValue, widest(&width, &none, 0));
+    HIP_GIVES(hipErrorInvalidDevice, widest(&width, &desc, -1));
 }
 
 CASE(half_conversions) {
@@ -44,6 +80,17 @@ CASE(error_queries) {
 }
 
 __global__ void number(int* out) { out[threadIdx.x] = threadIdx.x; }
+
+CASE(the_launch_of_hip_5_2) {
+    using Launch = void(const void*, const dim3&, const dim3&, u32, hipStream_t, void**);
+    auto launch = (Launch*)dlsym(RTLD_DEFAULT, "_ZN8hip_impl22hipLaunchKernelGGLImplEmRK4dim3S2_jP12ihipStream_tPPv");
+    if (!launch) skip("the runtime lacks the functions of HIP 5");
+    Buffer<int> out(8);
+    size_t size = sizeof out.dev;
+    void* extra[] = {HIP_LAUNCH_PARAM_BUFFER_POINTER, &out.dev, HIP_LAUNCH_PARAM_BUFFER_SIZE, &size, HIP_LAUNCH_PARAM_END};
+    launch((const void*)number, 1, 8, 0, nullptr, extra);
+    out.expect("number", [](size_t i) { return i; });
+}
 
 // AMD's devices have fixed caches and banks, so a preference changes neither what is reported nor any result.
 CASE(cache_preferences) {

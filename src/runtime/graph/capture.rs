@@ -65,7 +65,7 @@ impl Capture {
     }
 }
 
-fn any() -> bool {
+pub fn any() -> bool {
     COUNT.load(Ordering::Acquire) > 0
 }
 
