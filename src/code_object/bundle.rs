@@ -119,3 +119,17 @@ pub(super) fn read_table(source: &mut impl Source) -> Result<(Vec<Entry>, u64)> 
     }
     Ok((entries, length.max(at)))
 }
+
+/// A plain bundle of code objects.
+pub(super) fn write(objects: &[(&Target, Vec<u8>)]) -> Vec<u8> {
+    let ids: Vec<_> = objects.iter().map(|(target, _)| format!("hipv4-amdgcn-amd-amdhsa--{target}")).collect();
+    let mut bundle = [&MAGIC[..], &(objects.len() as u64).to_le_bytes()].concat();
+    let mut offset = bundle.len() + ids.iter().map(|id| 24 + id.len()).sum::<usize>();
+    for (id, (_, code)) in ids.iter().zip(objects) {
+        bundle.extend([offset, code.len(), id.len()].into_iter().flat_map(|number| (number as u64).to_le_bytes()));
+        bundle.extend(id.bytes());
+        offset += code.len();
+    }
+    objects.iter().for_each(|(_, code)| bundle.extend(code));
+    bundle
+}

@@ -67,15 +67,18 @@ pub(super) fn decompress(image: &[u8], limit: u64) -> Result<Vec<u8>> {
                 Ok(step.bytes_written)
             })?
         }
-        Method::Zstd => {
-            let mut decoder = ruzstd::decoding::StreamingDecoder::new(packed).map_err(Error::malformed)?;
-            collect(wanted, |out| decoder.read(out).map_err(|_| corrupt()))?
-        }
+        Method::Zstd => zstd(packed, wanted)?,
     };
     if unpacked.len() as u64 != limit.min(header.unpacked_size) {
         return Err(Error::malformed("a compressed bundle does not unpack to the size it claims"));
     }
     Ok(unpacked)
+}
+
+/// Unpacks a frame, or its first `limit` bytes.
+pub(super) fn zstd(packed: &[u8], limit: u64) -> Result<Vec<u8>> {
+    let mut decoder = ruzstd::decoding::StreamingDecoder::new(packed).map_err(Error::malformed)?;
+    collect(limit, |out| decoder.read(out).map_err(|_| corrupt()))
 }
 
 /// Grows with the data that really arrives, not with what the header claims.

@@ -16,6 +16,13 @@ pub enum Error {
     NoSuchKernel(String),
     #[error("the code object uses {0} but does not define it; link its device code first")]
     UndefinedSymbol(String),
+    #[error(
+        "the device code of {0} is kept in a .kpack archive, and none has it: looked for {1}; \
+         install the package of device code for gfx1030 or gfx1100, or name its archive in ROCM_KPACK_PATH"
+    )]
+    NoArchive(String, String),
+    #[error("the archive {path} cannot be used: {1}; install it again", path = .0.display())]
+    BadArchive(std::path::PathBuf, String),
     #[error("out of host memory for an image of {0} bytes")]
     OutOfMemory(u64),
 }

@@ -37,6 +37,10 @@ impl<'a> Cursor<'a> {
         decode::read_int(&mut self.0).map_err(bad)
     }
 
+    pub fn u64(&mut self) -> Result<u64> {
+        decode::read_int(&mut self.0).map_err(bad)
+    }
+
     /// LLVM writes some flags as booleans and others as integers.
     pub fn flag(&mut self) -> Result<bool> {
         match self.0.first().map(|&byte| Marker::from_u8(byte)) {

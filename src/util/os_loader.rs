@@ -47,6 +47,27 @@ pub fn own_path() -> Option<PathBuf> {
     }
 }
 
+/// The file that is loaded at an address, and the end of the readable segment there.
+pub fn segment_at(address: u64) -> Option<(PathBuf, u64)> {
+    let mut found = None;
+    each_object(&mut |info| {
+        // SAFETY: the object's program headers and its name are mapped during the callback.
+        let (headers, name) = unsafe {
+            (std::slice::from_raw_parts(info.dlpi_phdr, info.dlpi_phnum.into()), CStr::from_ptr(info.dlpi_name))
+        };
+        let readable =
+            headers.iter().filter(|header| header.p_type == libc::PT_LOAD && header.p_flags & libc::PF_R != 0);
+        let mut ranges = readable.map(|load| (info.dlpi_addr.wrapping_add(load.p_vaddr), load.p_memsz));
+        found = ranges
+            .find(|&(start, size)| address.wrapping_sub(start) < size)
+            .map(|(start, size)| (super::os::path(name).to_owned(), start + size));
+        if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    // The program itself has no name.
+    let (path, end) = found?;
+    Some((if path.as_os_str().is_empty() { std::env::current_exe().ok()? } else { path }, end))
+}
+
 /// The return addresses on this thread's stack, innermost first.
 pub fn return_addresses() -> Vec<usize> {
     let mut frames = [std::ptr::null_mut(); 64];

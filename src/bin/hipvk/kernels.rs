@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use hipvk::code_object::{self, CodeObject, FatBinary, HostBundles, Target};
+use hipvk::code_object::{self, CodeObject, FatBinary, HostBundles, PackedBinary, Target};
 use hipvk::tools::{self, Translator};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
@@ -16,14 +16,28 @@ use crate::{Result, imports};
 
 type Images = Box<dyn Iterator<Item = code_object::Result<Vec<u8>>>>;
 
+/// The bundles of a host file that keeps them in archives.
+fn packed_images(path: &Path) -> Option<Images> {
+    Some(match PackedBinary::of_file(path)? {
+        Ok(binary) => Box::new(binary.bundles()),
+        Err(error) => Box::new([Err(error)].into_iter()),
+    })
+}
+
 /// The bundles in a host program or library, or else the file itself.
 pub fn images(path: &Path) -> std::io::Result<Images> {
+    if let Some(images) = packed_images(path) {
+        return Ok(images);
+    }
     let mut bundles = HostBundles::new(File::open(path)?).into_iter().flatten().peekable();
     Ok(if bundles.peek().is_some() { Box::new(bundles) } else { Box::new([Ok(std::fs::read(path)?)].into_iter()) })
 }
 
 /// The same, except that a host file is never taken for a code object.
 fn device_images(path: &Path) -> Result<Images> {
+    if let Some(images) = packed_images(path) {
+        return Ok(images);
+    }
     let found = match imports::is_host_file(path) {
         true => HostBundles::new(File::open(path)?).map(|bundles| Box::new(bundles) as Images).map_err(Into::into),
         false => images(path).map_err(Into::into),

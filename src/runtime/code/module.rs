@@ -7,13 +7,13 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use super::{loaded, target};
+use super::image::Image;
+use super::loaded;
 use crate::abi::*;
-use crate::code_object::{self, CodeObject, FatBinary, Kernel, KernelKind, Target};
+use crate::code_object::{self, CodeObject, Kernel, KernelKind, Target};
 use crate::runtime::handles::{Handles, unique_id};
 use crate::runtime::memory::{self, Allocation};
 use crate::runtime::{Error, Result, device};
-use crate::util::os;
 
 static MODULES: Handles<Arc<Module>> = Handles::new();
 static FUNCTIONS: Handles<Arc<Function>> = Handles::new();
@@ -52,37 +52,12 @@ impl From<code_object::Error> for Error {
     fn from(error: code_object::Error) -> Self {
         match error {
             code_object::Error::NoSuchKernel(_) => Self::new(hipErrorNotFound),
+            code_object::Error::NoArchive(..) => Self::with_cause(hipErrorNoBinaryForGpu, error),
             code_object::Error::OutOfMemory(_) => Self::with_cause(hipErrorOutOfMemory, error),
             code_object::Error::UndefinedSymbol(_) => Self::with_cause(hipErrorSharedObjectSymbolNotFound, error),
             _ => Self::with_cause(hipErrorInvalidImage, error),
         }
     }
-}
-
-/// The bundle or code object at an address, or in the fat binary wrapper there.
-///
-/// # Safety
-/// What is mapped at the address is readable, and stays unchanged for `'a`.
-unsafe fn image_at<'a>(address: u64) -> Result<&'a [u8]> {
-    let reader = |base: u64| {
-        move |offset: u64, bytes: &mut [u8]| {
-            let start = base.checked_add(offset).filter(|&start| os::is_mapped(start, bytes.len() as u64));
-            // SAFETY: the range is mapped, so the caller vouches for it.
-            start.inspect(|&start| unsafe { (start as *const u8).copy_to(bytes.as_mut_ptr(), bytes.len()) }).is_some()
-        }
-    };
-    let address = code_object::wrapped_image(reader(address))?.unwrap_or(address);
-    let length = code_object::image_length(reader(address))?;
-    if !os::is_mapped(address, length) {
-        return Err(code_object::Error::Truncated.into());
-    }
-    // SAFETY: the range is mapped, so the caller vouches for it.
-    Ok(unsafe { std::slice::from_raw_parts(address as *const u8, length as usize) })
-}
-
-fn parse(image: &[u8]) -> Result<CodeObject> {
-    let binary = FatBinary::parse(image)?;
-    Ok(binary.code_object(target::choose(binary.entries())?)?)
 }
 
 impl Module {
@@ -101,15 +76,19 @@ impl Module {
 
     /// Copies the code object out of a bundle or an ELF file, and returns its handle.
     pub fn load(image: &[u8]) -> Result<u64> {
+        Self::load_image(&Image::Bytes(image))
+    }
+
+    fn load_image(image: &Image) -> Result<u64> {
         device::all()?;
-        Ok(Self::add(None, Ok(parse(image)?).into()))
+        Ok(Self::add(None, Ok(image.object()?).into()))
     }
 
     /// # Safety
     /// The image at the address is readable.
     pub unsafe fn load_from(address: u64) -> Result<u64> {
         // SAFETY: the image is not used after this call.
-        Self::load(unsafe { image_at(address) }?)
+        Self::load_image(&unsafe { Image::at(address) }?)
     }
 
     pub fn find(handle: u64) -> Option<Arc<Self>> {
@@ -139,13 +118,13 @@ impl Module {
     /// The targets of a registered binary. One that cannot be read holds none.
     pub(super) fn targets(&self) -> Vec<Target> {
         // SAFETY: `register` requires the image to last.
-        let image = self.registered.and_then(|address| unsafe { image_at(address) }.ok());
-        image.and_then(|image| code_object::list_targets(image).ok()).unwrap_or_default()
+        let image = self.registered.and_then(|address| unsafe { Image::at(address) }.ok());
+        image.and_then(|image| image.targets().ok()).unwrap_or_default()
     }
 
     pub(super) fn object(&self) -> Result<&CodeObject> {
         // SAFETY: `register` requires the image to last.
-        let read = || parse(unsafe { image_at(self.registered.expect("a loaded module has its object")) }?);
+        let read = || unsafe { Image::at(self.registered.expect("a loaded module has its object")) }?.object();
         self.object.get_or_init(read).as_ref().map_err(Clone::clone)
     }
 
