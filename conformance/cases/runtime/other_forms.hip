@@ -1,8 +1,7 @@
 // The older, driver-style and otherwise rarer forms of common calls.
 // module: modules.module.hip
-#include "../check.h"
+#include "../by_name.h"
 
-#include <dlfcn.h>
 #include <hip/hip_deprecated.h>
 
 #pragma clang diagnostic ignored "-Wdeprecated-declarations"
@@ -52,15 +51,13 @@ CASE(choosing_a_device) {
 }
 
 CASE(the_widest_linear_texture) {
-    using Query = hipError_t(size_t*, const hipChannelFormatDesc*, int);
-    auto widest = (Query*)dlsym(RTLD_DEFAULT, "hipDeviceGetTexture1DLinearMaxWidth");
-    if (!widest) skip("the runtime lacks the functions of HIP 7");
+    const char* widest = "hipDeviceGetTexture1DLinearMaxWidth";
     size_t width = 1;
     hipChannelFormatDesc desc = hipCreateChannelDesc<float>(), none = {};
-    HIP_OK(widest(&width, &desc, 0));
+    HIP_OK(call_by_name(widest, &width, &desc, 0));
     CHECK_EQ(width, attribute(hipDeviceAttributeMaxTexture1DLinear));
-    HIP_GIVES(hipErrorInvalidValue, widest(&width, &none, 0));
-    HIP_GIVES(hipErrorInvalidDevice, widest(&width, &desc, -1));
+    HIP_GIVES(hipErrorInvalidValue, call_by_name(widest, &width, &none, 0));
+    HIP_GIVES(hipErrorInvalidDevice, call_by_name(widest, &width, &desc, -1));
 }
 
 CASE(half_conversions) {
@@ -82,13 +79,13 @@ CASE(error_queries) {
 __global__ void number(int* out) { out[threadIdx.x] = threadIdx.x; }
 
 CASE(the_launch_of_hip_5_2) {
-    using Launch = void(const void*, const dim3&, const dim3&, u32, hipStream_t, void**);
-    auto launch = (Launch*)dlsym(RTLD_DEFAULT, "_ZN8hip_impl22hipLaunchKernelGGLImplEmRK4dim3S2_jP12ihipStream_tPPv");
-    if (!launch) skip("the runtime lacks the functions of HIP 5");
     Buffer<int> out(8);
     size_t size = sizeof out.dev;
     void* extra[] = {HIP_LAUNCH_PARAM_BUFFER_POINTER, &out.dev, HIP_LAUNCH_PARAM_BUFFER_SIZE, &size, HIP_LAUNCH_PARAM_END};
-    launch((const void*)number, 1, 8, 0, nullptr, extra);
+    dim3 grid = 1, block = 8;
+    // It returns nothing.
+    (void)call_by_name("_ZN8hip_impl22hipLaunchKernelGGLImplEmRK4dim3S2_jP12ihipStream_tPPv", number, &grid, &block, 0u,
+                       hipStream_t{}, extra);
     out.expect("number", [](size_t i) { return i; });
 }
 
@@ -159,6 +156,20 @@ CASE(copies_on_a_stream) {
     gate.open();
     HIP_OK(hipMemcpyWithStream(last, second.dev, 16, hipMemcpyDeviceToHost, stream));
     for (u32 i = 0; i < 16; i++) CHECK(to[i] == (i < 13 ? i : 99) && last[i] == to[i]);
+}
+
+CASE(an_event_without_flags_keeps_time) {
+    hipEvent_t start, end;
+    float milliseconds = -1;
+    HIP_OK(hipEventCreate(&start));
+    HIP_OK(hipEventCreate(&end));
+    HIP_OK(hipEventRecord(start));
+    HIP_OK(hipEventSynchronize(start));
+    sleep_ms(5);
+    HIP_OK(hipEventRecord(end));
+    HIP_OK(hipEventSynchronize(end));
+    HIP_OK(hipEventElapsedTime(&milliseconds, start, end));
+    CHECK(milliseconds > 4);
 }
 
 CASE(driver_rows) {

@@ -1,7 +1,6 @@
 // module: references.module.hip
+#include "../by_name.h"
 #include "texture.h"
-
-#include <dlfcn.h>
 
 texture<int, 1> line;
 texture<u8, 2, hipReadModeNormalizedFloat> grey;
@@ -137,19 +136,14 @@ Surface<void, 1> canvas;
 
 __global__ void read_canvas(float* out) { surf1Dread(out + threadIdx.x, canvas.surfaceObject, 4 * threadIdx.x); }
 
+// HIP 5 gave the two functions C++ names.
 CASE(a_surface_variable) {
-    // HIP 5 gave these two C++ names.
-    auto create_surface = (decltype(&hipCreateSurfaceObject))dlsym(
-        RTLD_DEFAULT, "_Z22hipCreateSurfaceObjectPP13__hip_surfacePK15hipResourceDesc");
-    auto destroy_surface =
-        (decltype(&hipDestroySurfaceObject))dlsym(RTLD_DEFAULT, "_Z23hipDestroySurfaceObjectP13__hip_surface");
-    if (!create_surface || !destroy_surface) skip("the runtime lacks the functions of HIP 5");
     hipResourceDesc from = resource(array_of<float>({4, 0, 0}, hipArraySurfaceLoadStore, texel));
     hipSurfaceObject_t surface;
-    HIP_OK(create_surface(&surface, &from));
+    HIP_OK(call_by_name("_Z22hipCreateSurfaceObjectPP13__hip_surfacePK15hipResourceDesc", &surface, &from));
     HIP_OK(hipMemcpyToSymbol(canvas, &surface, sizeof surface));
     Buffer<float> out(4);
     read_canvas<<<1, 4>>>(out.dev);
     out.expect("texel", texel);
-    HIP_OK(destroy_surface(surface));
+    HIP_OK(call_by_name("_Z23hipDestroySurfaceObjectP13__hip_surface", surface));
 }
