@@ -37,6 +37,12 @@ enum Range {
 }
 
 impl Range {
+    /// A range that must end in the array's first row.
+    fn first_row(handle: hipArray_const_t, offset: usize, count: usize) -> Result<Self> {
+        let range = Self::Array(handle, offset, 0);
+        require(range.layout(count)?.is_some_and(|(row, start)| start + count <= row)).map(|()| range)
+    }
+
     /// The bytes in a row, and the range's first byte counted from the first row. Memory has no rows.
     fn layout(self, count: usize) -> Result<Option<(usize, usize)>> {
         let Self::Array(handle, x, y) = self else { return Ok(None) };
@@ -203,7 +209,7 @@ pub unsafe extern "C" fn hipMemcpyFromArray(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hipMemcpyHtoA(dst: hipArray_t, offset: usize, src: *const c_void, count: usize) -> hipError_t {
     entry!(hipMemcpyHtoA(dst, offset, src, count), {
-        let ends = [Range::Array(dst, offset, 0), Range::Memory(src)];
+        let ends = [Range::first_row(dst, offset, count)?, Range::Memory(src)];
         // SAFETY: host memory that the caller names is valid for the copy.
         unsafe { range(&default_stream()?, ends, count, Blocking) }
     })
@@ -218,7 +224,7 @@ pub unsafe extern "C" fn hipMemcpyHtoAAsync(
     stream: hipStream_t,
 ) -> hipError_t {
     entry!(hipMemcpyHtoAAsync(dst, offset, src, count, stream), {
-        let ends = [Range::Array(dst, offset, 0), Range::Memory(src)];
+        let ends = [Range::first_row(dst, offset, count)?, Range::Memory(src)];
         // SAFETY: host memory that the caller names is valid for the copy.
         unsafe { range(&stream_of(stream)?, ends, count, Async) }
     })
@@ -241,7 +247,7 @@ pub unsafe extern "C" fn hipMemcpyDtoA(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hipMemcpyAtoH(dst: *mut c_void, src: hipArray_t, offset: usize, count: usize) -> hipError_t {
     entry!(hipMemcpyAtoH(dst, src, offset, count), {
-        let ends = [Range::Memory(dst), Range::Array(src, offset, 0)];
+        let ends = [Range::Memory(dst), Range::first_row(src, offset, count)?];
         // SAFETY: host memory that the caller names is valid for the copy.
         unsafe { range(&default_stream()?, ends, count, Blocking) }
     })
@@ -256,7 +262,7 @@ pub unsafe extern "C" fn hipMemcpyAtoHAsync(
     stream: hipStream_t,
 ) -> hipError_t {
     entry!(hipMemcpyAtoHAsync(dst, src, offset, count, stream), {
-        let ends = [Range::Memory(dst), Range::Array(src, offset, 0)];
+        let ends = [Range::Memory(dst), Range::first_row(src, offset, count)?];
         // SAFETY: host memory that the caller names is valid for the copy.
         unsafe { range(&stream_of(stream)?, ends, count, Async) }
     })

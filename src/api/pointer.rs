@@ -9,6 +9,7 @@ use super::caller;
 use super::convert::{load, offer, require};
 use crate::abi::*;
 use crate::runtime::memory::{self, Allocation};
+use crate::runtime::texture::array;
 use crate::runtime::{Error, Result};
 
 fn find(pointer: *const c_void) -> Result<(Arc<Allocation>, u64)> {
@@ -62,10 +63,14 @@ pub unsafe extern "C" fn hipPointerGetAttributes(
 /// # Safety
 /// `data` is null or a place for a value of the attribute's type.
 unsafe fn store_attribute(data: *mut c_void, attribute: hipPointer_attribute, pointer: hipDeviceptr_t) -> Result<()> {
-    let (allocation, offset) = find(pointer)?;
     // SAFETY: as this function requires.
     let (narrow, wide) =
         (|value: u32| unsafe { store(data.cast(), value) }, |value: u64| unsafe { store(data.cast(), value) });
+    // An array's handle has this attribute and no other.
+    if attribute == HIP_POINTER_ATTRIBUTE_MEMORY_TYPE && array::find(pointer as u64).is_ok() {
+        return narrow(if caller::major() == 5 { HIP5_MEMORY_TYPE_ARRAY } else { hipMemoryTypeArray });
+    }
+    let (allocation, offset) = find(pointer)?;
     match attribute {
         HIP_POINTER_ATTRIBUTE_MEMORY_TYPE => narrow(memory_type(&allocation)),
         HIP_POINTER_ATTRIBUTE_DEVICE_POINTER => wide(device_pointer(&allocation, offset)?.ok_or_else(out_of_reach)?),

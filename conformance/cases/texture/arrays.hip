@@ -116,6 +116,16 @@ CASE(ranges_run_on_into_the_next_rows) {
     other.expect({4}, array, {20}, {120, 1, 1}, "hipMemcpyAtoA");
 }
 
+CASE(driver_ranges_of_the_host_end_in_the_first_row) {
+    Box array(Box::Plane, 1), host(Box::Pinned, 2);
+    HIP_GIVES(hipErrorInvalidValue, hipMemcpyHtoA(array.array, 4, host.memory, Box::row));
+    HIP_GIVES(hipErrorInvalidValue, hipMemcpyHtoAAsync(array.array, 0, host.memory, 2 * Box::row, nullptr));
+    HIP_GIVES(hipErrorInvalidValue, hipMemcpyAtoH(host.memory, array.array, Box::row, 4));
+    HIP_GIVES(hipErrorInvalidValue, hipMemcpyAtoHAsync(host.memory, array.array, 0, Box::row + 4, nullptr));
+    array.compare("array");
+    host.compare("host");
+}
+
 CASE(fills_of_boxes) {
     Box box(Box::Device, 1);
     for (hipExtent size : {hipExtent{48, 6, 2}, hipExtent{13, 4, 3}}) {
@@ -155,7 +165,11 @@ CASE(arrays_describe_themselves) {
     hipChannelFormatDesc desc;
     HIP_OK(hipGetChannelDesc(&desc, array));
     CHECK(desc.x == 16 && desc.y == 16 && desc.z == 0 && desc.w == 0 && desc.f == hipChannelFormatKindSigned);
+    hipMemoryType type;
+    HIP_OK(hipPointerGetAttribute(&type, HIP_POINTER_ATTRIBUTE_MEMORY_TYPE, array));
+    CHECK_EQ(type, hipMemoryTypeArray);
     HIP_OK(hipArrayDestroy(array));
+    HIP_GIVES(hipErrorInvalidValue, hipPointerGetAttribute(&type, HIP_POINTER_ATTRIBUTE_MEMORY_TYPE, array));
     HIP_GIVES(hipErrorContextIsDestroyed, hipArrayDestroy(array));
 
     HIP_ARRAY_DESCRIPTOR flat = {5, 0, HIP_AD_FORMAT_HALF, 4}, flat_told;
