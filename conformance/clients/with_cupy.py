@@ -41,7 +41,11 @@ def elementwise() -> None:
     same(lambda _, x: x // 7 % 5, INTEGERS, 0)
     same(lambda xp, x: xp.where(x > 0, x, 0.5).astype(xp.float16), REALS, 0)
     same(lambda xp, x: xp.exp(x * 1j), REALS)
-    same(lambda xp, x: xp.vectorize(lambda v: v * v if v > 0 else -v)(x), INTEGERS, 0)
+
+    def bend(value: int) -> int:
+        return value * value if value > 0 else -value
+
+    same(lambda xp, x: xp.vectorize(bend)(x), INTEGERS, 0)
 
 
 @case

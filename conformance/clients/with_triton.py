@@ -151,6 +151,65 @@ def flash_attention() -> None:
     np.testing.assert_allclose(out.numpy(), host_softmax(scores) @ v, atol=2e-3)
 
 
+@triton.jit
+def atomics_kernel(x: tl.tensor, reals: tl.tensor, halves: tl.tensor, counts: tl.tensor) -> None:
+    at = tl.program_id(0) * 64 + tl.arange(0, 64)
+    value = tl.load(x + at)
+    tl.atomic_add(reals + at % 2, value, at < 100)
+    tl.atomic_max(reals + 2 + at % 2, value)
+    tl.atomic_add(halves + at % 4, value.to(tl.float16))
+    tl.atomic_add(counts + 2, tl.sum(value.to(tl.int64)))
+    while tl.atomic_cas(counts, tl.cast(0, tl.int64), tl.cast(1, tl.int64)) == 1:
+        pass
+    tl.store(counts + 1, tl.load(counts + 1) + 1)
+    tl.debug_barrier()
+    tl.atomic_xchg(counts, 0)
+
+
+@case
+def atomics() -> None:
+    x = RANDOM.integers(-9, 9, 192).astype(np.float32)
+    reals, halves, counts = (Array(np.zeros(4, dtype)) for dtype in (np.float32, np.float16, np.int64))
+    atomics_kernel[(3,)](Array(x), reals, halves, counts, num_warps=2)
+    np.testing.assert_array_equal(reals.numpy(), [*x[:100].reshape(-1, 2).sum(0), *x.reshape(-1, 2).max(0)])
+    np.testing.assert_array_equal(halves.numpy(), x.reshape(-1, 4).sum(0))
+    np.testing.assert_array_equal(counts.numpy(), [0, 3, x.sum(), 0])
+
+
+@triton.jit
+def lanes_kernel(x: tl.tensor, out: tl.tensor) -> None:
+    at = tl.arange(0, 64)
+    value = tl.load(x + at)
+    tl.store(out + at, tl.cumsum(value, 0))
+    tl.store(out + 64 + at, tl.sort(value))
+    tl.store(out + 128 + at, tl.histogram(value, 64))
+    tl.store(out + 192 + at, tl.trans(value.reshape(8, 8)).reshape(64) + tl.argmax(value, 0))
+
+
+@case
+def scans_sorting_and_histograms() -> None:
+    x, out = RANDOM.integers(0, 64, 64, dtype=np.int32), Array(np.zeros((4, 64), np.int32))
+    lanes_kernel[(1,)](Array(x), out, num_warps=2)
+    wanted = [x.cumsum(), np.sort(x), np.bincount(x, minlength=64), x.reshape(8, 8).T.ravel() + x.argmax()]
+    np.testing.assert_array_equal(out.numpy(), wanted)
+
+
+@triton.jit
+def narrow_kernel(x: tl.tensor, out: tl.tensor) -> None:
+    at = tl.arange(0, 16)[:, None] * 16 + tl.arange(0, 16)[None, :]
+    value = tl.load(x + at)
+    tl.store(out + at, tl.dot(value.to(tl.int8), tl.trans(value).to(tl.int8)))
+    tl.store(out + 256 + at, tl.dot(value.to(tl.bfloat16), value.to(tl.bfloat16)))
+    tl.store(out + 512 + at, value.to(tl.float8e5).to(tl.float32))
+
+
+@case
+def narrow_types() -> None:
+    x, out = RANDOM.integers(-8, 9, (16, 16)).astype(np.float32), unwritten(3, 16, 16)
+    narrow_kernel[(1,)](Array(x), out, num_warps=1)
+    np.testing.assert_array_equal(out.numpy(), [x @ x.T, x @ x, x])
+
+
 if __name__ == "__main__":
     activate()
     main()

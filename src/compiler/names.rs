@@ -8,12 +8,11 @@ const POINTER: &str = "__hiprtc_name_";
 pub fn definitions(expressions: &[String]) -> String {
     let mut text = String::from("\n\n");
     for (index, expression) in expressions.iter().enumerate() {
-        let is_address = ["&", "(", "static_cast"].iter().any(|start| expression.trim_start().starts_with(start));
-        let address = if is_address { expression.clone() } else { format!("&{expression}") };
+        let name = expression.trim_start().trim_start_matches('&');
         // The label keeps the name plain, and `static` lets programs be linked together.
         text += &format!(
             "#line 1 \"name expression\"\n__attribute__((device, used)) static const void* {POINTER}{index} \
-             __asm__(\"{POINTER}{index}\") = (const void*)({address});\n"
+             __asm__(\"{POINTER}{index}\") = (const void*)&{name};\n"
         );
     }
     text

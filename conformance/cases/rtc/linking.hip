@@ -73,7 +73,7 @@ template <class... Arguments> static hipError_t call(const char* name, Arguments
 }
 
 CASE(runtime) {
-    const int bundle = 101, archive = 102, spirv = 103;
+    const int plain = 100, bundle = 101, spirv = 103;
     Bytes caller = bundled(bitcode(create(CALLER)));
     void *linker, *code;
     size_t size;
@@ -82,10 +82,14 @@ CASE(runtime) {
     HIP_GIVES(hipErrorInvalidImage, call("hipLinkAddData", linker, bundle, nullptr, caller.size, "", 0, nullptr, nullptr));
     HIP_GIVES(hipErrorNotSupported, call("hipLinkAddData", linker, spirv, caller.data, caller.size, "", 0, nullptr, nullptr));
     HIP_OK(call("hipLinkAddData", linker, bundle, caller.data, caller.size, "", 0, nullptr, nullptr));
-    HIP_OK(call("hipLinkAddFile", linker, archive, archived(bundled(callee())), 0, nullptr, nullptr));
+    FILE* file = fopen("f.ll", "w");
+    fputs("target triple = \"amdgcn-amd-amdhsa\"\n"
+          "define hidden i32 @_Z1fi(i32 %x) {\n %y = mul i32 %x, 7\n %z = add i32 %y, 10\n ret i32 %z\n}", file);
+    fclose(file);
+    HIP_OK(call("hipLinkAddFile", linker, plain, "f.ll", 0, nullptr, nullptr));
     HIP_OK(call("hipLinkComplete", linker, &code, &size));
     check_kernel(load(code), "k", 10, 7);
     HIP_OK(call("hipLinkDestroy", linker));
     HIP_GIVES(hipErrorInvalidValue, call("hipLinkDestroy", linker));
-    HIP_GIVES(hipErrorInvalidHandle, call("hipLinkAddFile", linker, archive, "library.a", 0, nullptr, nullptr));
+    HIP_GIVES(hipErrorInvalidHandle, call("hipLinkAddFile", linker, plain, "f.ll", 0, nullptr, nullptr));
 }
