@@ -4,13 +4,14 @@ use std::ffi::c_uint;
 use std::sync::Arc;
 
 use super::boundary::store;
+use super::caller;
 use super::convert::{require, stream_of};
 use crate::abi::*;
-use crate::runtime::Result;
 use crate::runtime::event::{self, Event};
 use crate::runtime::graph::{Operation, capture};
 use crate::runtime::memory::pool;
 use crate::runtime::sharing::event::SharedEvent;
+use crate::runtime::{Error, Result};
 
 /// The flag that makes a record or a wait a node of the captured graph.
 const EXTERNAL: c_uint = 1;
@@ -115,7 +116,11 @@ pub unsafe extern "C" fn hipEventElapsedTime(
 #[unsafe(no_mangle)]
 pub extern "C" fn hipStreamWaitEvent(stream: hipStream_t, event: hipEvent_t, flags: c_uint) -> hipError_t {
     entry!(hipStreamWaitEvent(stream, event, flags), {
-        let (found, stream) = (Event::find(event as u64)?, stream_of(stream)?);
+        let stale = |error: Error| match error.code() {
+            hipErrorContextIsDestroyed if caller::major() < 7 => hipErrorInvalidHandle.into(),
+            _ => error,
+        };
+        let (found, stream) = (Event::find(event as u64)?, stream_of(stream).map_err(stale)?);
         match flags {
             0 => capture::wait_for_event(&found, &stream),
             EXTERNAL if capture::is_capturing(&stream) => capture::add(&stream, Operation::Wait(found, event as u64)),

@@ -7,7 +7,7 @@ use super::convert::{load, require, stream_of};
 use super::hip7;
 use crate::abi::*;
 use crate::runtime::memory::advice::{Hints, Pages};
-use crate::runtime::{Result, device};
+use crate::runtime::{Result, device, memory};
 
 /// The bit of [`Hints::accessed_by`] for the CPU or a device.
 fn location_bit(location: c_int) -> Result<u64> {
@@ -38,6 +38,7 @@ fn prefetch(pointer: *const c_void, size: usize, location: Result<c_int>, stream
 fn advise(pointer: *const c_void, size: usize, advice: hipMemoryAdvise, location: Result<c_int>) -> Result<()> {
     hip7::forbid_unsafe()?;
     let pages = Pages::new(pointer as u64, size as u64)?;
+    require(!pages.are_on_device())?;
     match advice {
         hipMemAdviseSetReadMostly | hipMemAdviseUnsetReadMostly => {
             pages.change(|hints| hints.read_mostly = advice == hipMemAdviseSetReadMostly);
@@ -186,6 +187,7 @@ pub extern "C" fn hipStreamAttachMemAsync(
         require(
             matches!(flags, hipMemAttachGlobal | hipMemAttachHost) || flags == hipMemAttachSingle && !stream.is_null(),
         )?;
-        require(Pages::new(pointer as u64, size.max(1) as u64)?.are_managed())
+        let (allocation, _) = memory::find(pointer as u64).ok_or(hipErrorInvalidValue)?;
+        require(allocation.kind.is_managed() && (size == 0 || size as u64 == allocation.size))
     })
 }

@@ -60,9 +60,16 @@ pub unsafe extern "C" fn hipPointerGetAttributes(
     })
 }
 
+/// In a list, a host pointer that does not exist is null and no error.
+///
 /// # Safety
 /// `data` is null or a place for a value of the attribute's type.
-unsafe fn store_attribute(data: *mut c_void, attribute: hipPointer_attribute, pointer: hipDeviceptr_t) -> Result<()> {
+unsafe fn store_attribute(
+    data: *mut c_void,
+    attribute: hipPointer_attribute,
+    pointer: hipDeviceptr_t,
+    in_list: bool,
+) -> Result<()> {
     // SAFETY: as this function requires.
     let (narrow, wide) =
         (|value: u32| unsafe { store(data.cast(), value) }, |value: u64| unsafe { store(data.cast(), value) });
@@ -74,7 +81,10 @@ unsafe fn store_attribute(data: *mut c_void, attribute: hipPointer_attribute, po
     match attribute {
         HIP_POINTER_ATTRIBUTE_MEMORY_TYPE => narrow(memory_type(&allocation)),
         HIP_POINTER_ATTRIBUTE_DEVICE_POINTER => wide(device_pointer(&allocation, offset)?.ok_or_else(out_of_reach)?),
-        HIP_POINTER_ATTRIBUTE_HOST_POINTER => wide(allocation.host.ok_or(hipErrorInvalidValue)? + offset),
+        HIP_POINTER_ATTRIBUTE_HOST_POINTER => match allocation.host {
+            Some(host) => wide(host + offset),
+            None => wide(0).and(require(in_list)),
+        },
         // SAFETY: as this function requires. AMD's runtime stores a `bool`.
         HIP_POINTER_ATTRIBUTE_SYNC_MEMOPS => unsafe {
             store(data.cast(), allocation.synchronous.load(Ordering::Relaxed))
@@ -84,6 +94,12 @@ unsafe fn store_attribute(data: *mut c_void, attribute: hipPointer_attribute, po
         HIP_POINTER_ATTRIBUTE_IS_MANAGED => narrow(allocation.kind.is_managed().into()),
         HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL => narrow(allocation.context.ordinal() as u32),
         HIP_POINTER_ATTRIBUTE_RANGE_START_ADDR => wide(pointer as u64 - offset),
+        // Before HIP 7, callers pass room for 32 bits.
+        HIP_POINTER_ATTRIBUTE_RANGE_SIZE if caller::major() < 7 => {
+            narrow(allocation.size.try_into().map_err(|_| {
+                Error::with_cause(hipErrorInvalidValue, "the size does not fit 32 bits; hipMemGetAddressRange gives it")
+            })?)
+        }
         HIP_POINTER_ATTRIBUTE_RANGE_SIZE => wide(allocation.size),
         HIP_POINTER_ATTRIBUTE_MAPPED => narrow(1),
         HIP_POINTER_ATTRIBUTE_ACCESS_FLAGS => narrow(allocation.flags),
@@ -103,7 +119,7 @@ pub unsafe extern "C" fn hipPointerGetAttribute(
 ) -> hipError_t {
     entry!(hipPointerGetAttribute(data, attribute, pointer), {
         // SAFETY: `data` is null or a place for the result.
-        unsafe { store_attribute(data, attribute, pointer) }
+        unsafe { store_attribute(data, attribute, pointer, false) }
     })
 }
 
@@ -135,8 +151,9 @@ pub unsafe extern "C" fn hipDrvPointerGetAttributes(
     entry!(hipDrvPointerGetAttributes(count, attributes, data, pointer), {
         require(count > 0 && !attributes.is_null() && !data.is_null())?;
         // SAFETY: both arrays have `count` elements, and each of `data` suits its attribute.
-        (0..count as usize)
-            .try_for_each(|at| unsafe { store_attribute(load(data.add(at))?, load(attributes.add(at))?, pointer) })
+        (0..count as usize).try_for_each(|at| unsafe {
+            store_attribute(load(data.add(at))?, load(attributes.add(at))?, pointer, true)
+        })
     })
 }
 

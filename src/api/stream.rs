@@ -2,7 +2,7 @@
 
 use std::ffi::{c_int, c_uint, c_void};
 
-use super::boundary::store;
+use super::boundary::{per_thread_default_stream, store};
 use super::convert::{is_default_stream, require, stream_of};
 use crate::abi::*;
 use crate::runtime::Result;
@@ -65,6 +65,7 @@ pub extern "C" fn hipStreamDestroy(stream: hipStream_t) -> hipError_t {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hipStreamGetFlags(stream: hipStream_t, flags: *mut c_uint) -> hipError_t {
     entry!(hipStreamGetFlags(stream, flags), {
+        require(!stream.is_null() || per_thread_default_stream())?;
         // SAFETY: `flags` is null or a place for the result.
         unsafe { store(flags, stream_of(stream)?.flags()) }
     })

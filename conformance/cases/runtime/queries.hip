@@ -22,6 +22,16 @@ CASE(flags_and_limits_are_kept) {
     CHECK_EQ(stack, 4096);
 }
 
+CASE(the_size_of_a_range_takes_32_bits) {
+    Buffer<u32> buffer(25);
+    u32 size[] = {0, 7}, mode = 9;
+    HIP_OK(hipPointerGetAttribute(size, HIP_POINTER_ATTRIBUTE_RANGE_SIZE, buffer.dev));
+    CHECK(size[0] >= 100 && size[1] == 7);
+    HIP_OK(hipMemRangeGetAttribute(&mode, sizeof mode, hipMemRangeAttributeCoherencyMode, buffer.dev, 4));
+    CHECK_EQ(mode, hipMemRangeCoherencyModeCoarseGrain);
+    HIP_GIVES(hipErrorInvalidValue, hipMemAdvise(buffer.dev, 4, hipMemAdviseSetReadMostly, 0));
+}
+
 CASE(device_is_found_by_its_bus) {
     char id[32];
     int found = -1, major, minor;
