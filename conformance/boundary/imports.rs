@@ -80,3 +80,23 @@ fn imports_go_one_way() {
     }
     assert!(faults.is_empty(), "{faults:#?}");
 }
+
+/// The Windows DLL takes too long to build in CI, so this catches what breaks it most often.
+#[test]
+fn windows_has_each_call_of_the_operating_system() {
+    let read = |name: &str| fs::read_to_string(root("src/util").join(name)).unwrap();
+    let twins = [("os", "os"), ("os_loader", "os_loader")];
+    let unshared = ["os_descriptor", "os_shared", "os_socket"].map(|name| (name, "unshared"));
+    for (name, twin) in twins.into_iter().chain(unshared) {
+        let source = read(&format!("{name}.rs")).replace("pub unsafe fn ", "pub fn ");
+        let twin = read(&format!("os_windows/{twin}.rs"));
+        for function in source.split("pub fn ").skip(1).map(|rest| rest.split(['(', '<']).next().unwrap()) {
+            assert!(twin.contains(&format!("fn {function}")), "src/util/os_windows lacks {name}::{function}");
+        }
+    }
+    for file in sources(&root("src")) {
+        let (path, source) = (file.to_string_lossy(), fs::read_to_string(&file).unwrap());
+        let may = ["src/util/os", "src/bin/", "tests.rs"].iter().any(|part| path.contains(part));
+        assert!(may || !(source.contains("libc::") || source.contains("std::os::")), "{path} calls the system itself");
+    }
+}

@@ -8,7 +8,7 @@ import sys
 import time
 from pathlib import Path
 
-from . import clients, debian, environment, install
+from . import clients, debian, environment, install, wine
 from .console import Command, say
 from .paths import CACHE, CONFORMANCE, DIST_LIB, ROOT, SCRIPTS
 
@@ -57,6 +57,7 @@ def stages(long: bool) -> dict[str, list[Command]]:
         "demo": [[SCRIPTS / "demo", *library]],
         "mpi": [[SCRIPTS / "mpi", *library]],
         "package": [[SCRIPTS / "test-package", *(["--long"] if long else []), *library]],
+        "windows": [[SCRIPTS / "test-windows"]],
         "bench": [[SCRIPTS / "bench", "--small", *library]],
     }
     if long:
@@ -86,7 +87,7 @@ def main() -> int:
         if name not in names:
             parser.error(f"no stage is named {name}; choose from {', '.join(names)}")
     needs_library = {"conformance", "random", *NEED_DEBIAN, "clients", "demo", "mpi", "package", "bench"}
-    wanted = set(options.stages or names)
+    wanted = set(options.stages or (name for name in names if options.long or name != "windows"))
     if wanted & needs_library:
         wanted.add("build")
 
@@ -109,6 +110,8 @@ def main() -> int:
             outcome = f"SKIPPED: it needs {debian.NEEDS}"
         elif name == "clients" and not clients.CAN_RUN and not options.no_skip:
             outcome = f"SKIPPED: it needs {clients.NEEDS}"
+        elif name == "windows" and not wine.CAN_RUN and not options.no_skip:
+            outcome = f"SKIPPED: it needs {wine.NEEDS}"
         else:
             say(f"==> {name}")
             if not passes(commands, env):

@@ -117,6 +117,7 @@ COMPONENTS = {
     ),
     "vulkan-headers": Component("Vulkan's C headers", ["libvulkan-headers=1.4.341.0"], conda_alone),
     "openmpi": Component("Open MPI", ["openmpi=4.1.6"], conda),
+    "rust-src": Component("the source of Rust's standard library", ["rust-src=1.95.0"], conda_alone),
     "linters": Component("shellcheck, ruff and mypy", ["shellcheck=0.11.0", "ruff==0.16.9", "mypy==2.5.0"], linters),
     "cmake": Component("CMake and Ninja", ["cmake==3.31.6", "ninja==1.13.0"], wheels),
     "comgr": Component("AMD's comgr and libhiprtc, for use beside lavapipe", [], comgr.fill, needs=["amd-runtime"]),

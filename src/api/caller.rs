@@ -49,7 +49,8 @@ impl Release {
     fn needed_by(object: &LoadedObject) -> Option<Self> {
         let major = object.needed.iter().find_map(|name| major_of(name))?;
         let is_later = |version: &String| version.starts_with("hip_") && version.as_str() > "hip_5.2";
-        Some(Self { major, is_5_2: major == 5 && !object.needed_versions.iter().any(is_later) })
+        // Windows had no HIP SDK before 5.5.
+        Some(Self { major, is_5_2: cfg!(unix) && major == 5 && !object.needed_versions.iter().any(is_later) })
     }
 }
 
@@ -86,5 +87,6 @@ impl Majors {
 }
 
 fn major_of(soname: &str) -> Option<u32> {
-    soname.strip_prefix("libamdhip64.so.")?.parse().ok()
+    let on_windows = || Some(soname.strip_suffix(".dll")?.strip_prefix("amdhip64")?.strip_prefix('_').unwrap_or("5"));
+    soname.strip_prefix("libamdhip64.so.").or_else(on_windows)?.parse().ok()
 }

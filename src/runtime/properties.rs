@@ -168,7 +168,7 @@ impl Device {
                 true => hipMemHandleTypePosixFileDescriptor,
                 false => hipMemHandleTypeNone,
             },
-            ipcEventSupported: 1,
+            ipcEventSupported: cfg!(unix).into(),
             hostRegisterSupported: adapter.has(Ability::HostImport).into(),
             canUseHostPointerForRegisteredMem: (adapter.kind == AdapterKind::Cpu).into(),
             globalL1CacheSupported: 1,

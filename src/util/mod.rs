@@ -2,14 +2,25 @@
 
 pub mod cache;
 pub mod log;
+#[cfg_attr(windows, path = "os_windows/os.rs")]
 pub mod os;
 pub mod os_child;
+#[cfg(unix)]
 pub mod os_descriptor;
+#[cfg_attr(windows, path = "os_windows/os_loader.rs")]
 pub mod os_loader;
 pub mod os_private;
+#[cfg(unix)]
 pub mod os_shared;
+#[cfg(unix)]
 pub mod os_socket;
 pub mod os_stdio;
 pub mod os_timeline;
 pub mod packing;
 pub mod timeline;
+#[cfg(windows)]
+#[path = "os_windows/unshared.rs"]
+mod unshared;
+
+#[cfg(windows)]
+pub use unshared::{os_descriptor, os_shared, os_socket};

@@ -3,8 +3,15 @@
 use std::ffi::{CStr, c_char, c_int};
 
 unsafe extern "C" {
+    #[cfg(unix)]
     static mut stdout: *mut libc::FILE;
+    #[cfg(unix)]
     static mut stderr: *mut libc::FILE;
+    #[cfg(windows)]
+    fn __acrt_iob_func(index: u32) -> *mut libc::FILE;
+    /// MinGW's own follows C99, and that of msvcrt.dll does not.
+    #[cfg_attr(all(windows, target_env = "gnu"), link_name = "__mingw_snprintf")]
+    fn snprintf(to: *mut c_char, room: usize, format: *const c_char, ...) -> c_int;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +24,8 @@ pub enum StandardStream {
 pub fn write(stream: StandardStream, bytes: &[u8]) {
     // SAFETY: the standard streams lock themselves, and `bytes` is readable.
     unsafe {
+        #[cfg(windows)]
+        let (stdout, stderr) = (__acrt_iob_func(1), __acrt_iob_func(2));
         let file = if stream == StandardStream::Output { stdout } else { stderr };
         libc::fwrite(bytes.as_ptr().cast(), 1, bytes.len(), file);
         libc::fflush(file);
@@ -53,11 +62,11 @@ pub fn format(out: &mut Vec<u8>, flags: &[u8], width: c_int, precision: c_int, v
         // SAFETY: the format is one conversion, which takes two integers and then a value of this type.
         let length = unsafe {
             match value {
-                Conversion::Integer(_, bits) => libc::snprintf(to, room, format, width, precision, bits),
-                Conversion::Float(_, number) => libc::snprintf(to, room, format, width, precision, number),
-                Conversion::Character(byte) => libc::snprintf(to, room, format, width, precision, c_int::from(byte)),
-                Conversion::Pointer(bits) => libc::snprintf(to, room, format, width, precision, bits as *const u8),
-                Conversion::Text(text) => libc::snprintf(to, room, format, width, precision, text.as_ptr()),
+                Conversion::Integer(_, bits) => snprintf(to, room, format, width, precision, bits),
+                Conversion::Float(_, number) => snprintf(to, room, format, width, precision, number),
+                Conversion::Character(byte) => snprintf(to, room, format, width, precision, c_int::from(byte)),
+                Conversion::Pointer(bits) => snprintf(to, room, format, width, precision, bits as *const u8),
+                Conversion::Text(text) => snprintf(to, room, format, width, precision, text.as_ptr()),
             }
         };
         usize::try_from(length).ok()

@@ -242,8 +242,9 @@ impl Adapter {
         let buffer_bytes = properties.v11.max_memory_allocation_size.min(properties.v13.max_buffer_size);
         abilities.set(Ability::LargeBuffers, buffer_bytes > LEAST_BUFFER_BYTES);
         let mut abilities = abilities.without(hidden);
-        abilities
-            .set(Ability::HostAddresses, abilities.has(Ability::HostAddresses) && abilities.has(Ability::HostImport));
+        // Windows cannot put pages into a reserved range as this needs.
+        let maps = abilities.has(Ability::HostImport) && cfg!(unix);
+        abilities.set(Ability::HostAddresses, abilities.has(Ability::HostAddresses) && maps);
 
         let Properties { core, v11, v12, v13, pci, multiprocessors, .. } = &properties;
         let most_subgroups = if pins_subgroup_size { v13.max_compute_workgroup_subgroups } else { u32::MAX };

@@ -1,7 +1,6 @@
 //! Making graphs, and their nodes and edges of any type.
 
-use std::ffi::{CStr, OsStr, c_char, c_uint};
-use std::os::unix::ffi::OsStrExt;
+use std::ffi::{CStr, c_char, c_uint};
 
 use super::{handles, operation_of, store_nodes};
 use crate::abi::*;
@@ -9,6 +8,7 @@ use crate::api::boundary::store;
 use crate::api::convert::{load, require};
 use crate::runtime::Result;
 use crate::runtime::graph::{Graph, Node};
+use crate::util::os;
 
 /// # Safety
 /// Each list is null or holds `count` handles.
@@ -162,7 +162,7 @@ pub unsafe extern "C" fn hipGraphDebugDotPrint(graph: hipGraph_t, path: *const c
     entry!(hipGraphDebugDotPrint(graph, path, flags), {
         require(!path.is_null())?;
         // SAFETY: `path` is a C string.
-        let path = OsStr::from_bytes(unsafe { CStr::from_ptr(path) }.to_bytes());
+        let path = os::path(unsafe { CStr::from_ptr(path) });
         Ok(std::fs::write(path, Graph::find(graph as u64)?.dot(flags)).map_err(|_| hipErrorOperatingSystem)?)
     })
 }

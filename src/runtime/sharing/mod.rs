@@ -22,7 +22,7 @@ pub use handle::Handle;
 
 use super::schedule::Command;
 use super::{Context, Error, Result};
-use crate::abi::{hipErrorInvalidValue, hipErrorOperatingSystem};
+use crate::abi::{hipErrorInvalidValue, hipErrorNotSupported, hipErrorOperatingSystem};
 use crate::vulkan;
 
 /// How often a waiting thread looks whether its wait has become hopeless.
@@ -39,6 +39,9 @@ fn when_reached(action: impl Fn() -> Result<()> + Send + Sync + 'static) -> Comm
 }
 
 fn system_error(error: std::io::Error) -> Error {
+    if error.kind() == std::io::ErrorKind::Unsupported {
+        return Error::with_cause(hipErrorNotSupported, "processes can share memory and events only on Linux");
+    }
     Error::with_cause(hipErrorOperatingSystem, format!("the operating system refused a socket or a file: {error}"))
 }
 
