@@ -2,6 +2,7 @@
 
 mod cache;
 mod inspect;
+mod memory;
 mod run;
 #[path = "../support.rs"]
 mod support;

@@ -59,6 +59,8 @@ class Runner:
     library: Path
     timeout: float
     validate: bool
+    # The words before each case's program, such as those of `hipvk run`.
+    launcher: Sequence[str | Path] = ()
     running: set[int] = field(default_factory=set)
 
     def stop(self) -> None:
@@ -131,7 +133,7 @@ class Runner:
                 env["VK_KHRONOS_VALIDATION_LOG_FILENAME"] = str(layer_log)
 
             start = time.monotonic()
-            status, output = self.execute([case.program.path, case.name], env, scratch)
+            status, output = self.execute([*self.launcher, case.program.path, case.name], env, scratch)
             seconds = time.monotonic() - start
 
             modules = sorted(dumps.rglob("*.spv")) if self.validate else []

@@ -64,6 +64,7 @@ def stages(long: bool) -> dict[str, list[Command]]:
         # Subgroups of 4, and the exact form with no pass that only makes it faster.
         for setting in ("LP_NATIVE_VECTOR_WIDTH=128", "HIPVK_SKIP_PASSES=all"):
             all_stages["conformance"].append(["env", setting, SCRIPTS / "conformance", "kernel/", *library])
+        all_stages["conformance"].append([SCRIPTS / "conformance", "--check-memory", "--timeout=600", *library])
     return all_stages
 
 

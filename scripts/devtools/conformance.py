@@ -47,7 +47,7 @@ def add_options(parser: argparse.ArgumentParser, timeout: int) -> None:
     add("--driver", type=Path, metavar="JSON", help="use only the Vulkan driver that this manifest names")
     add("--expect-failures", type=Path, metavar="FILE", help="cases that must fail: a PROGRAM:CASE pattern a line")
     add("--junit", type=Path, metavar="FILE", help="also write the results as JUnit XML")
-    parser.set_defaults(coverage=False)
+    parser.set_defaults(coverage=False, check_memory=False)
     runtime.add_library_options(parser)
 
 
@@ -63,6 +63,13 @@ def parse_filters(words: Sequence[str], candidates: Sequence[Program]) -> list[t
 
 def is_slow(case: Case) -> bool:
     return any(part in case.title for part in (programs.directive(case.program.source, "slow") or "").split())
+
+
+def checker(library: Path) -> list[str | Path]:
+    command = library.parent / "bin" / "hipvk"
+    if not command.is_file():
+        raise ToolError(f"--check-memory needs hipvk's own libraries, with the command at {command}")
+    return [command, "run", "--check-memory"]
 
 
 def modes(program: Program, name: str, quick: bool) -> list[Case]:
@@ -126,7 +133,8 @@ def run_suite(candidates: Sequence[Program], options: argparse.Namespace, env: d
             raise ToolError(f"{options.driver} is not a file; drivers' manifests are in /usr/share/vulkan/icd.d")
         env = {**env, "VK_DRIVER_FILES": str(options.driver.resolve())}
     validate = not (options.quick or PACKED)
-    runner = Runner(env, runtime.library(options), options.timeout, validate)
+    library = runtime.library(options)
+    runner = Runner(env, library, options.timeout, validate, checker(library) if options.check_memory else ())
     errors = programs.build_all(chosen, options.jobs)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
@@ -139,6 +147,8 @@ def run_suite(candidates: Sequence[Program], options: argparse.Namespace, env: d
             continue
         for name in listing:
             if is_slow(Case(program, name)) and not (options.slow or options.gpu or PACKED):
+                continue
+            if options.check_memory and name in (programs.directive(program.source, "no-checker") or "").split():
                 continue
             if any(program_part in program.name and case_part in name for program_part, case_part in filters):
                 cases += modes(program, name, options.quick)
@@ -172,5 +182,6 @@ def main() -> int:
     programs.add_arch_option(parser)
     if not PACKED:
         parser.add_argument("--coverage", action="store_true", help="fail unless the cases call every working function")
+        parser.add_argument("--check-memory", action="store_true", help="run each case under hipvk's memory checker")
     options = parser.parse_args()
     return run_suite(programs.discover("cases", options.arch), options, runtime.base_environment(options.gpu))

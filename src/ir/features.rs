@@ -55,6 +55,8 @@ pub struct Features {
     pub unaligned_global_memory: bool,
     /// Device memory is as fast as LDS and private arrays.
     pub fast_global_memory: bool,
+    /// No ability, but the user's wish: accesses are [checked](super::check).
+    pub check_memory: bool,
 }
 
 impl Features {
@@ -89,6 +91,7 @@ impl Features {
             f64_rounding: true,
             unaligned_global_memory: false,
             fast_global_memory: false,
+            check_memory: false,
         }
     }
 }

@@ -104,11 +104,13 @@ pub struct Inst {
     /// A `bool`. Where it is false, a lane touches no memory and its result is unspecified. Only a select, or `and` and
     /// `or` on `bool`, may be relied on to hide such a result.
     pub guard: Option<Value>,
+    /// For an access that is to be checked, the address of its instruction in the code object. Otherwise 0.
+    pub origin: u32,
 }
 
 impl Inst {
     pub fn new(op: Op, ty: Type, args: &[Value]) -> Self {
-        Self { op, ty, args: Args::from_slice(args), guard: None }
+        Self { op, ty, args: Args::from_slice(args), guard: None, origin: 0 }
     }
 
     /// The arguments and the guard.

@@ -31,6 +31,8 @@ pub const PACKET_SCRATCH_BYTES: usize = PACKET + 6;
 pub const PACKET_LDS_BYTES: usize = PACKET + 7;
 /// In the packet's reserved field: the address of a cooperative launch's barrier state, or 0 for any other launch.
 pub const GRID_SYNC_ADDRESS: usize = PACKET + 12;
+/// In place of the packet's completion signal: the address of the log of a shader with [checks](super::check).
+pub const CHECK_LOG_ADDRESS: usize = PACKET + 14;
 /// The kernel argument segment, with its hidden arguments filled in.
 pub const ARGUMENTS: usize = 32;
 /// Zeroed words that follow the arguments, because compilers widen the last load past their end.

@@ -8,6 +8,7 @@
 
 mod builder;
 mod cfg;
+pub mod check;
 mod features;
 mod function;
 pub mod launch;

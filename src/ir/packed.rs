@@ -28,14 +28,15 @@ impl Function {
 
         // An operation and its type are spelled out where they first appear.
         let mut forms = FxHashMap::default();
-        out.list(insts, |out, Inst { op, ty, args, guard }| {
+        out.list(insts, |out, Inst { op, ty, args, guard, origin }| {
             let count = forms.len();
             let form = *forms.entry((*op, *ty)).or_insert(count);
             out.index(form);
             if form == count {
                 out.text(&op.to_string()).text(&ty.to_string());
             }
-            pack_values(out, args).index(guard.map_or(0, |guard| guard.index() + 1))
+            pack_values(out, args).index(guard.map_or(0, |guard| guard.index() + 1));
+            if op.space().is_some() { out.number(*origin) } else { out }
         });
         let mut leaves: Vec<_> = leaves.values().copied().collect();
         leaves.sort_unstable();
@@ -71,6 +72,7 @@ impl Function {
                 ty,
                 args: from.list(value)?,
                 guard: from.number::<usize>()?.checked_sub(1).map(Value::new),
+                origin: if op.space().is_some() { from.number()? } else { 0 },
             })
         })?;
         let leaves = from.list(|from| {

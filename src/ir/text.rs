@@ -55,7 +55,8 @@ impl fmt::Display for Function {
                 let line =
                     format!("  {result}{} {} {}", inst.op, inst.ty, list(inst.args.iter().map(|&arg| name(arg))));
                 let guard = inst.guard.map(|guard| format!(" if {}", name(guard))).unwrap_or_default();
-                writeln!(out, "{}{guard}", line.trim_end())?;
+                let origin = if inst.origin == 0 { String::new() } else { format!(" ; at {:#x}", inst.origin) };
+                writeln!(out, "{}{guard}{origin}", line.trim_end())?;
             }
             match *exit {
                 Exit::Jump(to) => writeln!(out, "  jump {to}")?,
@@ -134,7 +135,7 @@ impl<'a> Parser<'a> {
         };
         let [op, ty, args @ ..] = words else { return None };
         let args = args.iter().map(|arg| self.value(arg)).collect::<Option<_>>()?;
-        Some(Inst { op: op.parse().ok()?, ty: ty.parse().ok()?, args, guard })
+        Some(Inst { op: op.parse().ok()?, ty: ty.parse().ok()?, args, guard, origin: 0 })
     }
 
     fn block(&mut self, word: &str) -> Option<Block> {

@@ -2,6 +2,7 @@
 
 use super::lifter::{Lifter, register};
 use super::{Lifted, UNSUPPORTED};
+use crate::ir::Value;
 use crate::isa::{Detail, Instruction, Op::*};
 
 /// What the code around an instruction says about it.
@@ -45,9 +46,9 @@ impl Lifter<'_> {
         self.check_float_support(inst)?;
         match inst.op {
             load { .. } | store { .. } | load_pair { .. } | store_pair { .. } | load_addtid | store_addtid => {
-                self.transfer(inst)
+                self.access(inst, Self::transfer)
             }
-            atomic { .. } | swap_pair { .. } | ds_append | ds_consume => self.atomic(inst),
+            atomic { .. } | swap_pair { .. } | ds_append | ds_consume => self.access(inst, Self::atomic),
             image { .. } | load_format { .. } | store_format { .. } => self.texture(inst),
             ds_gws_barrier => self.grid_barrier(inst),
             s_cmp { .. } | v_cmp { .. } | v_cmp_class { .. } => self.comparison(inst),
@@ -68,6 +69,20 @@ impl Lifter<'_> {
                 done.unwrap_or_else(|| self.arithmetic(inst, context))
             }
         }
+    }
+
+    /// Lifts an instruction that touches the program's memory. The checker wants to know where each access came from.
+    fn access(&mut self, inst: &Instruction, lift: fn(&mut Self, &Instruction) -> Lifted) -> Lifted {
+        let first = self.function.value_count();
+        lift(self, inst)?;
+        if self.features.check_memory {
+            for value in (first..self.function.value_count()).map(Value::new) {
+                if self.function[value].op.space().is_some() {
+                    self.function[value].origin = inst.address as u32;
+                }
+            }
+        }
+        Ok(())
     }
 
     /// The operations that make one result from their sources. A family answers `None` to another's.

@@ -89,5 +89,7 @@ fn reissue(builder: &mut Builder, value: Value, space: Space) -> Value {
         Op::Atomic(op, _) => Op::Atomic(op, space),
         other => other,
     };
-    builder.emit(op, inst.ty, &inst.args)
+    let new = builder.emit(op, inst.ty, &inst.args);
+    builder.function[new].origin = inst.origin;
+    new
 }

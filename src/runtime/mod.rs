@@ -1,5 +1,6 @@
 //! HIP's rules: devices, memory, streams, events, modules and launches.
 
+mod checker;
 pub mod code;
 mod context;
 pub mod context_stack;

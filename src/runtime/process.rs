@@ -3,13 +3,15 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use super::{Error, Result, device};
+use super::{Error, Result, checker, device};
 use crate::abi::{hipErrorDeinitialized, hipErrorNotInitialized};
-use crate::util::os;
+use crate::util::{log, os};
 use crate::vulkan::{self, Ability, Adapter};
 
 /// How long an exiting process waits for work that it left unfinished.
 const EXIT_PATIENCE: Duration = Duration::from_secs(3);
+/// The memory checker learns of a kernel's faults only at its end, and checked kernels are slow.
+const CHECKED_EXIT_PATIENCE: Duration = Duration::from_secs(30);
 
 static FORKED: AtomicBool = AtomicBool::new(false);
 /// Whether some driver's exit handlers shut it down.
@@ -45,12 +47,15 @@ fn exiting(status: i32) {
     if vulkan::is_abandoned() {
         return;
     }
-    let deadline = Instant::now() + EXIT_PATIENCE;
+    let deadline = Instant::now() + if checker::is_on() { CHECKED_EXIT_PATIENCE } else { EXIT_PATIENCE };
     for context in device::open_contexts() {
         while !context.engine.is_at_rest() && Instant::now() < deadline {
             std::thread::sleep(Duration::from_micros(100));
         }
         if !context.engine.is_idle() {
+            if checker::is_on() {
+                log::notice("the program ended before its kernels did, so their memory faults are not reported");
+            }
             context.engine.fail(hipErrorDeinitialized.into());
         }
     }

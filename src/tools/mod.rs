@@ -12,6 +12,14 @@ pub mod cache {
     pub use crate::util::cache::{Cache, Entry, Kind, shared};
 }
 
+pub mod findings {
+    pub use crate::util::findings::{FAULTS, RUNS, VARIABLE};
+}
+
+pub mod names {
+    pub use crate::util::names::{demangled, printable};
+}
+
 pub mod timeline {
     pub use crate::util::timeline::{Buffer, Event, Record, VARIABLE, Work, now};
 }

@@ -12,7 +12,7 @@ mod variant;
 use std::sync::OnceLock;
 
 use crate::code_object::{self, CodeObject};
-pub use crate::ir::{Features, launch, texture};
+pub use crate::ir::{Features, check, launch, texture};
 use crate::ir::{Function, Op};
 use crate::isa::Generation;
 use crate::{lift, spirv};
@@ -54,6 +54,8 @@ pub struct Shader {
     pub can_trap: bool,
     /// The bytes that each workgroup needs at [`launch::PIECES_ADDRESS`]. It is 0 unless LDS or scratch is in device memory.
     pub piece_bytes: u32,
+    /// The accesses that can be logged at [`launch::CHECK_LOG_ADDRESS`]. There are none without the memory checker.
+    pub checks: check::Checks,
 }
 
 /// How well the translator handles a processor such as `gfx1030`: lower is better, `None` not at all.
@@ -127,9 +129,9 @@ impl Kernel {
 
     fn lower(&self, variant: &Variant) -> Result<Shader, Error> {
         let _span = tracing::info_span!("lower").entered();
-        let (function, piece_bytes, output) = on_deep_stack(|| {
+        let (function, (piece_bytes, checks), output) = on_deep_stack(|| {
             let mut function = self.function.clone();
-            let piece_bytes = pipeline::lower(&mut function, &self.variants.facts(variant), &self.features)?;
+            let lowered = pipeline::lower(&mut function, &self.variants.facts(variant), &self.features)?;
             let output = match spirv::write(&function, &self.features) {
                 Err(spirv::Error::TooDeep) => {
                     pipeline::flatten(&mut function)?;
@@ -137,7 +139,7 @@ impl Kernel {
                 }
                 written => written,
             };
-            Ok((function, piece_bytes, output))
+            Ok((function, lowered, output))
         })?;
         let dump = self.dump.for_variant(variant);
         dump.write("ir", || function.to_string().into_bytes());
@@ -148,6 +150,7 @@ impl Kernel {
             spirv,
             push_words,
             piece_bytes,
+            checks,
             reads_block: uses(launch::SELF_ADDRESS),
             can_trap: uses(launch::FAULT_ADDRESS),
         })

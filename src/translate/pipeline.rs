@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use super::Error;
 use super::variant::Facts;
+use crate::ir::check::Checks;
 use crate::ir::{Features, Function, launch, verify};
 use crate::passes::*;
 
@@ -62,8 +63,9 @@ pub fn prepare(function: &mut Function) -> Result<(), Error> {
     Ok(())
 }
 
-/// Specialises for a launch, and lowers to what the SPIR-V writer takes. Gives the size of a workgroup's [`Piece`].
-pub fn lower(function: &mut Function, facts: &Facts, features: &Features) -> Result<u32, Error> {
+/// Specialises for a launch, and lowers to what the SPIR-V writer takes. Gives the size of a workgroup's [`Piece`],
+/// and the accesses that are checked.
+pub fn lower(function: &mut Function, facts: &Facts, features: &Features) -> Result<(u32, Checks), Error> {
     function.shared_bytes = facts.shared_bytes;
     function.scratch_bytes = facts.scratch_bytes;
     let aligned = &[facts.aligned_words.as_slice(), &[(launch::PIECES_ADDRESS as u32, 4)]].concat();
@@ -81,6 +83,10 @@ pub fn lower(function: &mut Function, facts: &Facts, features: &Features) -> Res
         simplify,
         mark_polling(facts.hostcall_word, features),
     );
+    let mut checks = Checks { sites: Vec::new(), block: facts.block };
+    if features.check_memory {
+        run!(function: check_accesses(facts.hostcall_word, &mut checks.sites), simplify);
+    }
     let piece = Piece::plan(function, features);
     run!(function:
         move_flat(piece),
@@ -100,7 +106,7 @@ pub fn lower(function: &mut Function, facts: &Facts, features: &Features) -> Res
         place_words(features),
         group_guards,
     );
-    check(function, "lowering").map(|()| piece.bytes())
+    check(function, "lowering").map(|()| (piece.bytes(), checks))
 }
 
 /// For a lowered function that nests too deeply.

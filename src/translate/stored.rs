@@ -2,6 +2,7 @@
 
 use super::{Shader, Variant, pipeline};
 use crate::code_object::{CodeObject, Kernel};
+use crate::ir::check::{Checks, Site};
 use crate::ir::{Features, Function};
 use crate::util::cache::{self, Cache, Key, Kind};
 use crate::util::packing::{Packer, Unpacker};
@@ -49,13 +50,21 @@ impl Stored {
             reads_block: from.flag()?,
             can_trap: from.flag()?,
             piece_bytes: from.number()?,
+            checks: Checks {
+                block: from.words()?.try_into().ok()?,
+                sites: from.list(|from| {
+                    Some(Site { origin: from.number()?, touch: from.text()?.parse().ok()?, bytes: from.number()? })
+                })?,
+            },
         })
     }
 
     pub fn keep_shader(&self, variant: &Variant, shader: &Shader) {
-        let Shader { spirv, push_words, reads_block, can_trap, piece_bytes } = shader;
+        let Shader { spirv, push_words, reads_block, can_trap, piece_bytes, checks } = shader;
         let mut out = Packer::default();
         out.words(spirv).words(push_words).number(*reads_block).number(*can_trap).number(*piece_bytes);
+        out.words(&checks.block);
+        out.list(&checks.sites, |out, site| out.number(site.origin).text(&site.touch.to_string()).number(site.bytes));
         self.cache.put(self.shader_key(variant), &out.0);
     }
 }

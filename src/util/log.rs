@@ -13,7 +13,7 @@ use tracing::level_filters::LevelFilter;
 use tracing::span::{Attributes, Id, Record};
 use tracing::{Event, Metadata, Subscriber};
 
-use super::timeline;
+use super::{names, timeline};
 
 static MUTED: AtomicBool = AtomicBool::new(false);
 
@@ -29,6 +29,11 @@ pub fn notice(message: &str) {
     if !MUTED.load(Ordering::Relaxed) && seen.insert(line.clone()) {
         write_line(&line);
     }
+}
+
+/// Tells the user something on several lines, which no other thread's come between.
+pub fn paragraph(lines: &[String]) {
+    write_line(&format!("hipvk: {}", lines.iter().map(|line| names::printable(line) + "\n").collect::<String>()));
 }
 
 /// For the `hipvk` command, where it tells of the same things in its own way.

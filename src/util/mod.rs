@@ -1,7 +1,9 @@
 //! Helpers that any module may use.
 
 pub mod cache;
+pub mod findings;
 pub mod log;
+pub mod names;
 #[cfg_attr(windows, path = "os_windows/os.rs")]
 pub mod os;
 pub mod os_child;

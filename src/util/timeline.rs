@@ -21,7 +21,9 @@ const STAMP: usize = 0;
 const CLAIMED: usize = 1;
 /// The records that found no room.
 const LOST: usize = 2;
-const RECORDS: usize = 3;
+/// Two counts, for the user of the buffer.
+const TALLIES: usize = 3;
+const RECORDS: usize = 5;
 /// Added to a record's length when all of it is written.
 const WHOLE: u64 = 1 << 32;
 
@@ -113,14 +115,14 @@ impl Buffer {
         Some((buffer, format!("{stamp}:{path}")))
     }
 
-    fn join(setting: &str) -> Option<Self> {
+    pub(super) fn join(setting: &str) -> Option<Self> {
         let (stamp, path) = setting.split_once(':')?;
         std::fs::metadata(path).ok().filter(|about| about.is_file())?;
         let buffer = Self::map(&File::options().read(true).write(true).open(path).ok()?)?;
         (stamp.parse() == Ok(buffer.0[STAMP].load(Ordering::Acquire))).then_some(buffer)
     }
 
-    fn append(&self, bytes: &[u8]) {
+    pub(super) fn append(&self, bytes: &[u8]) {
         let count = 1 + bytes.len().div_ceil(8);
         let start = self.0[CLAIMED].fetch_add(count as u64, Ordering::Relaxed) as usize;
         let Some([length, body @ ..]) = self.0[RECORDS..].get(start..start.saturating_add(count)) else {
@@ -151,6 +153,14 @@ impl Buffer {
                 }
             }
         })
+    }
+
+    pub(super) fn add(&self, tally: usize, count: u64) {
+        self.0[TALLIES..RECORDS][tally].fetch_add(count, Ordering::Relaxed);
+    }
+
+    pub fn tally(&self, tally: usize) -> u64 {
+        self.0[TALLIES..RECORDS][tally].load(Ordering::Relaxed)
     }
 
     pub fn lost(&self) -> u64 {

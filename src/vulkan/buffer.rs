@@ -153,6 +153,10 @@ impl Buffer {
         })
     }
 
+    pub fn device(&self) -> &Arc<Device> {
+        &self.device
+    }
+
     pub fn address(&self) -> u64 {
         self.address
     }

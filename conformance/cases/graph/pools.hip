@@ -1,4 +1,5 @@
 // Stream-ordered allocation: when a pool may reuse memory, and what it counts and keeps.
+// no-checker: allocation_follows_the_stream reuse_across_streams a_full_pool_makes_the_stream_wait
 #include "graph.h"
 
 constexpr size_t MIB = 1 << 20;

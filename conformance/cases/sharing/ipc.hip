@@ -1,4 +1,5 @@
 // Memory and events that are shared through IPC handles.
+// no-checker: freed_memory_is_not_reused_while_it_is_open memory_comes_back_when_its_importer_dies stray_writes_spare_the_exporters_other_memory
 #include "partner.h"
 
 using Handle = hipIpcMemHandle_t;

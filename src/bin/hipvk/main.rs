@@ -5,6 +5,7 @@ mod check;
 mod imports;
 mod info;
 mod kernels;
+mod memory_check;
 mod options;
 mod os;
 mod output;

@@ -6,8 +6,9 @@ use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{self, ExitCode};
 
-use clap::{Arg, ArgMatches, Command, value_parser};
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
+use crate::memory_check::MemoryCheck;
 use crate::trace::Trace;
 use crate::{Result, options, os, redirect};
 
@@ -15,6 +16,8 @@ use crate::{Result, options, os, redirect};
 pub const OWN_FAILURE: u8 = 125;
 const NOT_EXECUTABLE: u8 = 126;
 const NOT_FOUND: u8 = 127;
+/// As rare, and told apart from those.
+const MEMORY_FAULT: u8 = 99;
 
 pub fn command() -> Command {
     Command::new("run")
@@ -31,6 +34,12 @@ pub fn command() -> Command {
                 .value_name("FILE")
                 .value_parser(value_parser!(PathBuf))
                 .help("Write a timeline for Perfetto, and list the kernels that took the most time"),
+        )
+        .arg(
+            Arg::new("check-memory")
+                .long("check-memory")
+                .action(ArgAction::SetTrue)
+                .help("Report and hold back kernels' out-of-bounds accesses and uses after free; any gives status 99"),
         )
         .arg(
             Arg::new("program")
@@ -54,15 +63,20 @@ pub fn run(options: &ArgMatches) -> Result<ExitCode> {
     if let Some(arch) = options.get_one::<String>("arch") {
         program.env("HIPVK_ARCH", arch);
     }
-    let Some(path) = options.get_one::<PathBuf>("trace") else {
+    let trace = options.get_one::<PathBuf>("trace").map(|path| Trace::begin(path, &mut program)).transpose()?;
+    let check = options.get_flag("check-memory").then(|| MemoryCheck::begin(&mut program)).transpose()?;
+    if trace.is_none() && check.is_none() {
         let error = program.exec();
         return Ok(not_started(&program, &error));
-    };
-    let trace = Trace::begin(path, &mut program)?;
-    match os::supervise(&mut program) {
-        Ok(status) => trace.finish().map(|()| os::end_like(status)),
-        Err(error) => Ok(not_started(&program, &error)),
     }
+    let status = match os::supervise(&mut program) {
+        Ok(status) => status,
+        Err(error) => return Ok(not_started(&program, &error)),
+    };
+    let traced = trace.map_or(Ok(()), Trace::finish);
+    let has_faults = check.is_some_and(MemoryCheck::finish);
+    traced?;
+    Ok(if has_faults && status.code().is_some() { ExitCode::from(MEMORY_FAULT) } else { os::end_like(status) })
 }
 
 /// The entry that selects a HIP device, which is counted among those that are visible already.

@@ -5,12 +5,14 @@ mod bdd;
 mod hostcall;
 mod known_bits;
 mod masks;
+mod used_bits;
 
 pub use address_words::address_words;
 pub use bdd::Formula;
 pub use hostcall::hostcall_addresses;
 pub use known_bits::{AlignedWords, Bits, KnownBits};
 pub use masks::{Masks, bool_phis};
+pub use used_bits::used_bits;
 
 use crate::ir::{Function, Op, Value};
 

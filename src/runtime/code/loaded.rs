@@ -14,7 +14,7 @@ use crate::runtime::memory::{self, Allocation, Completion, Kind, Rows, Shape};
 use crate::runtime::schedule::{KernelParts, Program, worker};
 use crate::runtime::services::HiddenServices;
 use crate::runtime::stream::Stream;
-use crate::runtime::{Context, Error, Result};
+use crate::runtime::{Context, Error, Result, checker};
 use crate::translate::launch::IMAGE_ALIGNMENT;
 use crate::translate::{self, Features, Variant};
 use crate::util::log;
@@ -223,5 +223,6 @@ pub(super) fn features(adapter: &Adapter) -> Features {
         unaligned_global_memory: adapter.has(Ability::UnalignedGlobalMemory),
         fast_global_memory: adapter.has(Ability::FastGlobalMemory),
         subgroups_progress: adapter.has(Ability::SubgroupsProgress),
+        check_memory: checker::is_on(),
     }
 }

@@ -22,7 +22,7 @@ pub struct Module {
     pub(super) id: u64,
     /// The address of a registered fat binary, which is read when it is first needed.
     registered: Option<u64>,
-    object: OnceLock<Result<CodeObject>>,
+    object: OnceLock<Result<Arc<CodeObject>>>,
     /// The handles of the functions that the program has asked for, by name.
     functions: Mutex<FxHashMap<Arc<str>, u64>>,
     pub(super) managed: Mutex<Vec<ManagedVariable>>,
@@ -61,7 +61,7 @@ impl From<code_object::Error> for Error {
 }
 
 impl Module {
-    fn add(registered: Option<u64>, object: OnceLock<Result<CodeObject>>) -> u64 {
+    fn add(registered: Option<u64>, object: OnceLock<Result<Arc<CodeObject>>>) -> u64 {
         let (functions, managed) = Default::default();
         MODULES.insert(Arc::new(Self { id: unique_id(), registered, object, functions, managed }))
     }
@@ -81,7 +81,7 @@ impl Module {
 
     fn load_image(image: &Image) -> Result<u64> {
         device::all()?;
-        Ok(Self::add(None, Ok(image.object()?).into()))
+        Ok(Self::add(None, Ok(Arc::new(image.object()?)).into()))
     }
 
     /// # Safety
@@ -122,10 +122,10 @@ impl Module {
         image.and_then(|image| image.targets().ok()).unwrap_or_default()
     }
 
-    pub(super) fn object(&self) -> Result<&CodeObject> {
+    pub(super) fn object(&self) -> Result<&Arc<CodeObject>> {
         // SAFETY: `register` requires the image to last.
         let read = || unsafe { Image::at(self.registered.expect("a loaded module has its object")) }?.object();
-        self.object.get_or_init(read).as_ref().map_err(Clone::clone)
+        self.object.get_or_init(|| read().map(Arc::new)).as_ref().map_err(Clone::clone)
     }
 
     /// The number of kernels that the program can launch.

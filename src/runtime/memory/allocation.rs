@@ -9,6 +9,7 @@ use parking_lot::{Mutex, RwLock};
 use super::advice::Advice;
 use super::{Place, Span, mapping, peer, pool};
 use crate::abi::*;
+use crate::runtime::checker::{self, Owner, Permit};
 use crate::runtime::handles::unique_id;
 use crate::runtime::{Context, Error, Result, device, process};
 use crate::util::os;
@@ -50,6 +51,8 @@ pub struct Allocation {
     pub synchronous: AtomicBool,
     /// The first byte in a buffer of each other device that has asked for one, if that could be made.
     imports: Mutex<Vec<(Arc<Context>, Option<Place>)>>,
+    /// What makes it valid for the memory checker, on its own device and on those others.
+    permits: Mutex<Vec<Permit>>,
 }
 
 impl Kind {
@@ -74,6 +77,12 @@ impl Kind {
 impl Allocation {
     fn new(context: &Arc<Context>, kind: Kind, flags: u32, start: Place, size: u64) -> Arc<Self> {
         let host = start.host().filter(|_| !matches!(kind, Kind::Device | Kind::Image | Kind::Mapped));
+        let mut permits = Vec::new();
+        match kind {
+            // Launches that are in flight when their module is unloaded still use these.
+            Kind::Image | Kind::ManagedVariable => start.span.permit(start.address, size, Owner::Program(kind)),
+            _ => permits.extend(checker::permit(&context.engine.device, start.address, size, Owner::Program(kind))),
+        }
         Arc::new(Self {
             id: unique_id(),
             context: context.clone(),
@@ -85,6 +94,7 @@ impl Allocation {
             advice: Advice::default(),
             synchronous: AtomicBool::new(false),
             imports: Mutex::default(),
+            permits: Mutex::new(permits),
         })
     }
 
@@ -131,6 +141,12 @@ impl Allocation {
         }
         self.imports.lock().push((context.clone(), place.clone()));
         if self.is_among(&allocations) {
+            if !peer::same_addresses(&self.context, context) {
+                let permit = |at: &Place| {
+                    checker::permit(&context.engine.device, at.address, self.size, Owner::Program(self.kind))
+                };
+                self.permits.lock().extend(place.as_ref().and_then(permit));
+            }
             allocations.extend(place.iter().map(|place| (place.address, self.clone())));
         }
         place
@@ -197,12 +213,16 @@ pub fn adopt(context: &Arc<Context>, kind: Kind, flags: u32, start: Place, size:
 
 /// Makes an allocation unknown, and says whether it was known. Its memory goes when the last command lets go of it.
 pub fn forget(allocation: &Arc<Allocation>) -> bool {
+    withdraw(allocation).is_some()
+}
+
+/// The same, but the memory checker lets kernels use the memory until the permits are dropped.
+pub(super) fn withdraw(allocation: &Arc<Allocation>) -> Option<Vec<Permit>> {
     let mut allocations = ALLOCATIONS.write();
-    let known = allocation.is_among(&allocations);
-    if known {
+    allocation.is_among(&allocations).then(|| {
         allocation.keys().for_each(|key| _ = allocations.remove(&key));
-    }
-    known
+        std::mem::take(&mut *allocation.permits.lock())
+    })
 }
 
 /// Frees the allocation that starts at `address` if it is of an accepted kind, once no kernel can be using it.

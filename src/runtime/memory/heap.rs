@@ -1,6 +1,6 @@
 //! Sub-allocates large buffers, because making a Vulkan buffer is slow. It knows nothing of what memory is for.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -10,6 +10,7 @@ use super::free_list::FreeList;
 use super::{Span, large};
 use crate::abi::hipErrorOutOfMemory;
 use crate::runtime::Result;
+use crate::runtime::checker::{self, Owner};
 use crate::vulkan::{self, AdapterKind, Buffer, Device, Placement, Sparse, SparseMemory};
 
 const MIB: u64 = 1 << 20;
@@ -34,6 +35,8 @@ pub struct Heap {
     most_chunk: u64,
     /// How many bytes of empty chunks are kept for reuse.
     most_idle: u64,
+    /// Whether spans have red zones, and wait before they are reused. It is for the memory checker.
+    is_checked: bool,
     state: Mutex<State>,
 }
 
@@ -46,6 +49,9 @@ struct State {
     free: FreeList,
     held_bytes: u64,
     used_bytes: u64,
+    /// Released ranges that are not yet free, oldest first, and their bytes.
+    quarantine: VecDeque<Range<u64>>,
+    quarantined_bytes: u64,
 }
 
 impl Heaps {
@@ -58,6 +64,7 @@ impl Heaps {
                 granule,
                 most_chunk,
                 most_idle,
+                is_checked: checker::is_on() && !matches!(placement, Placement::Staging | Placement::Upload),
                 state: Mutex::default(),
             })
         };
@@ -78,7 +85,11 @@ impl Heaps {
 
     /// Returns the empty chunks to the driver.
     pub fn trim(&self) {
-        self.heaps.iter().for_each(|heap| drop(heap.state.lock().trim(0)));
+        for heap in &self.heaps {
+            let mut state = heap.state.lock();
+            while state.end_quarantine() {}
+            drop(state.trim(0));
+        }
     }
 
     /// At least `size` bytes, which is not zero. Their contents are undefined.
@@ -87,7 +98,7 @@ impl Heaps {
         // A driver that has shut down has unmapped the chunks.
         heap.device.running()?;
         // A chunk loses some of its buffer to alignment.
-        if size.saturating_add(heap.slack()) > heap.device.adapter.limits.buffer_bytes {
+        if size.saturating_add(heap.slack() + heap.red_zone(size)) > heap.device.adapter.limits.buffer_bytes {
             return large::allocate(self, &heap.device, placement, size);
         }
         let size = size.next_multiple_of(heap.granule);
@@ -97,8 +108,11 @@ impl Heaps {
                 heap.allocate(size, 0)
             }
             other => Err(other),
-        });
-        Ok(span?)
+        })?;
+        if placement == Placement::Upload {
+            span.permit(span.address(), size, Owner::Runtime);
+        }
+        Ok(span)
     }
 
     /// Fails if the device's memory would be overcommitted.
@@ -140,17 +154,22 @@ impl Heap {
         if self.device.adapter.kind == AdapterKind::Cpu { self.granule } else { 0 }
     }
 
+    fn red_zone(&self, size: u64) -> u64 {
+        if self.is_checked { checker::red_zone(size) } else { 0 }
+    }
+
     fn allocate(self: &Arc<Self>, size: u64, most_chunk: u64) -> vulkan::Result<Span> {
+        let padded = size + self.red_zone(size);
         let mut state = self.state.lock();
         loop {
-            if let Some(address) = state.free.take(size) {
+            if let Some(address) = state.free.take(padded) {
                 let (range, buffer) = state.chunk_at(address).expect("a free range lies in a chunk").clone();
                 state.idle.remove(&range.start);
                 state.used_bytes += size;
                 return Ok(Span::new(buffer, address, size, Some(self.clone())));
             }
             let limits = &self.device.adapter.limits;
-            let wanted = (size + self.slack()).max(state.held_bytes.max(LEAST_CHUNK).min(most_chunk));
+            let wanted = (padded + self.slack()).max(state.held_bytes.max(LEAST_CHUNK).min(most_chunk));
             // Drivers overcommit, and then fail where no error can be returned.
             if self.placement == Placement::Device && state.held_bytes + wanted > limits.memory_bytes {
                 return Err(vulkan::Error::OutOfMemory);
@@ -159,7 +178,7 @@ impl Heap {
                 parking_lot::MutexGuard::unlocked(&mut state, || Buffer::new(&self.device, self.placement, wanted))?;
             let end = buffer.address() + buffer.size();
             let range = buffer.address().next_multiple_of(self.granule)..end - end % self.granule;
-            if range.end - range.start < size {
+            if range.end - range.start < padded {
                 return Err(vulkan::Error::Unsupported("the Vulkan driver's buffers are not aligned".into()));
             }
             tracing::info!("{:?} heap grows by {:#x?}", self.placement, range.start..range.end);
@@ -172,10 +191,14 @@ impl Heap {
 
     pub(super) fn release(&self, address: u64, size: u64) {
         let mut state = self.state.lock();
-        let chunk = state.chunk_at(address).expect("a span lies in a chunk").0.clone();
+        let (range, idle) = (address..address + size + self.red_zone(size), state.idle.len());
         state.used_bytes -= size;
-        if state.free.give(address..address + size, &chunk) == chunk {
-            state.idle.insert(chunk.start);
+        if self.is_checked {
+            state.quarantine(range, self.most_chunk);
+        } else {
+            state.give(range);
+        }
+        if state.idle.len() > idle {
             let buffers = state.trim(self.most_idle);
             drop(state);
             drop(buffers);
@@ -197,6 +220,35 @@ impl Heap {
 impl State {
     fn chunk_at(&self, address: u64) -> Option<&(Range<u64>, Arc<Buffer>)> {
         self.chunks.range(..=address).next_back().map(|(_, chunk)| chunk).filter(|(range, _)| range.contains(&address))
+    }
+
+    fn give(&mut self, range: Range<u64>) {
+        let chunk = self.chunk_at(range.start).expect("a span lies in a chunk").0.clone();
+        if self.free.give(range, &chunk) == chunk {
+            self.idle.insert(chunk.start);
+        }
+    }
+
+    /// Holds a range back until later ones have `most` bytes, or are too many.
+    fn quarantine(&mut self, range: Range<u64>, most: u64) {
+        self.quarantined_bytes += range.end - range.start;
+        self.quarantine.push_back(range);
+        while self.quarantine.len() > checker::REMEMBERED
+            || self
+                .quarantine
+                .front()
+                .is_some_and(|oldest| self.quarantined_bytes - (oldest.end - oldest.start) >= most)
+        {
+            self.end_quarantine();
+        }
+    }
+
+    /// Frees the range that has waited longest, if there is one.
+    fn end_quarantine(&mut self) -> bool {
+        let Some(range) = self.quarantine.pop_front() else { return false };
+        self.quarantined_bytes -= range.end - range.start;
+        self.give(range);
+        true
     }
 
     /// Removes empty chunks, the largest first, until at most `keep` bytes of them are left.

@@ -6,13 +6,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
 
-use super::{Allocation, Kind, Span, adopt, find, forget};
+use super::allocation::withdraw;
+use super::{Allocation, Kind, Span, adopt, find};
 use crate::abi::*;
 use crate::runtime::handles::unique_id;
 use crate::runtime::schedule::{Command, Point};
 use crate::runtime::sharing::memory::is_lent;
 use crate::runtime::stream::Stream;
-use crate::runtime::{Context, Result, device};
+use crate::runtime::{Context, Result, checker, device};
 use crate::vulkan::Placement;
 
 struct Registry {
@@ -191,9 +192,12 @@ pub fn of(allocation: &Allocation) -> Option<Arc<Pool>> {
 
 /// Frees device memory, from a pool or not, once the stream has got to this call.
 pub fn free(address: u64, stream: &Stream) -> Result<()> {
-    let found = find(address)
-        .filter(|(allocation, offset)| *offset == 0 && allocation.kind.can_be_freed() && forget(allocation));
+    let found = find(address).filter(|(allocation, offset)| *offset == 0 && allocation.kind.can_be_freed());
     let (allocation, _) = found.ok_or(hipErrorInvalidValue)?;
+    let permits = withdraw(&allocation).ok_or(hipErrorInvalidValue)?;
+    if !permits.is_empty() {
+        stream.keep((permits, allocation.clone()));
+    }
     if !give_back(&allocation, || stream.enqueue([])) {
         stream.keep(allocation);
     }
@@ -266,7 +270,11 @@ impl Pool {
                 || settings.opportunistic && block.point.is_reached()
                 || settings.follow_events && block.followers.iter().any(|other| other.is(stream))
         };
-        let reuse = |(bytes, block): (u64, Freed)| (bytes, block.span, block.context);
+        let reuse = |(bytes, block): (u64, Freed)| {
+            // The memory checker swaps the block for a new one, so that stale pointers stay invalid.
+            let fresh = checker::is_on().then(|| block.context.engine.heaps.allocate(Placement::Device, bytes).ok());
+            (bytes, fresh.flatten().map_or(block.span, Arc::new), block.context)
+        };
         // A block is not split, so a much larger one is left for a larger request.
         let reused = self.state.lock().take(size, size.saturating_add(size / 4), ready).map(reuse);
         let (bytes, span, context) = reused.map_or_else(|| self.grow(size), Ok).or_else(|error| {

@@ -1,9 +1,10 @@
 //! A piece of a buffer that has one owner, and places inside it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::heap::Heap;
 use super::physical::Backing;
+use crate::runtime::checker::{self, Owner, Permit};
 use crate::util::os;
 use crate::vulkan::{self, Ability, Buffer, Device, LEAST_BUFFER_BYTES, Placement};
 
@@ -21,6 +22,7 @@ pub struct Span {
     placement: Placement,
     /// What must outlive the buffers.
     _kept: Option<Box<dyn Send + Sync>>,
+    permit: OnceLock<Permit>,
     /// The memory and its size, if the span is past the largest buffer.
     pub(in crate::runtime) backing: Option<(Backing, u64)>,
 }
@@ -35,7 +37,17 @@ pub struct Place {
 impl Span {
     pub(super) fn new(buffer: Arc<Buffer>, address: u64, size: u64, heap: Option<Arc<Heap>>) -> Self {
         let placement = heap.as_ref().map_or(Placement::Pinned, |heap| heap.placement);
-        Self { buffer, windows: Vec::new(), address, size, heap, placement, _kept: None, backing: None }
+        Self {
+            buffer,
+            windows: Vec::new(),
+            address,
+            size,
+            heap,
+            placement,
+            _kept: None,
+            permit: OnceLock::new(),
+            backing: None,
+        }
     }
 
     /// A span over `size` bytes of the process's memory.
@@ -66,6 +78,13 @@ impl Span {
     /// A part of a buffer over exported device memory. The lender is dropped with it.
     pub fn borrowed(buffer: Arc<Buffer>, address: u64, size: u64, lender: impl Send + Sync + 'static) -> Self {
         Self::new(buffer, address, size, None).keeping(Placement::Device, lender)
+    }
+
+    /// Tells the memory checker that kernels may touch these bytes of the span for as long as it lives.
+    pub(in crate::runtime) fn permit(&self, address: u64, size: u64, owner: Owner) {
+        if let Some(permit) = checker::permit(self.buffer.device(), address, size, owner) {
+            _ = self.permit.set(permit);
+        }
     }
 
     pub fn buffer(&self) -> &Buffer {
@@ -116,6 +135,7 @@ impl Span {
 
 impl Drop for Span {
     fn drop(&mut self) {
+        self.permit.take();
         self.heap.as_ref().inspect(|heap| heap.release(self.address, self.size));
     }
 }

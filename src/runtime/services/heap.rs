@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use crate::runtime::Result;
+use crate::runtime::checker::Owner;
 use crate::runtime::memory::{FreeList, Heaps, Span};
 use crate::vulkan::Placement;
 
@@ -79,6 +80,7 @@ impl DeviceHeap {
 impl State {
     fn grow(&mut self, heaps: &Heaps, size: u64) -> Result<()> {
         let span = heaps.allocate(Placement::Device, size.saturating_add(PAGE_BYTES))?;
+        span.permit(span.address(), size + PAGE_BYTES, Owner::DeviceHeap);
         let start = span.address().next_multiple_of(PAGE_BYTES);
         let range = start..start + size - size % PAGE_BYTES;
         self.free.give(range.clone(), &range);

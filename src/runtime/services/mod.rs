@@ -17,6 +17,7 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::Result;
+use super::checker::{self, Checked, Log, Table};
 use super::code::set_address;
 use super::memory::Span;
 use super::schedule::{Dispatch, Engine, Input};
@@ -36,15 +37,18 @@ pub struct HiddenServices {
     hostcall: Option<u32>,
     heap: Option<u32>,
     printf: Option<(u32, Arc<Formats>)>,
+    /// The kernel's name and code, for the memory checker's reports.
+    checked: Option<(String, Arc<CodeObject>)>,
 }
 
 impl HiddenServices {
-    pub fn new(object: &CodeObject, kernel: &Kernel) -> Self {
+    pub fn new(object: &Arc<CodeObject>, kernel: &Kernel) -> Self {
         let printf = argument_word(kernel, ValueKind::HiddenPrintfBuffer);
         Self {
             hostcall: argument_word(kernel, ValueKind::HiddenHostcallBuffer),
             heap: argument_word(kernel, ValueKind::HiddenHeapV1),
             printf: printf.map(|word| (word, Arc::new(buffered::formats(object)))),
+            checked: checker::is_on().then(|| (kernel.name.to_string(), object.clone())),
         }
     }
 
@@ -55,8 +59,11 @@ impl HiddenServices {
             hostcall: self.hostcall.filter(is_read),
             heap: self.heap.filter(is_read),
             printf: self.printf.clone().filter(|(word, _)| is_read(word)),
+            checked: None,
         };
-        Needs { hidden, piece_bytes: shader.piece_bytes }
+        let checked =
+            self.checked.clone().map(|(kernel, object)| Checked { kernel, object, checks: shader.checks.clone() });
+        Needs { hidden, piece_bytes: shader.piece_bytes, checked: checked.map(Arc::new) }
     }
 }
 
@@ -66,13 +73,14 @@ pub struct Needs {
     hidden: HiddenServices,
     /// The bytes of device memory that each workgroup has in place of LDS and scratch.
     piece_bytes: u32,
+    checked: Option<Arc<Checked>>,
 }
 
 impl Needs {
     /// Whether [`Provisions::supply`] has anything to put in the launch block.
     pub fn any(&self) -> bool {
-        let HiddenServices { hostcall, heap, printf } = &self.hidden;
-        hostcall.is_some() || heap.is_some() || printf.is_some() || self.piece_bytes > 0
+        let HiddenServices { hostcall, heap, printf, .. } = &self.hidden;
+        hostcall.is_some() || heap.is_some() || printf.is_some() || self.piece_bytes > 0 || self.checked.is_some()
     }
 
     /// Whether a dispatch takes a large buffer of its own, and so should end its batch.
@@ -102,6 +110,7 @@ pub struct Services {
     heap: Arc<DeviceHeap>,
     /// With its size, by queue, whose dispatches run one after another.
     pieces: Mutex<FxHashMap<usize, (Weak<Span>, u64)>>,
+    valid_memory: Mutex<Option<Arc<Table>>>,
 }
 
 impl Services {
@@ -116,6 +125,13 @@ impl Services {
         match &mut *hostcall {
             Some(hostcall) => Ok(hostcall.lease()),
             none => Ok(none.insert(Arc::new(Hostcall::new(engine, self.heap.clone())?)).lease()),
+        }
+    }
+
+    fn valid_memory(&self, engine: &Engine) -> Result<Arc<Table>> {
+        match &mut *self.valid_memory.lock() {
+            Some(table) => Ok(table.clone()),
+            none => Ok(none.insert(checker::table(&engine.device)?).clone()),
         }
     }
 
@@ -137,6 +153,7 @@ pub struct Provisions {
     hostcall: Option<Lease>,
     pieces: Vec<Arc<Span>>,
     printed: Vec<PrintfBuffer>,
+    logs: Vec<Log>,
     /// Whether a dispatch needs all its workgroups to be resident together.
     pub cooperative: bool,
 }
@@ -167,14 +184,20 @@ impl Provisions {
             set_address(block, launch::PIECES_ADDRESS, span.address());
             self.pieces.push(span);
         }
+        if let Some(shader) = &needs.checked {
+            let log = Log::new(&engine.heaps, services.valid_memory(engine)?, shader.clone(), block)?;
+            set_address(block, launch::CHECK_LOG_ADDRESS, log.address());
+            self.logs.push(log);
+        }
         Ok(())
     }
 
-    /// Writes out what the batch, which has ended, printed.
+    /// Writes out what the batch, which has ended, printed, and reports its memory faults.
     pub fn collect(&self) {
         self.printed.iter().for_each(PrintfBuffer::drain);
         if self.hostcall.is_some() || !self.printed.is_empty() {
             output::flush();
         }
+        self.logs.iter().for_each(Log::drain);
     }
 }
