@@ -1,10 +1,11 @@
 //! A function: its blocks, instructions and variables.
 
 use std::fmt;
+use std::hash::BuildHasher;
 use std::ops::{Index, IndexMut};
 use std::str::FromStr;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::op::{Input, Op, named};
@@ -96,7 +97,7 @@ impl Block {
 
 pub type Args = SmallVec<[Value; 4]>;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Inst {
     pub op: Op,
     pub ty: Type,
@@ -106,6 +107,14 @@ pub struct Inst {
     pub guard: Option<Value>,
     /// For an access that is to be checked, the address of its instruction in the code object. Otherwise 0.
     pub origin: u32,
+}
+
+// The derived form copies the arguments one by one, which the passes notice.
+impl Clone for Inst {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { args: Args::from_slice(&self.args), ..*self }
+    }
 }
 
 impl Inst {
@@ -125,7 +134,7 @@ impl Inst {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Exit {
     Jump(Block),
     /// `condition, if true, if false`. The condition is the same in all lanes.
@@ -160,7 +169,7 @@ impl Exit {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct BlockData {
     /// Phis come first.
     pub insts: Vec<Value>,
@@ -232,8 +241,8 @@ impl Function {
     }
 
     /// For each value, the placed instructions that use it.
-    pub fn users(&self) -> Vec<SmallVec<[Value; 4]>> {
-        let mut users = vec![SmallVec::new(); self.insts.len()];
+    pub fn users(&self) -> Vec<Args> {
+        let mut users: Vec<_> = self.values().map(|_| Args::new()).collect();
         for value in self.placed() {
             for operand in self[value].operands() {
                 if users[operand.index()].last() != Some(&value) {
@@ -363,6 +372,11 @@ impl Function {
         self.leaves.retain(|_, value| numbers[value.index()].inspect(|&number| *value = number).is_some());
         let mut kept = numbers.iter();
         self.insts.retain(|_| kept.next().is_some_and(Option::is_some));
+    }
+
+    /// A hash of the code, which tells whether a pass has changed it.
+    pub fn fingerprint(&self) -> u64 {
+        FxBuildHasher.hash_one((&self.blocks, &self.insts))
     }
 
     /// Takes out of their blocks the instructions that `keep` refuses.

@@ -53,5 +53,5 @@ pub use remove_dead_code::remove_dead_code;
 pub use rescale_residuals::rescale_residuals;
 pub use resolve_flat::{resolve_flat, split_flat};
 pub use share_barrier::share_barrier;
-pub use simplify::simplify;
+pub use simplify::{simplify, simplify_changes};
 pub use specialise::{define_launched, specialise};

@@ -48,9 +48,16 @@ fn check(function: &Function, stage: &str) -> Result<(), Error> {
     verify(function).map_err(|fault| Error(format!("hipvk made bad IR in {stage} ({fault}); please report this")))
 }
 
+/// Most passes leave most kernels alone, and simplifying again would find little.
+fn simplifier() -> impl FnMut(&mut Function) {
+    let mut settled = None;
+    move |function| simplify_changes(function, &mut settled)
+}
+
 /// From registers and integer masks to the per-lane program that the compiler began with.
 pub fn prepare(function: &mut Function) -> Result<(), Error> {
     check(function, "lifting")?;
+    let mut simplify = simplifier();
     run!(function: promote_variables, simplify, forward_spills, simplify, resolve_flat);
     // Spills hide masks, and a mask can hide the address of a spill.
     if is_on("promote_scratch") && promote_scratch(function) {
@@ -66,6 +73,7 @@ pub fn prepare(function: &mut Function) -> Result<(), Error> {
 /// Specialises for a launch, and lowers to what the SPIR-V writer takes. Gives the size of a workgroup's [`Piece`],
 /// and the accesses that are checked.
 pub fn lower(function: &mut Function, facts: &Facts, features: &Features) -> Result<(u32, Checks), Error> {
+    let mut simplify = simplifier();
     function.shared_bytes = facts.shared_bytes;
     function.scratch_bytes = facts.scratch_bytes;
     let aligned = &[facts.aligned_words.as_slice(), &[(launch::PIECES_ADDRESS as u32, 4)]].concat();

@@ -5,7 +5,10 @@ mod lanes;
 mod logic;
 mod wide;
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
+
+use hashbrown::hash_table::{Entry, HashTable};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::edit::Forwarding;
 use super::remove_dead_code;
@@ -27,11 +30,19 @@ pub fn simplify(function: &mut Function) {
     function.compact();
 }
 
+/// Does nothing if the function is still as the last call left it, which `settled` remembers.
+pub fn simplify_changes(function: &mut Function, settled: &mut Option<u64>) {
+    if settled.is_none() || *settled != Some(function.fingerprint()) {
+        simplify(function);
+        *settled = Some(function.fingerprint());
+    }
+}
+
 /// Says whether another round could find more: that is, whether a phi changed after it was looked at.
 fn round(function: &mut Function) -> bool {
     let cfg = Cfg::new(function);
     let homes = function.homes();
-    let known = FxHashMap::with_capacity_and_hasher(function.placed().count(), Default::default());
+    let known = HashTable::with_capacity(function.blocks.iter().map(|block| block.insts.len()).sum());
     let mut folder =
         Folder { function, cfg: &cfg, block: Block::ENTRY, guard: None, known, low_halves: FxHashMap::default() };
     let mut forwarding = Forwarding::default();
@@ -63,7 +74,8 @@ struct Folder<'a> {
     cfg: &'a Cfg,
     block: Block,
     guard: Option<Value>,
-    known: FxHashMap<Inst, (Value, Block)>,
+    /// The latest placed value of each form, found by the hash of its instruction.
+    known: HashTable<(Value, Block)>,
     low_halves: FxHashMap<Value, (Value, Block)>,
 }
 
@@ -96,8 +108,9 @@ impl Folder<'_> {
                 *arg = self.function.constant(ty, 0);
             }
         }
-        if inst.op.is_commutative() {
-            inst.args.sort_by_key(|&arg| (self.function.as_const(arg).is_some(), arg));
+        let rank = |arg: Value| (self.function.as_const(arg).is_some(), arg);
+        if inst.op.is_commutative() && rank(inst.args[1]) < rank(inst.args[0]) {
+            inst.args.swap(0, 1);
         }
         let simpler = self.guarded(inst.guard, |folder| {
             constants::evaluate(folder.function, &inst)
@@ -109,20 +122,30 @@ impl Folder<'_> {
     }
 
     fn keep(&mut self, inst: Inst, existing: Option<Value>) -> Value {
-        let shareable = inst.op.is_pure() || inst.op == Op::Phi;
-        if shareable && let Some(&(value, home)) = self.known.get(&inst) {
-            let serves =
-                if inst.op == Op::Phi { home == self.block } else { self.cfg.dominators.dominates(home, self.block) };
-            if serves {
-                return value;
+        let (function, block) = (&mut *self.function, self.block);
+        let value = existing.unwrap_or(Value::new(function.value_count()));
+        if inst.op.is_pure() || inst.op == Op::Phi {
+            let hash = |inst: &Inst| FxBuildHasher.hash_one(inst);
+            match self.known.entry(
+                hash(&inst),
+                |&(other, _)| function[other] == inst,
+                |&(other, _)| hash(&function[other]),
+            ) {
+                Entry::Occupied(mut entry) => {
+                    let (other, home) = *entry.get();
+                    if home == block || inst.op != Op::Phi && self.cfg.dominators.dominates(home, block) {
+                        return other;
+                    }
+                    *entry.get_mut() = (value, block);
+                }
+                Entry::Vacant(entry) => _ = entry.insert((value, block)),
             }
         }
-        let value = existing.unwrap_or_else(|| self.function.add_inst(inst.clone()));
-        self.function[self.block].insts.push(value);
-        if shareable {
-            self.known.insert(inst.clone(), (value, self.block));
+        match existing {
+            Some(value) => function[value] = inst,
+            None => _ = function.add_inst(inst),
         }
-        self.function[value] = inst;
+        function[block].insts.push(value);
         value
     }
 
