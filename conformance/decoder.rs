@@ -23,12 +23,23 @@ struct Library {
 
 /// The other RDNA targets that sid builds for, gfx1101 and gfx1102, have the instructions of gfx1100.
 const SID_TARGETS: &[&str] = &["gfx1010", "gfx1030", "gfx1100"];
+const ALL_SID_TARGETS: &[&str] = &["gfx900", "gfx906", "gfx908", "gfx90a", "gfx1010", "gfx1030", "gfx1100"];
 
 static LIBRARIES: [Library; 5] = [
-    Library { component: "rocrand", file: "librocrand.so.1", processors: &["gfx1030"], long: false },
-    Library { component: "sid", file: "librocrand.so.1", processors: SID_TARGETS, long: true },
-    Library { component: "rocsparse", file: "librocsparse.so.0", processors: &["gfx1030"], long: true },
-    Library { component: "sid-sparse", file: "librocsparse.so.1", processors: SID_TARGETS, long: true },
+    Library {
+        component: "rocrand",
+        file: "librocrand.so.1",
+        processors: &["gfx906", "gfx90a", "gfx1030"],
+        long: false,
+    },
+    Library { component: "sid", file: "librocrand.so.1", processors: ALL_SID_TARGETS, long: true },
+    Library {
+        component: "rocsparse",
+        file: "librocsparse.so.0",
+        processors: &["gfx906", "gfx90a", "gfx1030"],
+        long: true,
+    },
+    Library { component: "sid-sparse", file: "librocsparse.so.1", processors: ALL_SID_TARGETS, long: true },
     Library { component: "ggml", file: "ggml/backends0/libggml-hip.so", processors: SID_TARGETS, long: true },
 ];
 

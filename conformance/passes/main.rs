@@ -56,6 +56,7 @@ fn run(pass: &str, function: &mut Function) -> Result<(), Failed> {
         "rescale_residuals" => rescale_residuals(function),
         "make_reducible" => make_reducible(function),
         "mark_polling" => mark_polling(function, Some(32), &features),
+        "infer_fences" => infer_fences(function),
         "order_memory" => order_memory(function),
         "place_words" => place_words(function, &features),
         "promote_scratch" => drop(promote_scratch(function)),

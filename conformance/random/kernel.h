@@ -41,7 +41,14 @@ using u8x4 = u8 __attribute__((ext_vector_type(4)));
 // RDNA's ds_bpermute stays within each half of a wave64.
 #define SHUFFLE(value, source) u32(__builtin_amdgcn_ds_bpermute((source) << 2, value))
 #define SWIZZLE(value, source, pattern) u32(__builtin_amdgcn_ds_swizzle(value, pattern))
-#define DPP(value, source, control) u32(__builtin_amdgcn_update_dpp(0, i32(value), control, 15, 15, true))
+#define ROW_MOVE(value, control) u32(__builtin_amdgcn_update_dpp(0, i32(value), control, 15, 15, true))
+#ifdef __GFX9__
+// gfx9 has no row_xmask.
+#define DPP(value, source, control) \
+    __builtin_choose_expr(control < 0x160, ROW_MOVE(value, control), SWIZZLE(value, source, control % 16 << 10 | 31))
+#else
+#define DPP(value, source, control) ROW_MOVE(value, control)
+#endif
 #define BARRIER \
     (__builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup"), __builtin_amdgcn_s_barrier(), \
      __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup"))

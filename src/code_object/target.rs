@@ -59,6 +59,12 @@ impl Target {
         self.processor.ends_with("-generic")
     }
 
+    /// Whether the code must work with SRAM ECC on.
+    pub fn may_use_sramecc(&self) -> bool {
+        let has_it = matches!(&*self.processor, "gfx906" | "gfx908" | "gfx90a" | "gfx9-4-generic");
+        (has_it || self.processor.starts_with("gfx94")) && self.sramecc != Some(false)
+    }
+
     /// The target of a bundle entry such as `hipv4-amdgcn-amd-amdhsa--gfx1030`; `None` for the host's.
     pub(super) fn from_entry_id(id: &str) -> Option<Self> {
         let (_, rest) = id.split_once("-amd-amdhsa-")?;

@@ -12,7 +12,7 @@ pub struct Instruction {
     pub op: Op,
     /// The result, scalar or vector; the data that a load or a returning atomic delivers.
     pub dst: Operand,
-    /// The lane mask that a vector operation writes: a comparison's result or a carry. `v_cmpx` has none.
+    /// The lane mask that a vector operation writes: a comparison's result or a carry. `v_cmpx` has one on gfx9 alone.
     pub sdst: Operand,
     /// The sources, or the data to store. A carry in, the mask of `v_cndmask` and an accumulator are `src[2]`.
     pub src: [Operand; 3],
@@ -89,6 +89,17 @@ pub enum Detail {
     Dual(Box<Instruction>),
     Memory(Memory),
     Image(Image),
+    Broadcast(Broadcast),
+}
+
+/// Where `v_mfma_*` takes its factors from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Broadcast {
+    /// Each group of `1 << cbsz` blocks uses the first factor of its block `abid`.
+    pub cbsz: u8,
+    pub abid: u8,
+    /// The lanes of the second factor: its own, either half of the wave, 16 further on, or any quarter.
+    pub blgp: u8,
 }
 
 /// How many operations of each kind may still be outstanding; `None` does not wait.
@@ -96,7 +107,7 @@ pub enum Detail {
 /// The one-counter forms such as `s_waitcnt_vscnt` add the register `src[0]`, which compilers leave as `null`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Wait {
-    /// Vector loads and returning atomics.
+    /// Vector loads and returning atomics; on gfx9, every vector access.
     pub vm: Option<u16>,
     /// Vector stores and the other atomics.
     pub vs: Option<u16>,
@@ -140,6 +151,19 @@ pub enum DppControl {
     RowXmask(u8),
     /// Three bits for each lane of a group of eight.
     Dpp8(u32),
+    // The rest are gfx9's, and go across rows.
+    /// `i + 1`
+    WaveShl,
+    /// `(i + 1) % 64`
+    WaveRol,
+    /// `i - 1`
+    WaveShr,
+    /// `(i - 1) % 64`
+    WaveRor,
+    /// The last lane of the row before.
+    RowBcast15,
+    /// Lane 31, for the upper half of the wave.
+    RowBcast31,
 }
 
 /// How an access forms its address, from the fields of [`Memory`]. An absent operand counts as zero.
@@ -180,7 +204,7 @@ pub struct Memory {
     pub format: Option<u8>,
 }
 
-/// The cache bits. On an atomic, `glc` only says that it returns.
+/// The cache bits. On an atomic, `glc` only says that it returns. gfx942 calls them `sc0`, `nt` and `sc1`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct CachePolicy {
     pub glc: bool,

@@ -20,7 +20,8 @@ mod tests;
 pub use decode::{DecodeError, decode};
 pub use generation::{Generation, WaveSize};
 pub use instruction::{
-    CachePolicy, Detail, Dimension, Dpp, DppControl, Image, Instruction, Memory, OutputModifier, Space, Unused, Wait,
+    Broadcast, CachePolicy, Detail, Dimension, Dpp, DppControl, Image, Instruction, Memory, OutputModifier, Space,
+    Unused, Wait,
 };
-pub use op::{AtomicOp, BranchCondition, Condition, ImageKind, Logic, Op, Part, image_flags};
+pub use op::{AtomicOp, BranchCondition, Condition, Element, ImageKind, Logic, Op, Part, Product, image_flags};
 pub use operand::{Location, Operand, Select, Special, Type};

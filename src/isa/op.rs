@@ -7,6 +7,7 @@ use super::Type;
 /// Mnemonics that differ only in where an operand is encoded share a variant: `v_fmac_f32`, `v_fmaak_f32` and
 /// `v_fmamk_f32` are `v_fma_f32`; `v_mac_f32` is `v_mad_f32`; `v_dot2acc_f32_f16` is `v_dot2_f32_f16`; `s_movk_i32` is
 /// `s_mov_b32`; `s_addk_i32` is `s_add_i32`; `s_cmpk_*` is `s_cmp`; `s_waitcnt_vscnt` is `s_waitcnt`.
+/// `v_mov_b64` and `v_accvgpr_*` are `v_mov_b32`, and gfx9's write-backs and invalidations are `buffer_gl1_inv`.
 ///
 /// SCC and EXEC are never listed as implicit operands, nor is the VCC that `v_div_fmas_*` reads, nor the M0 of
 /// `*_movrel*`. `s_bitset*` has the old value of its destination as `src[1]`.
@@ -26,6 +27,8 @@ pub enum Op {
     v_cmp { condition: Condition, ty: Type, writes_exec: bool },
     /// As `v_cmp`, for the test that the class of `src[0]` is in the set `src[1]`.
     v_cmp_class { ty: Type, writes_exec: bool },
+    /// `dst = src[0] * src[1] + src[2]` on matrices that the whole wave holds.
+    v_mfma(Product),
 
     // Accesses, in any space: `Detail::Memory` has the address.
     /// Loads `bytes` bytes and extends them to fill `dst`, or the half of it that `part` names.
@@ -136,6 +139,60 @@ pub enum Op {
     v_dot8_u32_u4, v_fma_mix_f32, v_fma_mixlo_f16, v_fma_mixhi_f16, v_dot4_i32_iu8, v_dot8_i32_iu4, v_dot2_f32_bf16,
     v_wmma_f32_16x16x16_f16, v_wmma_f32_16x16x16_bf16, v_wmma_f16_16x16x16_f16, v_wmma_bf16_16x16x16_bf16,
     v_wmma_i32_16x16x16_iu8, v_wmma_i32_16x16x16_iu4,
+
+    // gfx9 alone
+    s_set_gpr_idx_on, s_set_gpr_idx_off, s_set_gpr_idx_idx, s_set_gpr_idx_mode, v_subrev_nc_u16, v_lshl_add_u64,
+    v_mad_f16, v_mad_mix_f32, v_mad_mixlo_f16, v_mad_mixhi_f16, v_pk_fma_f32, v_pk_mul_f32, v_pk_add_f32, v_pk_mov_b32,
+    v_cvt_f32_fp8, v_cvt_f32_bf8, v_cvt_pk_f32_fp8, v_cvt_pk_f32_bf8, v_cvt_pk_fp8_f32, v_cvt_pk_bf8_f32,
+}
+
+/// The shape of `v_mfma_*`: `blocks` products, each of a `size` by `depth` matrix and a `depth` by `size` one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Product {
+    pub size: u8,
+    pub depth: u8,
+    pub blocks: u8,
+    pub factors: [Element; 2],
+}
+
+impl Product {
+    /// How many elements of each factor a lane holds.
+    pub const fn run(self) -> u8 {
+        self.depth / (64 / (self.size * self.blocks))
+    }
+
+    pub const fn is_double(self) -> bool {
+        matches!(self.factors[0], Element::Double)
+    }
+
+    /// How many bytes of the result a lane holds.
+    pub const fn sum_bytes(self) -> u8 {
+        self.size * self.blocks / 4 * (self.size / 4) * if self.is_double() { 2 } else { 1 }
+    }
+}
+
+/// The format of a matrix's elements. `Fp8` and `Bf8` have 3 and 2 bits of fraction, no infinity, and NaN in place of -0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Element {
+    Double,
+    Single,
+    Half,
+    Brain,
+    Fp8,
+    Bf8,
+    /// A signed integer.
+    Byte,
+}
+
+impl Element {
+    pub const fn bytes(self) -> u8 {
+        match self {
+            Self::Double => 8,
+            Self::Single => 4,
+            Self::Half | Self::Brain => 2,
+            Self::Fp8 | Self::Bf8 | Self::Byte => 1,
+        }
+    }
 }
 
 /// A comparison. On floats, `Lt` to `Ge` are false with a NaN, and their `Not` forms true.

@@ -22,6 +22,8 @@ pub enum Type {
     PkU16,
     PkF16,
     PkBF16,
+    /// Two registers, of which `Word0` names the first and `Word1` the second.
+    PkF32,
     /// A run of registers: wide memory data, a descriptor or a matrix.
     Dwords(u8),
     /// A bit per lane. Only in the tables: a decoded operand has `B32` or `B64`.
@@ -45,7 +47,7 @@ impl Type {
     pub const fn dwords(self) -> u8 {
         match self {
             Self::None => 0,
-            Self::B64 | Self::I64 | Self::U64 | Self::F64 => 2,
+            Self::B64 | Self::I64 | Self::U64 | Self::F64 | Self::PkF32 => 2,
             Self::Dwords(count) => count,
             _ => 1,
         }
@@ -56,11 +58,11 @@ impl Type {
     }
 
     pub const fn is_packed(self) -> bool {
-        matches!(self, Self::PkI16 | Self::PkU16 | Self::PkF16 | Self::PkBF16)
+        matches!(self, Self::PkI16 | Self::PkU16 | Self::PkF16 | Self::PkBF16 | Self::PkF32)
     }
 
     pub const fn is_float(self) -> bool {
-        matches!(self, Self::F16 | Self::BF16 | Self::F32 | Self::F64 | Self::PkF16 | Self::PkBF16)
+        matches!(self, Self::F16 | Self::BF16 | Self::F32 | Self::F64 | Self::PkF16 | Self::PkBF16 | Self::PkF32)
     }
 
     pub const fn is_signed(self) -> bool {
@@ -75,6 +77,8 @@ pub enum Location {
     None,
     Sgpr(u8),
     Vgpr(u8),
+    /// An accumulation register.
+    Agpr(u8),
     Special(Special),
     /// An inline constant or a literal: the bits that a register (or, for 64-bit types, a pair) would hold, so that
     /// selects and modifiers still apply. As a matrix, every element has this value.
@@ -99,6 +103,9 @@ pub enum Special {
     PrivateBase,
     PrivateLimit,
     Ttmp(u8),
+    /// A half of a pair that gfx9 has in place of `s[102:105]`.
+    FlatScratch(u8),
+    XnackMask(u8),
 }
 
 /// A part of a 32-bit register.
@@ -137,7 +144,8 @@ impl Select {
 /// with `neg_hi`. The sources of `v_fma_mix*` are plain `F16` or `F32` operands.
 ///
 /// A result goes to the part `select` of the destination. [`Instruction::unused`](super::Instruction::unused) says what
-/// becomes of the rest; a 16-bit result outside SDWA has `Word0` or `Word1`, and `Preserve`.
+/// becomes of the rest; a 16-bit result outside SDWA has `Word0` or `Word1`, and `Preserve` or, in gfx9's
+/// older operations, `Pad`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Operand {
     pub location: Location,

@@ -1,7 +1,7 @@
 //! What the disassembler needs to know of an instruction beyond its meaning.
 
-use super::Generation;
 use super::tables::Row;
+use super::{CachePolicy, Generation};
 
 /// Which of the equivalent ways to write an instruction its bytes chose.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,6 +23,10 @@ pub enum Encoding {
     Vop3p,
     Vopd,
     Memory,
+    /// A scalar access of gfx9 that has both a register and an immediate offset, which may be zero.
+    BothOffsets,
+    /// A write-back or invalidation of gfx942, whose bits give a scope.
+    CacheControl(CachePolicy),
     /// `listed` is the number of address operands; the last is a run of all the remaining registers.
     Image {
         listed: u8,

@@ -5,7 +5,7 @@ use super::memory::Place;
 use super::scalar_memory::is_scalar;
 use super::{Lifted, UNSUPPORTED};
 use crate::ir::{AtomicOp as Native, Emit, Exit, Op, Type, Value};
-use crate::isa::{self, AtomicOp, Instruction, Memory, Op::*};
+use crate::isa::{self, AtomicOp, Instruction, Memory, Op::*, Operand, Select};
 
 /// The IR's form of an operation, if it has one.
 fn native(op: AtomicOp, ty: isa::Type) -> Option<Native> {
@@ -17,7 +17,7 @@ fn native(op: AtomicOp, ty: isa::Type) -> Option<Native> {
     Some(match op {
         AtomicOp::Swap => Native::Swap,
         AtomicOp::CompareSwap if !ty.is_float() => Native::CompareSwap,
-        AtomicOp::Add => by_type(Native::FAdd, Native::Add, Native::Add),
+        AtomicOp::Add if !ty.is_packed() => by_type(Native::FAdd, Native::Add, Native::Add),
         AtomicOp::Sub => Native::Sub,
         AtomicOp::ClampedSub => Native::SubClamp,
         AtomicOp::Min => by_type(Native::FMin, Native::MinS, Native::MinU),
@@ -42,7 +42,7 @@ impl Lifter<'_> {
                 let old = match native(op, ty) {
                     Some(Native::CompareSwap) => self.update(Native::CompareSwap, target, &[a, b]),
                     Some(op) => self.update(op, target, &[a]),
-                    None => self.update_by_retrying(op, target, a, b),
+                    None => self.update_by_retrying(op, ty, target, a, b),
                 };
                 let old = if is_scalar(memory) { self.first_lane(old) } else { old };
                 nest!(self, write(&inst.dst, zero_if_refused(place, memory, old)));
@@ -70,7 +70,7 @@ impl Lifter<'_> {
     }
 
     /// A loop of compare-and-swap, which the wave leaves when all its lanes have succeeded.
-    fn update_by_retrying(&mut self, op: AtomicOp, place: Place, a: Value, b: Value) -> Value {
+    fn update_by_retrying(&mut self, op: AtomicOp, format: isa::Type, place: Place, a: Value, b: Value) -> Value {
         let ty = self.ty(a);
         let (guess, waiting) = (self.function.add_var(ty), self.function.add_var(Type::Bool));
         nest!(self, set(guess, constant(ty, 0)));
@@ -81,7 +81,7 @@ impl Lifter<'_> {
         self.function.set_exit(self.block, Exit::Jump(body));
         self.block = body;
         let (expected, trying) = (self.get(guess), self.get(waiting));
-        let new = self.combine(op, expected, a, b);
+        let new = self.combine(op, format, expected, a, b);
         let seen = self.update(Native::CompareSwap, Place { guard: Some(trying), ..place }, &[new, expected]);
         let old = self.select(trying, seen, expected);
         let failed = self.ne(old, expected);
@@ -94,8 +94,18 @@ impl Lifter<'_> {
     }
 
     /// What an operation with no form in the IR stores.
-    fn combine(&mut self, op: AtomicOp, old: Value, a: Value, b: Value) -> Value {
+    fn combine(&mut self, op: AtomicOp, format: isa::Type, old: Value, a: Value, b: Value) -> Value {
         match op {
+            // A sum of two such halves in f32 is safe to round again.
+            AtomicOp::Add => {
+                let ty = if format == isa::Type::PkF16 { isa::Type::F16 } else { isa::Type::BF16 };
+                let [low, high] = [Select::Word0, Select::Word1].map(|select| {
+                    let half = Operand { select, ty, ..Operand::NONE };
+                    let [x, y] = [old, a].map(|word| nest!(self, single_from(modified(word, &half), ty)));
+                    nest!(self, rounded_to(fadd(x, y), ty))
+                });
+                self.pack(low, high)
+            }
             AtomicOp::ReverseSub => self.sub(a, old),
             AtomicOp::MaskOr => nest!(self, or(and(old, not(a)), b)),
             AtomicOp::Wrap => nest!(self, select(below(old, a), add(old, b), sub(old, a))),

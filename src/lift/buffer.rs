@@ -64,7 +64,13 @@ impl Lifter<'_> {
     }
 
     pub fn locate_in_buffer(&mut self, memory: &Memory, immediate: i32, bytes: u8) -> Place {
-        let descriptor = self.descriptor(memory);
+        let mut descriptor = self.descriptor(memory);
+        if self.generation.is_gfx9() {
+            // Where the lane number is added, the format's bits widen the stride.
+            let wider = nest!(self, or(descriptor.stride, shl(field(descriptor.flags, 15, 4, false), 14)));
+            descriptor.stride =
+                nest!(self, select(has(descriptor.flags, ADD_TID_ENABLE.into()), wider, descriptor.stride));
+        }
         let [index, voffset, soffset] = [&memory.vindex, &memory.vaddr, &memory.soffset].map(|part| self.read(part));
         let offset = self.offset(voffset, immediate.into());
         let (private, swizzled) = (self.is_private(&descriptor), self.is_swizzled(memory));
@@ -84,10 +90,18 @@ impl Lifter<'_> {
         let structured = nest!(self, and(indexed, below(offset, descriptor.stride)));
         let in_record = nest!(self, compare(Cond::LeU, add(offset, u64::from(bytes)), descriptor.stride));
         let raw = nest!(self, select(and(swizzled, ne(descriptor.stride, 0)), and(indexed, in_record), raw));
-        // The two bits of OOB_SELECT choose the check.
-        let (odd, upper) = (self.has(descriptor.flags, 1 << 28), self.has(descriptor.flags, 1 << 29));
-        let in_range =
-            nest!(self, select(upper, select(odd, raw, ne(descriptor.records, 0)), select(odd, indexed, structured)));
+        let in_range = match (self.generation.is_gfx9(), memory.vindex.is_present()) {
+            (true, true) => nest!(self, select(ne(descriptor.stride, 0), indexed, raw)),
+            (true, false) => nest!(self, or(has(descriptor.flags, ADD_TID_ENABLE.into()), raw)),
+            // The two bits of OOB_SELECT choose the check.
+            (false, _) => {
+                let (odd, upper) = (self.has(descriptor.flags, 1 << 28), self.has(descriptor.flags, 1 << 29));
+                nest!(
+                    self,
+                    select(upper, select(odd, raw, ne(descriptor.records, 0)), select(odd, indexed, structured))
+                )
+            }
+        };
 
         let guard = nest!(self, and(exec(), or(private, in_range)));
         Place { space: Space::Flat, address: self.select(private, in_scratch, in_memory), guard: Some(guard) }

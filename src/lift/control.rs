@@ -16,6 +16,9 @@ const FLAT_SCR_HI: u8 = 21;
 const HW_ID1: u8 = 23;
 const SHADER_CYCLES: u8 = 29;
 
+/// Above these, gfx9 has switches that index registers and skip vector instructions.
+const GFX9_MODE_BITS: u32 = 27;
+
 // Messages.
 const INTERRUPT: u64 = 1;
 const DEALLOC_VGPRS: u64 = 3;
@@ -28,6 +31,9 @@ impl Lifter<'_> {
             s_barrier => self.effect(Op::Barrier),
             s_waitcnt if matches!(inst.detail, Detail::Wait(Wait { vs: Some(0), .. })) => {
                 self.effect(Op::Fence(Order::Release, Scope::Device))
+            }
+            s_waitcnt if self.generation.is_gfx9() && matches!(inst.detail, Detail::Wait(Wait { vm: Some(0), .. })) => {
+                self.wait_for_memory()
             }
             s_dcache_wb if self.writes_scalars => self.effect(Op::Fence(Order::Release, Scope::Device)),
             s_wait_idle => self.effect(Op::Fence(Order::Release, Scope::Device)),
@@ -74,6 +80,11 @@ impl Lifter<'_> {
             _ => return None,
         }
         Some(Ok(()))
+    }
+
+    /// gfx9 counts loads and stores together, so only `infer_fences` can tell whether a wait is a release.
+    pub fn wait_for_memory(&mut self) {
+        self.effect(Op::Fence(Order::Release, Scope::Wave));
     }
 
     fn effect(&mut self, op: Op) {
@@ -144,6 +155,9 @@ impl Lifter<'_> {
         if inst.op == s_setreg_b32 {
             let value = self.read(&inst.src[0]);
             return match id {
+                MODE if self.generation.is_gfx9() && offset + width > GFX9_MODE_BITS => {
+                    Err("only the floating-point fields of MODE can be written")
+                }
                 MODE => self.change_mode(u32::MAX >> (32 - width) << offset, value, context),
                 // Scratch is the lane's own, wherever the kernel puts it.
                 FLAT_SCR_LO | FLAT_SCR_HI => Ok(()),
@@ -153,6 +167,7 @@ impl Lifter<'_> {
         let whole = match id {
             MODE => self.mode(),
             SH_MEM_BASES => self.b32(launch::SHARED_APERTURE | launch::PRIVATE_APERTURE >> 16),
+            // On gfx942 the first is the number of the die.
             FLAT_SCR_LO | FLAT_SCR_HI => self.b32(0),
             // Vulkan does not say where a wave runs, so all are on the first compute unit.
             HW_ID | HW_ID1 => nest!(self, and(input(Input::WaveId), 0xf)),

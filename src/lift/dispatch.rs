@@ -1,6 +1,7 @@
 //! Hands each instruction to its family.
 
 use super::lifter::{Lifter, register};
+use super::relative::indexing_applies;
 use super::{Lifted, UNSUPPORTED};
 use crate::ir::Value;
 use crate::isa::{Detail, Instruction, Op::*};
@@ -44,7 +45,17 @@ impl Lifter<'_> {
 
     fn operation(&mut self, inst: &Instruction, context: Context) -> Lifted {
         self.check_float_support(inst)?;
+        if let Some(operands) = self.indexed_operands
+            && indexing_applies(inst)
+        {
+            return self.indexed_move(inst, operands);
+        }
         match inst.op {
+            s_set_gpr_idx_on | s_set_gpr_idx_off | s_set_gpr_idx_idx | s_set_gpr_idx_mode => self.set_indexing(inst),
+            v_mfma(product) => self.matrix_product(inst, product),
+            load_format { .. } | store_format { .. } if self.generation.is_gfx9() => {
+                Err("textures are not supported in gfx9 code; build for gfx1030 too")
+            }
             load { .. } | store { .. } | load_pair { .. } | store_pair { .. } | load_addtid | store_addtid => {
                 self.access(inst, Self::transfer)
             }
@@ -87,6 +98,7 @@ impl Lifter<'_> {
 
     /// The operations that make one result from their sources. A family answers `None` to another's.
     fn arithmetic(&mut self, inst: &Instruction, context: Context) -> Lifted {
+        self.check_packed_constants(inst)?;
         let result = self.packed(inst).or_else(|| {
             let sources = self.sources_in_mode(inst);
             let result = self
@@ -95,7 +107,8 @@ impl Lifter<'_> {
                 .or_else(|| self.float(inst.op, sources))
                 .or_else(|| self.division_step(inst, sources, context))
                 .or_else(|| self.float_pair(inst, sources))
-                .or_else(|| self.convert(inst.op, sources))?;
+                .or_else(|| self.convert(inst.op, sources))
+                .or_else(|| self.convert_float8(inst.op, sources))?;
             let is_one_float = inst.dst.ty.is_float() && !inst.dst.ty.is_packed();
             Some(if is_one_float { self.result_in_mode(inst, result, &sources) } else { result })
         });

@@ -4,6 +4,7 @@ use super::Error;
 use super::buffer::PRIVATE_DESCRIPTOR;
 use super::lifter::{EXEC, FIRST_VGPR, Lifter};
 use crate::ir::{Emit, Input, launch};
+use crate::isa::Generation;
 
 /// Code object v4 reads the apertures at bytes 0x40 and 0x44 of the queue.
 const QUEUE_OFFSET: i64 = 4 * launch::APERTURES as i64 - 0x40;
@@ -11,10 +12,15 @@ const QUEUE_OFFSET: i64 = 4 * launch::APERTURES as i64 - 0x40;
 impl Lifter<'_> {
     pub fn set_up_wave(&mut self) -> Result<(), Error> {
         let descriptor = self.kernel.descriptor;
-        if descriptor.enable_workgroup_info || descriptor.kernarg_preload_length != 0 {
+        let cannot_preload = descriptor.kernarg_preload_length != 0 && !self.generation.is_gfx90a_or_gfx942();
+        if descriptor.enable_workgroup_info || cannot_preload {
             return Err(Error(
                 "the kernel asks for workgroup info or arguments in SGPRs, which is not supported".into(),
             ));
+        }
+        if self.generation.is_gfx9() {
+            // Tells `infer_fences` that this is gfx9 code, even if it never waits.
+            self.wait_for_memory();
         }
         let zero = self.b32(0);
         let mut user = Vec::new();
@@ -38,6 +44,8 @@ impl Lifter<'_> {
         if descriptor.enable_private_segment_size {
             user.push(self.word(launch::PACKET_SCRATCH_BYTES));
         }
+        let preloaded = launch::ARGUMENTS + descriptor.kernarg_preload_offset as usize;
+        user.extend((0..descriptor.kernarg_preload_length as usize).map(|index| self.word(preloaded + index)));
         user.resize(descriptor.user_sgpr_count as usize, zero);
 
         let mut system = Vec::new();
@@ -46,7 +54,8 @@ impl Lifter<'_> {
                 system.push(nest!(self, add(input(group), word(launch::GROUP_BASE + axis))));
             }
         }
-        if descriptor.enable_private_segment && !self.generation.is_gfx11_or_later() {
+        let hardware_finds_scratch = self.generation.is_gfx11_or_later() || self.generation == Generation::Gfx942;
+        if descriptor.enable_private_segment && !hardware_finds_scratch {
             system.push(zero);
         }
         user.into_iter().chain(system).enumerate().for_each(|(register, value)| self.set_whole(register, value));
@@ -59,9 +68,14 @@ impl Lifter<'_> {
         Ok(())
     }
 
+    /// Where the wave starts. With preloaded arguments it skips the code that is there for firmware without them.
+    pub fn first_address(&self) -> u64 {
+        self.kernel.entry + if self.kernel.descriptor.kernarg_preload_length == 0 { 0 } else { 256 }
+    }
+
     fn set_up_local_ids(&mut self, count: usize) {
         for (axis, local) in [Input::LocalX, Input::LocalY, Input::LocalZ].into_iter().enumerate().take(count) {
-            if axis > 0 && self.generation.is_gfx11_or_later() {
+            if axis > 0 && (self.generation.is_gfx11_or_later() || self.generation.is_gfx90a_or_gfx942()) {
                 nest!(self, set_whole(FIRST_VGPR, or(whole(FIRST_VGPR), shl(input(local), 10 * axis as u64))));
             } else {
                 nest!(self, set_whole(FIRST_VGPR + axis, input(local)));

@@ -29,6 +29,15 @@ impl Lifter<'_> {
                 nest!(self, rounded_float(rounded_fma(single(a), single(b), single(c)), Type::B16))
             }
             v_mad_f32 => nest!(self, flushing_add(rounded_product(flush(a), flush(b)), c)),
+            v_mad_mix_f32 => return nest!(self, float(v_mad_f32, singles([a, b, c]))),
+            v_mad_mixlo_f16 | v_mad_mixhi_f16 => {
+                let sum = self.float(v_mad_mix_f32, [a, b, c])?;
+                self.rounded_float(sum, Type::B16)
+            }
+            v_mad_f16 => {
+                let product = nest!(self, flush_half(rounded_product(flush_half(a), flush_half(b))));
+                nest!(self, flush_half(rounded_sum(product, flush_half(c))))
+            }
             v_mul_dx9_zero_f32 => self.legacy_product(a, b),
             v_mad_legacy_f32 => nest!(self, flushing_add(legacy_product(flush(a), flush(b)), c)),
             v_fma_dx9_zero_f32 => nest!(self, select(either_zero(a, b), rounded_sum(c, b32(0)), rounded_fma(a, b, c))),
@@ -166,6 +175,15 @@ impl Lifter<'_> {
     /// Zero times anything is +0.
     fn legacy_product(&mut self, a: Value, b: Value) -> Value {
         nest!(self, select(either_zero(a, b), b32(0), rounded_product(a, b)))
+    }
+
+    fn singles(&mut self, values: [Value; 3]) -> [Value; 3] {
+        values.map(|x| self.single(x))
+    }
+
+    fn flush_half(&mut self, x: Value) -> Value {
+        let format = self.format(x);
+        nest!(self, select(has(x, format.infinity()), x, and(x, format.sign())))
     }
 
     fn flushing_add(&mut self, a: Value, b: Value) -> Value {

@@ -131,6 +131,7 @@ impl Lifter<'_> {
         let exact = match op {
             v_add_nc_u16 | v_add_nc_i16 => self.add(a, b),
             v_sub_nc_u16 | v_sub_nc_i16 => self.sub(a, b),
+            v_subrev_nc_u16 => self.sub(b, a),
             v_mul_lo_u16 => return Some(self.mul(a, b)),
             v_mad_u16 | v_mad_i16 => nest!(self, add(mul(a, b), c)),
             _ => return None,
@@ -150,6 +151,7 @@ impl Lifter<'_> {
             v_add3_u32 => nest!(self, add(add(a, b), c)),
             v_xad_u32 => nest!(self, add(xor(a, b), c)),
             v_lshl_add_u32 => nest!(self, add(shift(Op::Shl, a, b), c)),
+            v_lshl_add_u64 => nest!(self, add(shl(a, and(b, 7)), c)),
             v_add_lshl_u32 => nest!(self, shift(Op::Shl, add(a, b), c)),
             v_mul_lo_u32 | s_mul_i32 => self.mul(a, b),
             v_mul_hi_u32 | v_mul_hi_i32 | s_mul_hi_u32 | s_mul_hi_i32 => self.mul_high(a, b, signed),

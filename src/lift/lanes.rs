@@ -44,6 +44,12 @@ impl Lifter<'_> {
             (v_permlane64_b32, _) if last_lane < 32 => return Ok(()),
             (v_permlane64_b32, _) => nest!(self, shuffle(read_whole(a, 0), xor(lane(), 32))),
             (ds_swizzle_b32, _) => nest!(self, pull(a, swizzled_lane(offset as u64))),
+            (ds_bpermute_b32, _) if self.generation.is_gfx9() => {
+                nest!(self, pull_from_wave(b, and(shr(offset(read(a), offset.into()), 2), last_lane)))
+            }
+            (ds_permute_b32, _) if self.generation.is_gfx9() => {
+                nest!(self, push_to_wave(b, shr(offset(read(a), offset.into()), 2)))
+            }
             (ds_bpermute_b32, _) => nest!(self, pull(b, shr(offset(read(a), offset.into()), 2))),
             (ds_permute_b32, _) => nest!(self, push(b, shr(offset(read(a), offset.into()), 2))),
             _ => return Err(UNSUPPORTED),
@@ -71,6 +77,23 @@ impl Lifter<'_> {
             senders = nest!(self, and(senders, select(has(lane(), bit), set, not(set))));
         }
         nest!(self, select(ne(senders, 0), pull(data, highest_bit(senders)), 0))
+    }
+
+    /// As `pull`, from any of the 64 lanes.
+    fn pull_from_wave(&mut self, data: &Operand, from: Value) -> Value {
+        nest!(self, shuffle(select(exec(), read(data), 0), from))
+    }
+
+    /// As `push`, to any of the 64 lanes.
+    fn push_to_wave(&mut self, data: &Operand, to: Value) -> Value {
+        let [low, high] = [0, 1].map(|word| {
+            [1, 2, 4, 8, 16, 32].into_iter().fold(self.whole(EXEC + word), |senders, bit| {
+                let set = nest!(self, ballot(and(has(to, bit), exec()), word));
+                nest!(self, and(senders, select(has(lane(), bit), set, not(set))))
+            })
+        });
+        let senders = self.pair(low, high);
+        nest!(self, select(ne(senders, 0), pull_from_wave(data, and(highest_bit(senders), 63)), 0))
     }
 
     fn own_half_ballot(&mut self, condition: Value) -> Value {
@@ -122,6 +145,22 @@ impl Lifter<'_> {
             DppControl::RowHalfMirror => self.xor(lane, 7),
             DppControl::RowShare(number) => nest!(self, or(and(lane, !15), u64::from(number))),
             DppControl::RowXmask(mask) => self.xor(lane, u64::from(mask)),
+            DppControl::WaveShl | DppControl::WaveRol | DppControl::WaveShr | DppControl::WaveRor => {
+                let step = if matches!(dpp.control, DppControl::WaveShl | DppControl::WaveRol) { 1 } else { u64::MAX };
+                let next = self.add(lane, step);
+                if matches!(dpp.control, DppControl::WaveShl | DppControl::WaveShr) {
+                    in_range = self.below(next, 64);
+                }
+                self.and(next, 63)
+            }
+            DppControl::RowBcast15 => {
+                in_range = self.above(lane, 15);
+                nest!(self, and(sub(and(lane, !15), 1), 63))
+            }
+            DppControl::RowBcast31 => {
+                in_range = self.above(lane, 31);
+                self.b32(31)
+            }
         };
         let mut permuted = self.fetch(source, from, in_range, dpp.fetch_inactive, dpp.bound_ctrl);
         for (mask, at) in [(dpp.row_mask, 4), (dpp.bank_mask, 2)] {

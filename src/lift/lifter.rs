@@ -8,19 +8,25 @@ use crate::isa::{Generation, Location, Special};
 /// A register's number. The scalar ones are numbered much as instructions encode them.
 pub type Register = usize;
 
+const FLAT_SCRATCH: Register = 102;
+const XNACK_MASK: Register = 104;
 pub const VCC: Register = 106;
 const FIRST_TTMP: Register = 108;
 pub const M0: Register = 124;
 pub const SCC: Register = 125;
 pub const EXEC: Register = 126;
 pub const FIRST_VGPR: Register = 128;
-pub const REGISTERS: usize = FIRST_VGPR + 256;
+pub const FIRST_AGPR: Register = FIRST_VGPR + 256;
+const REGISTERS: usize = FIRST_AGPR + 256;
 
 /// The first register at a location that can be written.
 pub fn register(location: Location) -> Option<Register> {
     Some(match location {
         Location::Sgpr(index) => index.into(),
         Location::Vgpr(index) => FIRST_VGPR + usize::from(index),
+        Location::Agpr(index) => FIRST_AGPR + usize::from(index),
+        Location::Special(Special::FlatScratch(half)) => FLAT_SCRATCH + usize::from(half),
+        Location::Special(Special::XnackMask(half)) => XNACK_MASK + usize::from(half),
         Location::Special(Special::VccLo) => VCC,
         Location::Special(Special::VccHi) => VCC + 1,
         Location::Special(Special::Ttmp(index)) => FIRST_TTMP + usize::from(index),
@@ -55,6 +61,10 @@ pub struct Lifter<'a> {
     pub writes_scalars: bool,
     /// The present block belongs to a called function.
     pub in_callee: bool,
+    /// A load into half of a register zeroes the other half, as it does with SRAM ECC.
+    pub loads_whole_registers: bool,
+    /// After gfx9's `s_set_gpr_idx_on`, a bit for each operand that M0 indexes: the sources, then the destination.
+    pub indexed_operands: Option<u64>,
 }
 
 impl Emit for Lifter<'_> {
@@ -91,6 +101,8 @@ impl<'a> Lifter<'a> {
             mode: None,
             writes_scalars: false,
             in_callee: false,
+            loads_whole_registers: false,
+            indexed_operands: None,
         }
     }
 

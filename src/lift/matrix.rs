@@ -11,9 +11,7 @@ use crate::isa::{Instruction, Op::*, Operand, Select, Type};
 impl Lifter<'_> {
     pub fn matrix(&mut self, inst: &Instruction) -> Lifted {
         let first = register(inst.dst.location).ok_or(UNSUPPORTED)?;
-        let [a, b, c] = inst.src.map(|operand| {
-            (0..operand.ty.dwords().into()).map(|index| self.read_whole(&operand, index)).collect::<Vec<_>>()
-        });
+        let [a, b, c] = inst.src.map(|operand| self.whole_words(&operand));
         let groups = self.wave_size() / 16;
         let first_row = nest!(self, or(and(lane(), !15), shr(lane(), 4)));
         for (index, &addend) in c.iter().enumerate() {

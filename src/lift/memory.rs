@@ -86,7 +86,8 @@ impl Lifter<'_> {
                     Part::Low => Select::Word0,
                     Part::High => Select::Word1,
                 };
-                self.write_part(&inst.dst, select, Unused::Preserve, value);
+                let unused = if self.loads_whole_registers { Unused::Pad } else { Unused::Preserve };
+                self.write_part(&inst.dst, select, unused, value);
             }
             load_pair { bytes } => {
                 let mut words = self.load_words(memory, offsets[0], bytes)?;

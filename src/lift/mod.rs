@@ -28,6 +28,7 @@ mod convert;
 mod dispatch;
 mod entry;
 mod float;
+mod float8;
 mod flow;
 mod grid_barrier;
 mod image;
@@ -37,6 +38,7 @@ mod lifter;
 mod math;
 mod matrix;
 mod memory;
+mod mfma;
 mod mode;
 mod operands;
 mod packed;
@@ -81,6 +83,7 @@ pub fn lift(object: &CodeObject, kernel: &Kernel, features: &Features) -> Result
         let code = Code::new(object, kernel)?;
         let mut lifter = Lifter::new(kernel, code.generation, features);
         lifter.writes_scalars = writes_scalars;
+        lifter.loads_whole_registers = object.target().may_use_sramecc();
         if tracks_mode {
             lifter.track_mode();
         }

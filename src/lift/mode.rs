@@ -49,7 +49,7 @@ fn field_offset(ty: Type) -> u32 {
 
 /// bf16 is apart from the mode.
 fn follows_mode(ty: isa::Type) -> bool {
-    matches!(ty, isa::Type::F16 | isa::Type::PkF16 | isa::Type::F32 | isa::Type::F64)
+    matches!(ty, isa::Type::F16 | isa::Type::PkF16 | isa::Type::F32 | isa::Type::PkF32 | isa::Type::F64)
 }
 
 fn always_flushes(op: isa::Op) -> bool {
@@ -93,6 +93,11 @@ impl Lifter<'_> {
         }
         let chosen = chosen(self);
         nest!(self, select(eq(and(mode(), u64::from(mask)), u64::from(wanted)), chosen, other))
+    }
+
+    /// `limited` where the mode turns an overflow into the largest finite number, and else `other`.
+    pub fn if_overflow_is_clamped(&mut self, limited: Value, other: Value) -> Value {
+        self.by_mode(CLAMP_F16_OVERFLOW, CLAMP_F16_OVERFLOW, other, |_| limited)
     }
 
     /// A format's rounding field, unless the kernel always rounds to nearest.

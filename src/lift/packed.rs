@@ -1,8 +1,9 @@
-//! Packed 16-bit arithmetic and dot products.
+//! Packed arithmetic and dot products.
 
+use super::Lifted;
 use super::lifter::Lifter;
 use crate::ir::{Emit, Value};
-use crate::isa::{self, Instruction, Op::*, Operand, Type};
+use crate::isa::{self, Instruction, Op::*, Operand, Select, Type};
 
 /// The operation that a packed one applies to each half.
 fn on_each_half(op: isa::Op) -> Option<isa::Op> {
@@ -12,6 +13,9 @@ fn on_each_half(op: isa::Op) -> Option<isa::Op> {
         v_pk_fma_f16 => v_fma_f16,
         v_pk_min_f16 => v_min_f16,
         v_pk_max_f16 => v_max_f16,
+        v_pk_add_f32 => v_add_f32,
+        v_pk_mul_f32 => v_mul_f32,
+        v_pk_fma_f32 => v_fma_f32,
         v_pk_add_i16 => v_add_nc_i16,
         v_pk_add_u16 => v_add_nc_u16,
         v_pk_sub_i16 => v_sub_nc_i16,
@@ -31,7 +35,19 @@ fn on_each_half(op: isa::Op) -> Option<isa::Op> {
 }
 
 impl Lifter<'_> {
+    /// AMD does not say what the second element of an inline constant is, and compilers read it only from zero.
+    pub fn check_packed_constants(&self, inst: &Instruction) -> Lifted {
+        let reads_second = |source: &Operand| {
+            source.select == Select::Word1 || source.select_hi == Select::Word1 && inst.op != v_pk_mov_b32
+        };
+        let mut constants = inst.src.iter().filter(|source| source.ty == Type::PkF32 && source.constant() > Some(0));
+        if constants.any(reads_second) { Err("the second element of this constant is not defined") } else { Ok(()) }
+    }
+
     pub fn packed(&mut self, inst: &Instruction) -> Option<Value> {
+        if inst.op == v_pk_mov_b32 {
+            return Some(nest!(self, pair(element(inst, 0, false), element(inst, 1, false))));
+        }
         let Some(op) = on_each_half(inst.op) else { return self.dot(inst) };
         let [low, high] = [false, true].map(|high| {
             let sources =
@@ -41,7 +57,7 @@ impl Lifter<'_> {
                 None => self.integer(inst, op, sources),
             }
         });
-        Some(self.pack(low?, high?))
+        Some(if inst.dst.ty == Type::PkF32 { self.pair(low?, high?) } else { self.pack(low?, high?) })
     }
 
     /// One of the two elements of a packed source.
@@ -54,6 +70,10 @@ impl Lifter<'_> {
             _ => Type::U16,
         };
         let (select, neg) = if high { (packed.select_hi, packed.neg_hi) } else { (packed.select, packed.neg) };
+        if packed.ty == Type::PkF32 {
+            let word = self.read_word(&packed, usize::from(select == Select::Word1));
+            return if neg { self.fneg(word) } else { word };
+        }
         nest!(self, modified(raw_source(inst, index), &Operand { ty, select, neg, ..packed }))
     }
 

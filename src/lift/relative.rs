@@ -1,16 +1,62 @@
 //! Moves whose registers M0 chooses, and swaps.
 
-use super::lifter::{FIRST_VGPR, Lifter, M0, REGISTERS, Register, VCC, register};
+use super::lifter::{FIRST_AGPR, FIRST_VGPR, Lifter, M0, Register, VCC, register};
 use super::{Lifted, Refusal, UNSUPPORTED};
 use crate::ir::{Emit, Value};
-use crate::isa::{Instruction, Op::*, Operand, Select, Unused};
+use crate::isa::{Instruction, Location, Op::*, Operand, Select, Unused};
 
 /// Compilers index tuples of at most 32 registers, from any register of the tuple.
 const REACH: usize = 31;
 
 pub const NOT_A_REGISTER: Refusal = "only a register can be indexed";
 
+/// Whether gfx9's indexing mode could change what the instruction does.
+pub fn indexing_applies(inst: &Instruction) -> bool {
+    let is_vector = |operand: &Operand| register(operand.location).is_some_and(|first| first >= FIRST_VGPR);
+    inst.memory().is_none() && inst.src.iter().chain([&inst.dst]).any(is_vector)
+}
+
 impl Lifter<'_> {
+    /// M0 holds the index in its low byte, and from bit 12 the operands that it applies to.
+    pub fn set_indexing(&mut self, inst: &Instruction) -> Lifted {
+        let (index, operands) = match inst.op {
+            s_set_gpr_idx_on => (Some(&inst.src[0]), inst.src[1].constant()),
+            s_set_gpr_idx_idx => (Some(&inst.src[0]), None),
+            s_set_gpr_idx_mode => (None, inst.src[0].constant()),
+            _ => (None, None),
+        };
+        if let Some(index) = index {
+            nest!(self, set_whole(M0, insert(whole(M0), read(index), 0, 8)));
+        }
+        if let Some(operands) = operands {
+            nest!(self, set_whole(M0, insert(whole(M0), b32(operands as u32), 12, 4)));
+        }
+        self.indexed_operands = match inst.op {
+            s_set_gpr_idx_on => operands,
+            s_set_gpr_idx_off => None,
+            _ => self.indexed_operands.map(|old| operands.unwrap_or(old)),
+        };
+        Ok(())
+    }
+
+    /// Compilers index nothing but plain moves.
+    pub fn indexed_move(&mut self, inst: &Instruction, operands: u64) -> Lifted {
+        let (source, destination) = (&inst.src[0], &inst.dst);
+        let is_plain = |operand: &Operand| {
+            operand.select == Select::Dword
+                && operand.ty.dwords() == 1
+                && !matches!(operand.location, Location::Agpr(_))
+        };
+        if inst.op != v_mov_b32 || self.permuted.is_some() || !is_plain(source) || !is_plain(destination) {
+            return Err("only v_mov_b32 can have its registers indexed");
+        }
+        // Register numbers wrap at 256.
+        let index = nest!(self, field(whole(M0), 0, 8, true));
+        let from = (operands & 1 != 0 && matches!(source.location, Location::Vgpr(_))).then_some(index);
+        let words = self.read_indexed(source, from)?;
+        self.write_indexed(destination, (operands & 8 != 0).then_some(index), &words)
+    }
+
     pub fn register_move(&mut self, inst: &Instruction) -> Lifted {
         let (source, destination) = (&inst.src[0], &inst.dst);
         if matches!(inst.op, v_swap_b32 | v_swap_b16) {
@@ -69,7 +115,7 @@ impl Lifter<'_> {
     fn candidates(&mut self, operand: &Operand, word: usize, index: Value) -> Lifted<Vec<(Register, Value)>> {
         let base = register(operand.location).ok_or(NOT_A_REGISTER)? + word;
         let file = match base >= FIRST_VGPR {
-            true => FIRST_VGPR..REGISTERS.min(FIRST_VGPR + self.kernel.vgpr_count as usize),
+            true => FIRST_VGPR..FIRST_AGPR.min(FIRST_VGPR + self.kernel.vgpr_count as usize),
             false => 0..VCC.min(self.kernel.sgpr_count as usize),
         };
         let near = file.filter(|candidate| candidate.abs_diff(base) <= REACH);

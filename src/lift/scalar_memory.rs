@@ -1,4 +1,4 @@
-//! The scalar stores and atomics of gfx10.1. Lane 0 makes them, whatever EXEC is.
+//! The scalar stores and atomics of gfx9 and gfx10.1. Lane 0 makes them, whatever EXEC is.
 
 use super::lifter::Lifter;
 use super::memory::Place;

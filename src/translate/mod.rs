@@ -65,6 +65,10 @@ pub fn preference(processor: &str) -> Option<u32> {
         Generation::Gfx11 => 1,
         Generation::Gfx11_5 => 2,
         Generation::Gfx10_1 => 3,
+        Generation::Gfx90a => 4,
+        Generation::Gfx942 => 5,
+        Generation::Gfx906 => 6,
+        Generation::Gfx900 => 7,
     })
 }
 

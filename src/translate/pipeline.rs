@@ -100,6 +100,7 @@ pub fn lower(function: &mut Function, facts: &Facts, features: &Features) -> Res
         move_flat(piece),
         split_flat,
         move_shared(piece),
+        infer_fences,
         order_memory,
         move_scratch(piece),
         bound_waits(facts.hostcall_word, features),

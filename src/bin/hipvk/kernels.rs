@@ -67,8 +67,9 @@ pub fn read(paths: &[PathBuf], arch: Option<&String>) -> Result<Vec<Contents>> {
             faults: BTreeSet::new(),
         });
     }
-    let processor =
-        tools::processor_for(arch.cloned(), || files.iter().flat_map(|file| file.targets.clone()).collect());
+    let processor = tools::processor_for(arch.cloned(), || {
+        files.iter().map(|file| file.targets.iter().cloned().collect()).collect()
+    });
     let load = |image: code_object::Result<Vec<u8>>| -> Result<CodeObject> {
         let image = image?;
         let binary = FatBinary::parse(&image)?;

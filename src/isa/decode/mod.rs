@@ -2,6 +2,7 @@
 //! could change its result.
 
 mod image;
+mod matrix;
 mod memory;
 mod operands;
 mod packed;
@@ -36,6 +37,11 @@ pub fn decode(bytes: &[u8], address: u64, generation: Generation, wave_size: Wav
     let mut instruction = match word.field(26, 6) {
         0b00_0000..=0b01_1111 => decoder.short_vector(word),
         0b10_0000..=0b10_1111 => decoder.scalar(word),
+        0b11_0000 if decoder.gfx9() => decoder.scalar_memory(word),
+        0b11_0100 if decoder.gfx9() && word.field(23, 3) == 7 => decoder.packed(word),
+        0b11_0100 if decoder.gfx9() => decoder.long_vector(word),
+        0b11_1010 | 0b11_1100 if decoder.gfx9() => Err(DecodeError::Unsupported("texture instruction in gfx9 code")),
+        0b11_0011 | 0b11_0101 | 0b11_1101 if decoder.gfx9() => Err(DecodeError::UnknownEncoding(word.0)),
         0b11_0010 if decoder.gfx11() => decoder.dual(word),
         0b11_0011 if word.field(24, 2) == 0 => decoder.packed(word),
         0b11_0101 => decoder.long_vector(word),
@@ -48,6 +54,7 @@ pub fn decode(bytes: &[u8], address: u64, generation: Generation, wave_size: Wav
         _ => Err(DecodeError::UnknownEncoding(word.0)),
     }?;
     refuse_if(decoder.literal.is_some() && matches!(instruction.detail, Detail::Dpp(_)), "literal with DPP")?;
+    refuse_if(decoder.literal.is_some() && decoder.gfx9() && decoder.size > 8, "literal in a 64-bit encoding")?;
     instruction.size = decoder.size;
     Ok(instruction)
 }
@@ -83,6 +90,10 @@ struct Decoder<'a> {
 }
 
 impl Decoder<'_> {
+    fn gfx9(&self) -> bool {
+        self.generation.is_gfx9()
+    }
+
     fn gfx11(&self) -> bool {
         self.generation.is_gfx11_or_later()
     }

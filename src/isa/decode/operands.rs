@@ -5,6 +5,8 @@ use crate::isa::constants::{self, INLINE_FLOATS};
 use crate::isa::{Location, Operand, Select, Special, Type, WaveSize};
 
 const SGPR_COUNT: u32 = 106;
+const FLAT_SCRATCH: u32 = 102;
+const XNACK_MASK: u32 = 104;
 pub const VCC: u32 = 106;
 const FIRST_TTMP: u32 = 108;
 const TTMP_COUNT: u32 = 16;
@@ -24,6 +26,13 @@ pub fn vgpr(index: u32, ty: Type) -> Result<Operand> {
 /// A vector result: 16-bit ones take the low half.
 pub fn vector_destination(index: u32, ty: Type) -> Result<Operand> {
     Ok(Operand { select: if ty.is_16_bit() { Select::Word0 } else { Select::Dword }, ..vgpr(index, ty)? })
+}
+
+/// If `chosen`, puts the accumulation registers in place of the vector registers of the same numbers.
+pub fn to_accumulators(operand: &mut Operand, chosen: bool) {
+    if let (Location::Vgpr(index), true) = (operand.location, chosen) {
+        operand.location = Location::Agpr(index);
+    }
 }
 
 pub fn half(high: bool) -> Select {
@@ -60,7 +69,14 @@ impl Decoder<'_> {
         }
         let fits = |index: u32, limit: u32| index & (count.min(4) - 1) == 0 && index + count <= limit;
         let location = match code {
-            0..SGPR_COUNT if fits(code, SGPR_COUNT) => Location::Sgpr(code as u8),
+            FLAT_SCRATCH..SGPR_COUNT if self.gfx9() && fits(code & 1, 2) => {
+                let pair = if code < XNACK_MASK { Special::FlatScratch } else { Special::XnackMask };
+                Location::Special(pair(code as u8 & 1))
+            }
+            125 if self.gfx9() => return Err(DecodeError::InvalidOperand(code)),
+            0..SGPR_COUNT if fits(code, if self.gfx9() { FLAT_SCRATCH } else { SGPR_COUNT }) => {
+                Location::Sgpr(code as u8)
+            }
             VCC if count <= 2 => Location::Special(Special::VccLo),
             107 if count == 1 => Location::Special(Special::VccHi),
             FIRST_TTMP..124 if fits(code - FIRST_TTMP, TTMP_COUNT) => {

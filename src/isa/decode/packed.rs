@@ -1,6 +1,7 @@
 //! VOP3P: packed arithmetic, mixed precision, dot products and matrices.
 
 use super::operands::{half, vector_destination};
+use super::vector::Codes;
 use super::{Decoder, Result, Word, refuse_if};
 use crate::isa::syntax::Encoding;
 use crate::isa::tables::{self, Form};
@@ -20,6 +21,13 @@ impl Decoder<'_> {
         let mut instruction = self.start(row, Encoding::Vop3p);
         let second = self.next_word()?;
         let codes = self.long_sources(&mut instruction, second)?;
+        if let Op::v_mfma(product) = row.op {
+            return self.matrix_product(instruction, product, [word, second], codes);
+        }
+        if matches!(row.form, Form::AccumulatorMove { .. }) {
+            self.fill(&mut instruction, &Codes { dst: word.field(0, 8), sdst: 0, src: codes })?;
+            return Ok(instruction);
+        }
         instruction.dst = vector_destination(word.field(0, 8), self.sized(row.dst))?;
         instruction.clamp = word.bit(15);
         for (index, code) in codes.into_iter().enumerate().take(row.source_count()) {
@@ -36,7 +44,7 @@ impl Decoder<'_> {
                 (form, ty) => self.packed_source(code, ty, form == Form::MixedSign && index < 2, &modifiers)?,
             };
         }
-        if row.op == Op::v_fma_mixhi_f16 {
+        if matches!(row.op, Op::v_fma_mixhi_f16 | Op::v_mad_mixhi_f16) {
             instruction.dst.select = Select::Word1;
         } else if row.dst == Type::Matrix {
             instruction.dst.select = instruction.src[2].select;
@@ -70,7 +78,7 @@ impl Decoder<'_> {
     fn packed_source(&mut self, code: u32, ty: Type, neg_is_sign: bool, modifiers: &Modifiers) -> Result<Operand> {
         let mut operand = self.source(code, ty)?;
         refuse_if(
-            ty.dwords() > 1 && !matches!(operand.location, Location::Vgpr(_)),
+            ty.dwords() > 1 && !ty.is_packed() && !matches!(operand.location, Location::Vgpr(_)),
             "matrix outside vector registers",
         )?;
         if ty.is_packed() {

@@ -26,6 +26,10 @@ impl Decoder<'_> {
                 instruction.src[0] = constant(first, row.src[0]);
                 return Ok(instruction);
             }
+            Form::IndexMode => {
+                instruction.src = [self.source(first, row.src[0])?, constant(second, row.src[1]), Operand::NONE];
+                return Ok(instruction);
+            }
             Form::LiteralFactor => [first, LITERAL, second],
             Form::LiteralAddend => [first, second, LITERAL],
             Form::Accumulate if row.source_count() == 2 => [first, destination, 0],
@@ -88,6 +92,7 @@ impl Decoder<'_> {
             (word.field(0, 4) | word.field(14, 2) << 4, word.field(8, 6), word.field(4, 3))
         };
         let below = |count: u32, largest: u32| (count < largest).then_some(count as u16);
-        Wait { vm: below(vm, 63), vs: None, lgkm: below(lgkm, 63), exp: below(exp, 7) }
+        let largest_lgkm = if self.gfx9() { 15 } else { 63 };
+        Wait { vm: below(vm, 63), vs: None, lgkm: below(lgkm & largest_lgkm, largest_lgkm), exp: below(exp, 7) }
     }
 }

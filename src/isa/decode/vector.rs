@@ -1,10 +1,12 @@
 //! VOP1, VOP2, VOPC, VOP3 and VOPD, with their SDWA and DPP extensions.
 
-use super::operands::{FIRST_VGPR, LITERAL, VCC, vector_destination};
+use super::operands::{FIRST_VGPR, LITERAL, VCC, to_accumulators, vector_destination};
 use super::{DecodeError, Decoder, Result, Word, refuse_if};
 use crate::isa::syntax::Encoding;
 use crate::isa::tables::{self, Form, Row};
-use crate::isa::{Detail, Dpp, DppControl, Instruction, Location, Op, OutputModifier, Select, Type, Unused, WaveSize};
+use crate::isa::{
+    Detail, Dpp, DppControl, Generation, Instruction, Location, Op, OutputModifier, Select, Type, Unused, WaveSize,
+};
 
 // Codes in the field of the first source that announce another word.
 const DPP8: u32 = 233;
@@ -16,10 +18,10 @@ const OUTPUT_MODIFIERS: [OutputModifier; 4] =
     [OutputModifier::None, OutputModifier::Mul2, OutputModifier::Mul4, OutputModifier::Div2];
 
 /// The operand codes of an instruction, wherever its encoding keeps them.
-struct Codes {
-    dst: u32,
-    sdst: u32,
-    src: [u32; 3],
+pub struct Codes {
+    pub dst: u32,
+    pub sdst: u32,
+    pub src: [u32; 3],
 }
 
 impl Codes {
@@ -67,7 +69,8 @@ impl Decoder<'_> {
         let (table, base, encoding) = match opcode {
             0..0x100 => (&tables::VOPC, 0, Encoding::Promoted),
             0x100..0x140 => (&tables::VOP2, 0x100, Encoding::Promoted),
-            0x180..0x200 => (&tables::VOP1, 0x180, Encoding::Promoted),
+            0x140..0x1c0 if self.gfx9() => (&tables::VOP1, 0x140, Encoding::Promoted),
+            0x180..0x200 if !self.gfx9() => (&tables::VOP1, 0x180, Encoding::Promoted),
             _ => (&tables::VOP3, 0, Encoding::Vop3),
         };
         let row = table.find(self.generation, opcode - base).filter(|row| !row.short_only);
@@ -123,14 +126,19 @@ impl Decoder<'_> {
         Ok(codes)
     }
 
-    fn fill(&mut self, instruction: &mut Instruction, codes: &Codes) -> Result<()> {
+    pub(super) fn fill(&mut self, instruction: &mut Instruction, codes: &Codes) -> Result<()> {
         let row = instruction.syntax.row;
         instruction.dst = match row.form {
             Form::ScalarResult => self.scalar_register(codes.dst, row.dst)?,
             _ => vector_destination(codes.dst, row.dst)?,
         };
-        let only_exec =
-            matches!(row.op, Op::v_cmp { writes_exec: true, .. } | Op::v_cmp_class { writes_exec: true, .. });
+        // gfx9 kept the earlier meaning of the 16-bit operations that it inherited, but for the multiply-adds.
+        let inherited = instruction.syntax.encoding != Encoding::Vop3 && row.op != Op::v_mad_f16;
+        if self.gfx9() && row.dst.is_16_bit() && (inherited || row.form == Form::ZeroesHighHalf) {
+            instruction.unused = Unused::Pad;
+        }
+        let only_exec = !self.gfx9()
+            && matches!(row.op, Op::v_cmp { writes_exec: true, .. } | Op::v_cmp_class { writes_exec: true, .. });
         if matches!(row.form, Form::CarryOut | Form::Compare) && !only_exec {
             instruction.sdst = self.scalar_register(codes.sdst, Type::Mask)?;
         }
@@ -138,13 +146,17 @@ impl Decoder<'_> {
         for (index, code) in [codes.src[0], codes.src[1], third].into_iter().enumerate() {
             instruction.src[index] = self.source(code, row.src[index])?;
         }
+        if let Form::AccumulatorMove { from, to } = row.form {
+            to_accumulators(&mut instruction.src[0], from);
+            to_accumulators(&mut instruction.dst, to);
+        }
         Ok(())
     }
 
     /// If `code` announces DPP, reads that word and puts the real source in `code`. Returns a DPP16 word.
     fn dpp(&mut self, instruction: &mut Instruction, code: &mut u32) -> Result<Option<Word>> {
         let marker = *code;
-        if !matches!(marker, DPP8 | DPP8_FETCH_INACTIVE | DPP16) {
+        if marker != DPP16 && (self.gfx9() || !matches!(marker, DPP8 | DPP8_FETCH_INACTIVE)) {
             return Ok(None);
         }
         let row = instruction.syntax.row;
@@ -156,11 +168,11 @@ impl Decoder<'_> {
         *code = FIRST_VGPR + word.field(0, 8);
         instruction.detail = Detail::Dpp(match marker {
             DPP16 => Dpp {
-                control: dpp_control(word.field(8, 9))?,
+                control: dpp_control(word.field(8, 9), self.generation)?,
                 row_mask: word.field(28, 4) as u8,
                 bank_mask: word.field(24, 4) as u8,
                 bound_ctrl: word.bit(19),
-                fetch_inactive: word.bit(18),
+                fetch_inactive: word.bit(18) && !self.gfx9(),
             },
             _ => Dpp {
                 control: DppControl::Dpp8(word.field(8, 24)),
@@ -174,7 +186,7 @@ impl Decoder<'_> {
     }
 
     fn sdwa(&mut self, row: &'static Row, mut codes: Codes) -> Result<Instruction> {
-        let narrow = row.src[0].dwords() == 1 && row.dst.dwords() <= 1;
+        let narrow = row.src[0].dwords() == 1 && (row.dst.dwords() <= 1 || row.form == Form::SourceSelectOnly);
         refuse_if(row.short_only || row.form == Form::Accumulate || !narrow, "SDWA on this operation")?;
         let mut instruction = self.start(row, Encoding::Sdwa);
         let word = self.next_word()?;
@@ -187,7 +199,7 @@ impl Decoder<'_> {
         }
         self.fill(&mut instruction, &codes)?;
         refuse_if(self.literal.is_some(), "literal with SDWA")?;
-        if row.form != Form::Compare {
+        if !matches!(row.form, Form::Compare | Form::SourceSelectOnly) {
             instruction.dst.select = sdwa_select(word.field(8, 3))?;
             let unused = [Unused::Pad, Unused::SignExtend, Unused::Preserve].get(word.field(11, 2) as usize).copied();
             instruction.unused = unused.ok_or(DecodeError::Unsupported("SDWA dst_unused"))?;
@@ -207,7 +219,8 @@ impl Decoder<'_> {
         if op_sel.0 == 0 {
             return Ok(());
         }
-        refuse_if(instruction.syntax.encoding == Encoding::Promoted && !self.gfx11(), "op_sel on this operation")?;
+        let is_older = instruction.syntax.encoding == Encoding::Promoted && !self.gfx11();
+        refuse_if(is_older || instruction.syntax.row.form == Form::ZeroesHighHalf, "op_sel on this operation")?;
         let op = instruction.op;
         for (bit, operand) in instruction.src.iter_mut().chain([&mut instruction.dst]).enumerate() {
             if op_sel.bit(bit as u32) && operand.is_present() {
@@ -263,7 +276,8 @@ fn sdwa_select(code: u32) -> Result<Select> {
     select.ok_or(DecodeError::Unsupported("SDWA select"))
 }
 
-fn dpp_control(code: u32) -> Result<DppControl> {
+fn dpp_control(code: u32, generation: Generation) -> Result<DppControl> {
+    let gfx9 = generation.is_gfx9();
     let amount = (code & 0xf) as u8;
     Ok(match code {
         0..=0xff => DppControl::QuadPerm(code as u8),
@@ -272,8 +286,14 @@ fn dpp_control(code: u32) -> Result<DppControl> {
         0x121..=0x12f => DppControl::RowRor(amount),
         0x140 => DppControl::RowMirror,
         0x141 => DppControl::RowHalfMirror,
-        0x150..=0x15f => DppControl::RowShare(amount),
-        0x160..=0x16f => DppControl::RowXmask(amount),
+        0x130 if gfx9 => DppControl::WaveShl,
+        0x134 if gfx9 => DppControl::WaveRol,
+        0x138 if gfx9 => DppControl::WaveShr,
+        0x13c if gfx9 => DppControl::WaveRor,
+        0x142 if gfx9 => DppControl::RowBcast15,
+        0x143 if gfx9 => DppControl::RowBcast31,
+        0x150..=0x15f if generation >= Generation::Gfx90a => DppControl::RowShare(amount),
+        0x160..=0x16f if !gfx9 => DppControl::RowXmask(amount),
         _ => return Err(DecodeError::Unsupported("DPP control")),
     })
 }

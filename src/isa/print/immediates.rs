@@ -8,6 +8,7 @@ pub fn hardware_register(id: u8, offset: u8, width: u8, generation: Generation) 
         1 => "MODE",
         2 => "STATUS",
         3 => "TRAPSTS",
+        4 if generation.is_gfx9() => "HW_ID",
         5 => "GPR_ALLOC",
         6 => "LDS_ALLOC",
         7 => "IB_STS",
@@ -18,6 +19,8 @@ pub fn hardware_register(id: u8, offset: u8, width: u8, generation: Generation) 
         19 if gfx10 => "TMA_HI",
         18 => "PERF_SNAPSHOT_PC_LO",
         19 => "PERF_SNAPSHOT_PC_HI",
+        20 if generation == Generation::Gfx942 => "XCC_ID",
+        20.. if generation.is_gfx9() => "",
         20 => "FLAT_SCR_LO",
         21 => "FLAT_SCR_HI",
         22 if generation == Generation::Gfx10_1 => "XNACK_MASK",
@@ -43,7 +46,7 @@ pub fn message(immediate: u16, generation: Generation) -> String {
         (1, _) => "INTERRUPT",
         (3, true) => "DEALLOC_VGPRS",
         (10, false) => "GET_DOORBELL",
-        (11, false) => "GET_DDID",
+        (11, false) if !generation.is_gfx9() => "GET_DDID",
         (128, true) => "RTN_GET_DOORBELL",
         (129, true) => "RTN_GET_DDID",
         (130, true) => "RTN_GET_TMA",
@@ -76,6 +79,12 @@ pub fn dependencies(immediate: u16, generation: Generation) -> String {
         (value != largest || immediate == known).then(|| format!("depctr_{name}({value})"))
     });
     parts.collect::<Vec<_>>().join(" ")
+}
+
+/// The operands that `s_set_gpr_idx_on` indexes.
+pub fn index_mode(immediate: u16) -> String {
+    let names = ["SRC0", "SRC1", "SRC2", "DST"].into_iter().enumerate().filter(|(bit, _)| immediate >> bit & 1 != 0);
+    format!("gpr_idx({})", names.map(|(_, name)| name).collect::<Vec<_>>().join(","))
 }
 
 /// The fields of `s_delay_alu`.

@@ -4,18 +4,25 @@ use std::fmt;
 
 use super::operands::Bare;
 use super::{Line, immediates};
+use crate::isa::syntax::Encoding;
 use crate::isa::tables::{Form, buffer_formats};
-use crate::isa::{AtomicOp, CachePolicy, Dimension, Image, Instruction, Location, Memory, Op, Operand, Space, Type};
+use crate::isa::{
+    AtomicOp, CachePolicy, Dimension, Generation, Image, Instruction, Location, Memory, Op, Operand, Space, Type,
+};
 
 pub fn print(line: &mut Line, instruction: &Instruction) -> fmt::Result {
     let Some(memory) = instruction.memory() else { return line.operand(&instruction.dst) };
     match memory.space {
-        Space::Scalar | Space::ScalarBuffer => print_scalar(line, instruction, memory),
+        Space::Scalar | Space::ScalarBuffer => {
+            print_scalar(line, instruction, memory)?;
+            // gfx942 keeps the earlier names here.
+            return print_cache(line, memory.cache, Generation::Gfx10_1);
+        }
         Space::Lds | Space::Gds => print_data_share(line, instruction, memory),
         Space::Flat | Space::Global | Space::Scratch => print_flat(line, instruction, memory),
         Space::Buffer => print_buffer(line, instruction, memory),
     }?;
-    print_cache(line, memory.cache)
+    print_cache(line, memory.cache, instruction.syntax.generation)
 }
 
 /// Two operands in consecutive registers as one; either may be absent.
@@ -34,10 +41,13 @@ fn print_offset(line: &mut Line, name: &str, offset: i32) -> fmt::Result {
     line.modifier_if(offset != 0, format_args!("{name}:{offset}"))
 }
 
-fn print_cache(line: &mut Line, cache: CachePolicy) -> fmt::Result {
-    line.modifier_if(cache.glc, "glc")?;
-    line.modifier_if(cache.slc, "slc")?;
-    line.modifier_if(cache.dlc, "dlc")
+pub fn print_cache(line: &mut Line, cache: CachePolicy, generation: Generation) -> fmt::Result {
+    let names = match generation {
+        Generation::Gfx90a => ["glc", "slc", "scc"],
+        Generation::Gfx942 => ["sc0", "nt", "sc1"],
+        _ => ["glc", "slc", "dlc"],
+    };
+    [cache.glc, cache.slc, cache.dlc].into_iter().zip(names).try_for_each(|(set, name)| line.modifier_if(set, name))
 }
 
 fn print_scalar(line: &mut Line, instruction: &Instruction, memory: &Memory) -> fmt::Result {
@@ -46,9 +56,9 @@ fn print_scalar(line: &mut Line, instruction: &Instruction, memory: &Memory) -> 
     line.operand(&memory.soffset)?;
     let offset = format!("{}{:#x}", if memory.offset < 0 { "-" } else { "" }, memory.offset.unsigned_abs());
     match (memory.soffset.is_present(), memory.offset) {
-        (true, 0) => Ok(()),
+        (true, 0) if instruction.syntax.encoding != Encoding::BothOffsets => Ok(()),
         (true, _) => line.modifier(format_args!("offset:{offset}")),
-        (false, 0) => line.item("null"),
+        (false, 0) if !instruction.syntax.generation.is_gfx9() => line.item("null"),
         (false, _) => line.item(offset),
     }
 }
@@ -132,7 +142,7 @@ pub fn print_image(line: &mut Line, instruction: &Instruction, image: &Image, li
     };
     line.modifier(format_args!("dim:SQ_RSRC_IMG_{dimension}"))?;
     line.modifier_if(image.unorm, "unorm")?;
-    print_cache(line, image.cache)?;
+    print_cache(line, image.cache, instruction.syntax.generation)?;
     [(image.r128, "r128"), (image.a16, "a16"), (image.tfe, "tfe"), (image.lwe, "lwe"), (image.d16, "d16")]
         .into_iter()
         .try_for_each(|(set, name)| line.modifier_if(set, name))

@@ -32,7 +32,8 @@ impl Display for Instruction {
         match (self.syntax.encoding, &self.detail) {
             (Encoding::Scalar, _) => scalar::print(&mut line, self),
             (Encoding::Image { listed }, Detail::Image(image)) => memory::print_image(&mut line, self, image, listed),
-            (Encoding::Memory, _) => memory::print(&mut line, self),
+            (Encoding::Memory | Encoding::BothOffsets, _) => memory::print(&mut line, self),
+            (Encoding::CacheControl(cache), _) => memory::print_cache(&mut line, cache, self.syntax.generation),
             _ => vector::print(&mut line, self),
         }
     }

@@ -15,6 +15,7 @@ impl Display for Bare<'_> {
             Location::None => return out.write_str("off"),
             Location::Sgpr(first) => return registers(out, "s", first, count),
             Location::Vgpr(first) => return registers(out, "v", first, count),
+            Location::Agpr(first) => return registers(out, "a", first, count),
             Location::Constant(bits) => return constant(out, bits, self.0.ty),
             Location::Special(special) => special,
         };
@@ -26,6 +27,12 @@ impl Display for Bare<'_> {
             Special::ExecLo if count == 2 => "exec",
             Special::ExecLo => "exec_lo",
             Special::ExecHi => "exec_hi",
+            Special::FlatScratch(_) if count == 2 => "flat_scratch",
+            Special::FlatScratch(0) => "flat_scratch_lo",
+            Special::FlatScratch(_) => "flat_scratch_hi",
+            Special::XnackMask(_) if count == 2 => "xnack_mask",
+            Special::XnackMask(0) => "xnack_mask_lo",
+            Special::XnackMask(_) => "xnack_mask_hi",
             Special::M0 => "m0",
             Special::Null => "null",
             Special::Scc => "src_scc",
@@ -58,7 +65,9 @@ fn constant(out: &mut Formatter<'_>, bits: u64, ty: Type) -> fmt::Result {
         return write!(out, "{integer}");
     }
     match INLINE_FLOATS.iter().find(|float| float.bits(ty) == bits) {
-        Some(float) if ty.dwords() == 2 && float.text.len() > 4 => out.write_str("0.15915494309189532"),
+        Some(float) if ty.dwords() == 2 && !ty.is_packed() && float.text.len() > 4 => {
+            out.write_str("0.15915494309189532")
+        }
         Some(float) => out.write_str(float.text),
         None if ty == Type::F64 => write!(out, "{:#x}", bits >> 32),
         None if ty.is_16_bit() => write!(out, "{:#x}", bits as u16),

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Line, immediates};
 use crate::isa::tables::Form;
-use crate::isa::{Detail, Instruction, Op, Wait};
+use crate::isa::{Detail, Generation, Instruction, Op, Wait};
 
 pub fn print(line: &mut Line, instruction: &Instruction) -> fmt::Result {
     let row = instruction.syntax.row;
@@ -14,7 +14,7 @@ pub fn print(line: &mut Line, instruction: &Instruction) -> fmt::Result {
     line.operand(&instruction.dst)?;
     match (row.form, &instruction.detail) {
         (_, Detail::Target(target)) => line.item((target.wrapping_sub(instruction.next_address()) / 4) as u16),
-        (Form::Wait, Detail::Wait(wait)) => print_wait(line, wait),
+        (Form::Wait, Detail::Wait(wait)) => print_wait(line, wait, generation),
         (_, Detail::Wait(wait)) => {
             line.operand(&instruction.src[0])?;
             line.item(format_args!("{:#x}", wait.vm.or(wait.vs).or(wait.lgkm).or(wait.exp).unwrap_or(0)))
@@ -32,6 +32,10 @@ pub fn print(line: &mut Line, instruction: &Instruction) -> fmt::Result {
         (Form::Optional, _) => line.modifier_if(immediate != 0, immediate),
         (Form::Message, _) => line.item(immediates::message(immediate, generation)),
         (Form::Dependencies, _) => line.item(immediates::dependencies(immediate, generation)),
+        (Form::IndexMode, _) => {
+            sources[..sources.len() - 1].iter().try_for_each(|source| line.operand(source))?;
+            line.item(immediates::index_mode(immediate))
+        }
         (Form::Delay, _) => line.item(immediates::delay(immediate)),
         _ => sources.iter().enumerate().try_for_each(|(index, source)| match (row.form, index, source.constant()) {
             (Form::Accumulate, _, _) if index + 1 == sources.len() => Ok(()),
@@ -43,9 +47,10 @@ pub fn print(line: &mut Line, instruction: &Instruction) -> fmt::Result {
     }
 }
 
-fn print_wait(line: &mut Line, wait: &Wait) -> fmt::Result {
+fn print_wait(line: &mut Line, wait: &Wait, generation: Generation) -> fmt::Result {
     if *wait == Wait::default() {
-        return line.modifier("vmcnt(63) expcnt(7) lgkmcnt(63)");
+        return line
+            .modifier(format_args!("vmcnt(63) expcnt(7) lgkmcnt({})", if generation.is_gfx9() { 15 } else { 63 }));
     }
     for (name, count) in [("vmcnt", wait.vm), ("expcnt", wait.exp), ("lgkmcnt", wait.lgkm)] {
         if let Some(count) = count {

@@ -13,6 +13,12 @@ pub fn print(line: &mut Line, instruction: &Instruction) -> fmt::Result {
     line.out.write_str(suffix(instruction))?;
     print_operands(line, instruction)?;
     match (encoding, &instruction.detail) {
+        (_, Detail::Broadcast(broadcast)) => {
+            for (name, value) in [("cbsz", broadcast.cbsz), ("abid", broadcast.abid), ("blgp", broadcast.blgp)] {
+                line.modifier_if(value != 0, format_args!("{name}:{value}"))?;
+            }
+            flags(line, "neg", instruction.src.iter().map(|source| source.neg), false)?;
+        }
         (Encoding::Vop3p, _) => print_packed_modifiers(line, instruction)?,
         (_, &Detail::Permlane { fetch_inactive, bound_ctrl }) if fetch_inactive || bound_ctrl => {
             line.list("op_sel", [fetch_inactive, bound_ctrl])?;
@@ -31,7 +37,7 @@ pub fn print(line: &mut Line, instruction: &Instruction) -> fmt::Result {
         OutputModifier::Div2 => line.modifier("div:2")?,
     }
     match &instruction.detail {
-        Detail::Dpp(dpp) => print_dpp(line, dpp),
+        Detail::Dpp(dpp) => print_dpp(line, dpp, instruction.syntax.generation.is_gfx9()),
         Detail::Dual(second) => write!(line.out, " :: {second}"),
         _ if encoding == Encoding::Sdwa => print_sdwa(line, instruction),
         _ => Ok(()),
@@ -47,6 +53,8 @@ fn suffix(instruction: &Instruction) -> &'static str {
         Encoding::Short if has_dpp => "_dpp",
         _ if has_dpp => "_e64_dpp",
         _ if row.source_count() == 0 => "",
+        // gfx9 has a VOP3 form of these too, which compilers do not use.
+        Encoding::Short if instruction.syntax.generation.is_gfx9() && row.form == Form::Accumulate => "_e32",
         Encoding::Short if row.short_only => "",
         Encoding::Short => "_e32",
         Encoding::Promoted => "_e64",
@@ -144,12 +152,13 @@ fn print_sdwa(line: &mut Line, instruction: &Instruction) -> fmt::Result {
         Unused::Preserve => "PRESERVE",
     };
     let (dst, [first, second, _]) = (&instruction.dst, &instruction.src);
-    line.modifier_if(dst.is_present(), format_args!("dst_sel:{} dst_unused:UNUSED_{unused}", name(dst)))?;
+    let selects_result = dst.is_present() && instruction.syntax.row.form != Form::SourceSelectOnly;
+    line.modifier_if(selects_result, format_args!("dst_sel:{} dst_unused:UNUSED_{unused}", name(dst)))?;
     line.modifier(format_args!("src0_sel:{}", name(first)))?;
     line.modifier_if(second.is_present(), format_args!("src1_sel:{}", name(second)))
 }
 
-fn print_dpp(line: &mut Line, dpp: &Dpp) -> fmt::Result {
+fn print_dpp(line: &mut Line, dpp: &Dpp, gfx9: bool) -> fmt::Result {
     match dpp.control {
         DppControl::Dpp8(lanes) => line.list("dpp8", (0..8).map(|lane| lanes >> (3 * lane) & 7)),
         DppControl::QuadPerm(lanes) => line.list("quad_perm", (0..4).map(|lane| lanes >> (2 * lane) & 3)),
@@ -158,6 +167,13 @@ fn print_dpp(line: &mut Line, dpp: &Dpp) -> fmt::Result {
         DppControl::RowRor(amount) => line.modifier(format_args!("row_ror:{amount}")),
         DppControl::RowMirror => line.modifier("row_mirror"),
         DppControl::RowHalfMirror => line.modifier("row_half_mirror"),
+        DppControl::WaveShl => line.modifier("wave_shl:1"),
+        DppControl::WaveRol => line.modifier("wave_rol:1"),
+        DppControl::WaveShr => line.modifier("wave_shr:1"),
+        DppControl::WaveRor => line.modifier("wave_ror:1"),
+        DppControl::RowBcast15 => line.modifier("row_bcast:15"),
+        DppControl::RowBcast31 => line.modifier("row_bcast:31"),
+        DppControl::RowShare(lane) if gfx9 => line.modifier(format_args!("row_newbcast:{lane}")),
         DppControl::RowShare(lane) => line.modifier(format_args!("row_share:{lane}")),
         DppControl::RowXmask(mask) => line.modifier(format_args!("row_xmask:{mask}")),
     }?;

@@ -1,6 +1,6 @@
 //! A row of an opcode table, and the shorthand that the tables are written in.
 
-use crate::isa::{AtomicOp, Condition, Generation, ImageKind, Op, Part, Type};
+use crate::isa::{AtomicOp, Condition, Element, Generation, ImageKind, Op, Part, Product, Type};
 
 /// An opcode for each generation, in the order of [`Generation::ALL`].
 pub type Opcodes = [u16; Generation::ALL.len()];
@@ -45,6 +45,17 @@ pub enum Form {
     MixedPrecision,
     /// `neg_lo` makes a source signed.
     MixedSign,
+    /// A move whose source, destination or both are accumulation registers.
+    AccumulatorMove {
+        from: bool,
+        to: bool,
+    },
+    /// A 16-bit VOP3 operation from before `op_sel`.
+    ZeroesHighHalf,
+    /// SDWA selects a part of the source, and does nothing else.
+    SourceSelectOnly,
+    /// The last source is a field with a bit for each operand that M0 indexes.
+    IndexMode,
     /// The last source is the 16-bit immediate, extended as its type says; one before it is the register.
     Immediate,
     Branch,
@@ -111,6 +122,10 @@ pub const fn family(opcodes: Opcodes, name: &'static str, op: Op) -> Row {
     }
     const fn texel(components: u8, part: Part) -> Type {
         data(components * if matches!(part, Part::Whole) { 4 } else { 2 })
+    }
+    if let Op::v_mfma(product) = op {
+        let (factor, sums) = (data(product.run() * product.factors[0].bytes()), data(product.sum_bytes()));
+        return row(opcodes, name, op, sums, &[factor, factor, sums]);
     }
     let none = Type::None;
     let (dst, first, second, form) = match op {
@@ -181,4 +196,8 @@ pub const fn fetch_update(op: AtomicOp, ty: Type) -> Op {
 
 pub const fn image(kind: ImageKind, flags: u16) -> Op {
     Op::image { kind, flags }
+}
+
+pub const fn product(size: u8, depth: u8, blocks: u8, factors: [Element; 2]) -> Op {
+    Op::v_mfma(Product { size, depth, blocks, factors })
 }

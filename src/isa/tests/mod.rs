@@ -7,7 +7,8 @@ use super::{DecodeError, Generation, Instruction, WaveSize, decode};
 const ADDRESS: u64 = 0x1000;
 
 /// A sample of each table row and modifier that LLVM knows.
-const ENCODINGS: [&str; 7] = [
+const ENCODINGS: [&str; 8] = [
+    include_str!("encodings/gfx9.txt"),
     include_str!("encodings/gfx10-scalar.txt"),
     include_str!("encodings/gfx10-vector.txt"),
     include_str!("encodings/gfx10-memory.txt"),
@@ -44,10 +45,12 @@ fn samples() -> impl Iterator<Item = Sample> {
 
 #[test]
 fn text_and_size_match_llvm() {
-    for sample in samples() {
+    let differences = samples().filter_map(|sample| {
         let decoded = sample.decode(&sample.bytes).map(|found| (found.to_string(), usize::from(found.size)));
-        assert_eq!(decoded, Ok((sample.text.to_owned(), sample.bytes.len())));
-    }
+        (decoded != Ok((sample.text.to_owned(), sample.bytes.len()))).then(|| format!("{}: {decoded:?}\n", sample.text))
+    });
+    let differences: String = differences.collect();
+    assert!(differences.is_empty(), "{differences}");
 }
 
 #[test]
@@ -93,7 +96,11 @@ fn processors_have_generations() {
         ("gfx1103", Some(Generation::Gfx11)),
         ("gfx11-generic", Some(Generation::Gfx11)),
         ("gfx1151", Some(Generation::Gfx11_5)),
-        ("gfx90a", None),
+        ("gfx9-generic", Some(Generation::Gfx900)),
+        ("gfx908:sramecc+:xnack-", Some(Generation::Gfx906)),
+        ("gfx90a", Some(Generation::Gfx90a)),
+        ("gfx9-4-generic", Some(Generation::Gfx942)),
+        ("gfx950", None),
         ("gfx1200", None),
         ("gfx103", None),
         ("", None),

@@ -111,7 +111,7 @@ impl Facts {
                 s_movreld_b32 | s_movreld_b64 | s_movrelsd_2_b32 | v_movreld_b32 | v_movrelsd_b32 | v_movrelsd_2_b32,
                 _,
             )
-            | (v_swaprel_b32 | v_swap_b32 | v_swap_b16, _) => {
+            | (s_set_gpr_idx_on | v_swaprel_b32 | v_swap_b32 | v_swap_b16, _) => {
                 escaped.extend(self.0.values().filter_map(address));
                 self.0.clear();
             }

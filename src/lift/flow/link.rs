@@ -60,7 +60,7 @@ struct Linker<'a> {
 
 /// Lifts the kernel's code, after the entry block that `lifter` has open.
 pub fn link<'a>(code: Code<'a>, lifter: Lifter<'a>) -> Result<Function, Error> {
-    let entry = lifter.kernel.entry;
+    let entry = lifter.first_address();
     let (instances, shared, sites, switches, pending) = Default::default();
     let mut linker = Linker { code, lifter, instances, shared, sites, switches, pending, size: 0 };
     let kernel = linker.instantiate(entry, None)?;
@@ -119,6 +119,9 @@ impl Linker<'_> {
             let ends_division = routine.division_ends.contains(&inst.address);
             let context = Context { ends_division, serves_division: routine.division_modes.contains(&inst.address) };
             self.lifter.instruction(inst, context).map_err(|reason| Error::at(inst, reason))?;
+        }
+        if let (Some(_), Some(inst)) = (self.lifter.indexed_operands, block.body.last()) {
+            return Err(Error::at(inst, "register indexing must end in the block where it starts"));
         }
         match (block.end, &block.last) {
             (End::Jump(to), _) => self.jump(instance, to),

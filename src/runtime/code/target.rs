@@ -15,25 +15,43 @@ const DEFAULTS: [&str; 2] = ["gfx1100", "gfx1030"];
 pub fn processor() -> &'static str {
     static CHOSEN: OnceLock<String> = OnceLock::new();
     CHOSEN.get_or_init(|| {
-        let chosen = processor_for(None, || Module::all().into_iter().flat_map(|module| module.targets()).collect());
+        let chosen = processor_for(None, || Module::all().into_iter().map(|module| module.targets()).collect());
         tracing::info!("the devices are {chosen}");
         chosen
     })
 }
 
-/// The processor that is asked for, here or by `HIPVK_ARCH`, or else the best of the targets that a program holds.
-pub fn processor_for(asked: Option<String>, held: impl FnOnce() -> Vec<Target>) -> String {
-    let asked = asked.or_else(|| std::env::var("HIPVK_ARCH").ok()).filter(|name| !name.is_empty());
+/// The processor that is asked for, here or by `HIPVK_ARCH`, or else the best of the targets that a program's binaries hold.
+pub fn processor_for(asked: Option<String>, held: impl FnOnce() -> Vec<Vec<Target>>) -> String {
+    let asked = asked.or_else(from_environment).filter(|name| !name.is_empty());
     asked.map(|name| Target::parse(&name).processor).unwrap_or_else(|| {
-        let best =
-            held().into_iter().filter_map(|target| Some((preference(&target.processor)?, target.processor))).min();
+        let ranked = |binary: Vec<Target>| -> Vec<_> {
+            binary.into_iter().filter_map(|target| Some((preference(&target.processor)?, target.processor))).collect()
+        };
+        let binaries: Vec<_> = held().into_iter().map(ranked).filter(|targets| !targets.is_empty()).collect();
+        // The wave size should be one that every binary has code for.
+        let all_have = |gfx9| binaries.iter().all(|targets| targets.iter().any(|(_, name)| is_gfx9(name) == gfx9));
+        let needs_gfx9 = !all_have(false) && all_have(true);
+        let eligible = |targets: &&Vec<(u32, String)>| !needs_gfx9 || targets.iter().all(|(_, name)| is_gfx9(name));
+        let best = binaries.iter().filter(eligible).flatten().min();
         let default = DEFAULTS.into_iter().find(|name| preference(name).is_some()).unwrap_or(DEFAULTS[0]);
-        best.map_or(default.to_owned(), |(_, name)| specific(&name))
+        best.map_or(default.to_owned(), |(_, name)| specific(name))
     })
+}
+
+fn from_environment() -> Option<String> {
+    std::env::var("HIPVK_ARCH").ok().filter(|name| !name.is_empty())
+}
+
+fn is_gfx9(processor: &str) -> bool {
+    processor.starts_with("gfx9")
 }
 
 /// The first processor that a generic target covers; any other name as it is.
 fn specific(name: &str) -> String {
+    if name == "gfx9-4-generic" {
+        return "gfx942".into();
+    }
     name.strip_suffix("-generic").map_or(name.to_owned(), |family| {
         let (major, minor) = family.split_once('-').unwrap_or((family, "0"));
         format!("{major}{minor}0")
@@ -58,11 +76,23 @@ pub(super) fn choose(entries: &[Entry]) -> Result<&Entry> {
 }
 
 pub fn choose_for<'a>(processor: &str, entries: &'a [Entry]) -> Result<&'a Entry> {
-    let rank = |entry: &Entry| Some((entry.target.processor != processor, preference(&entry.target.processor)?));
+    // The host may size its launches by `warpSize`, so code of the other wave size runs only if the user has chosen.
+    let mixes = is_gfx9(processor) && from_environment().is_some();
+    let rank = |Entry { target, .. }: &Entry| {
+        let other_wave_size = is_gfx9(&target.processor) != is_gfx9(processor);
+        let preference = preference(&target.processor).filter(|_| !other_wave_size || mixes)?;
+        Some((target.processor != processor, other_wave_size, preference, target.xnack == Some(true)))
+    };
     entries.iter().filter(|entry| rank(entry).is_some()).min_by_key(|entry| rank(entry)).ok_or_else(|| {
         let held: Vec<_> = entries.iter().map(|entry| entry.target.to_string()).collect();
         let held = if held.is_empty() { "no device".into() } else { held.join(", ") };
-        let cause = format!("the binary holds code for {held}, which hipvk cannot run; add --offload-arch=gfx1030");
+        let cause = match entries.iter().map(|entry| &entry.target.processor).find(|name| preference(name).is_some()) {
+            Some(name) => format!(
+                "the binary holds code for {held}, but the devices are {processor}; set HIPVK_ARCH={}",
+                specific(if is_gfx9(processor) { processor } else { name })
+            ),
+            None => format!("the binary holds code for {held}, which hipvk cannot run; add --offload-arch=gfx1030"),
+        };
         Error::with_cause(hipErrorNoBinaryForGpu, cause)
     })
 }
@@ -73,7 +103,17 @@ mod tests {
 
     #[test]
     fn a_generic_target_is_reported_as_a_real_processor() {
-        let names = ["gfx10-3-generic", "gfx11-generic", "gfx9-generic", "gfx1031"];
-        assert_eq!(names.map(specific), ["gfx1030", "gfx1100", "gfx900", "gfx1031"]);
+        let names = ["gfx10-3-generic", "gfx11-generic", "gfx9-generic", "gfx9-4-generic", "gfx1031"];
+        assert_eq!(names.map(specific), ["gfx1030", "gfx1100", "gfx900", "gfx942", "gfx1031"]);
+    }
+
+    #[test]
+    fn gfx9_is_claimed_only_for_a_binary_without_rdna_code() {
+        let claimed = |binaries: &[&str]| {
+            processor_for(None, || binaries.iter().map(|ids| ids.split(' ').map(Target::parse).collect()).collect())
+        };
+        assert_eq!(claimed(&["gfx90a gfx1010", "gfx803"]), "gfx1010");
+        assert_eq!(claimed(&["gfx90a gfx1030", "gfx906:xnack-"]), "gfx906");
+        assert_eq!(claimed(&["gfx1030", "gfx906"]), "gfx1030");
     }
 }
