@@ -14,6 +14,8 @@ from .paths import CACHE, CONFORMANCE, DIST_LIB, ROOT, SCRIPTS
 
 NEED_DEBIAN = ("rocrand", "translations", "suites")
 # Cases that lavapipe finishes in a second or so. rocPRIM's download is too large for CI.
+# Lavapipe can take minutes over an unoptimised wave64 kernel.
+RANDOM_SLICES = ("0-23 -O1 -O2 -O3 --validate", "0-1 -O0 --wave=32 --validate")
 SUITES = ("rocrand test_rocrand_kernel_philox --sample=8", "ggml ROPE( NORM( SOFT_MAX( --sample=12")
 LONG_SUITES = (
     "rocrand test_rocrand_kernel --sample=200",
@@ -49,7 +51,7 @@ def stages(long: bool) -> dict[str, list[Command]]:
         ],
         "build": [[SCRIPTS / "build"]],
         "conformance": [[SCRIPTS / "conformance", "--coverage", *library]],
-        "random": [[SCRIPTS / "random", *([] if long else ["0-31", "--validate"]), *library]],
+        "random": [[SCRIPTS / "random", *choice.split(), *library] for choice in ([""] if long else RANDOM_SLICES)],
         "rocrand": [[SCRIPTS / "rocrand", *library]],
         "translations": [[SCRIPTS / "translations", *([] if long else ["--sample=200"]), *library]],
         "suites": [[SCRIPTS / "suites", *choice.split(), *library] for choice in (LONG_SUITES if long else SUITES)],

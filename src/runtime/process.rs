@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use super::schedule::worker;
 use super::{Error, Result, checker, device};
 use crate::abi::{hipErrorDeinitialized, hipErrorNotInitialized};
 use crate::util::{log, os};
@@ -49,7 +50,7 @@ fn exiting(status: i32) {
     }
     let deadline = Instant::now() + if checker::is_on() { CHECKED_EXIT_PATIENCE } else { EXIT_PATIENCE };
     for context in device::open_contexts() {
-        while !context.engine.is_at_rest() && Instant::now() < deadline {
+        while !(context.engine.is_idle() && worker::are_done()) && Instant::now() < deadline {
             std::thread::sleep(Duration::from_micros(100));
         }
         if !context.engine.is_idle() {

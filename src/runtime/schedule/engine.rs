@@ -78,11 +78,6 @@ impl Engine {
         self.busy.lock().is_empty()
     }
 
-    /// Whether it is idle, and no worker is still on its way out of the driver.
-    pub fn is_at_rest(&self) -> bool {
-        self.is_idle() && self.queues.iter().all(|(_, watch)| !watch.lock().has_worker)
-    }
-
     /// The end of each busy sequence whose role is wanted.
     pub fn unfinished(&self, wanted: impl Fn(Role) -> bool) -> Vec<Point> {
         self.busy.lock().values().filter(|sequence| wanted(sequence.role)).map(Sequence::end).collect()

@@ -1,6 +1,7 @@
 //! Threads for jobs that may block. No job waits for a free thread, and an idle thread ends.
 
 use std::collections::VecDeque;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
@@ -19,8 +20,24 @@ struct Pool {
 
 static POOL: Mutex<Pool> = Mutex::new(Pool { jobs: VecDeque::new(), idle: 0 });
 static JOB_ADDED: Condvar = Condvar::new();
+static UNFINISHED: AtomicUsize = AtomicUsize::new(0);
 
+/// Runs a job that may call the driver, if only by dropping something.
 pub fn run(job: impl FnOnce() + Send + 'static) {
+    UNFINISHED.fetch_add(1, Ordering::AcqRel);
+    run_unawaited(move || {
+        job();
+        UNFINISHED.fetch_sub(1, Ordering::AcqRel);
+    });
+}
+
+/// Whether every job of [`run`] has ended, so that the driver may shut down.
+pub fn are_done() -> bool {
+    UNFINISHED.load(Ordering::Acquire) == 0
+}
+
+/// Runs a job that may last for ever, and that an exiting process leaves behind.
+pub fn run_unawaited(job: impl FnOnce() + Send + 'static) {
     let mut pool = POOL.lock();
     pool.jobs.push_back(Box::new(job));
     if pool.jobs.len() <= pool.idle {

@@ -110,7 +110,7 @@ impl Hostcall {
         users.leases += 1;
         if !std::mem::replace(&mut users.has_worker, true) {
             let hostcall = self.clone();
-            worker::run(move || hostcall.poll());
+            worker::run_unawaited(move || hostcall.poll());
         }
         Lease(self.clone())
     }

@@ -43,6 +43,6 @@ pub fn flush() {
 /// Has a worker write what is pending.
 pub fn flush_soon() {
     if pending_bytes() > 0 && !FLUSH_IS_DUE.swap(true, Ordering::SeqCst) {
-        worker::run(flush);
+        worker::run_unawaited(flush);
     }
 }

@@ -52,6 +52,10 @@ pub fn import(number: i32, is_timeline: bool) -> Result<u64> {
         true => Timeline::import(device, &file).map(Arc::new).map(Semaphore::Timeline),
         false => BinarySemaphore::import(&device.adapter, &file).map(Arc::new).map(Semaphore::Binary),
     };
+    if !is_timeline {
+        // This may have opened a device, whose exit handlers must run after ours.
+        process::watch(&device.adapter);
+    }
     Ok(SEMAPHORES.insert((context.clone(), semaphore.map_err(rejected)?)))
 }
 

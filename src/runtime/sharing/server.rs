@@ -58,7 +58,7 @@ pub fn get() -> Result<&'static Server> {
     let name = secret.hash_one((std::process::id(), SystemTime::now()));
     let listener = Listener::bind(name).map_err(system_error)?;
     let server = SERVER.get_or_init(|| Server { name, secret, offers: Mutex::default() });
-    worker::run(move || server.listen(&listener));
+    worker::run_unawaited(move || server.listen(&listener));
     Ok(server)
 }
 
@@ -90,7 +90,7 @@ impl Server {
     fn listen(&'static self, listener: &Listener) {
         loop {
             match listener.accept() {
-                Ok(connection) => worker::run(move || _ = self.serve(&connection)),
+                Ok(connection) => worker::run_unawaited(move || _ = self.serve(&connection)),
                 Err(error) if error.kind() == ErrorKind::PermissionDenied => {}
                 // The process is out of descriptors, for now.
                 Err(_) => std::thread::sleep(NAP),
