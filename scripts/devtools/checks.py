@@ -14,8 +14,9 @@ from .paths import CACHE, CONFORMANCE, DIST_LIB, ROOT, SCRIPTS
 
 NEED_DEBIAN = ("rocrand", "translations", "suites")
 # Cases that lavapipe finishes in a second or so. rocPRIM's download is too large for CI.
-# Lavapipe can take minutes over an unoptimised wave64 kernel.
-RANDOM_SLICES = ("0-23 -O1 -O2 -O3 --validate", "0-1 -O0 --wave=32 --validate")
+# Lavapipe compiles wave64 and unoptimised kernels slowly.
+RANDOM_SLICES = ("0-7 -O1 -O3 --wave=32 --validate", "0-1 -O2 --wave=64 --arch=gfx1030 --arch=gfx1100 --validate")
+BENCHMARKS = ("triad", "radix_sort", "launches")
 SUITES = ("rocrand test_rocrand_kernel_philox --sample=8", "ggml ROPE( NORM( SOFT_MAX( --sample=12")
 LONG_SUITES = (
     "rocrand test_rocrand_kernel --sample=200",
@@ -50,7 +51,7 @@ def stages(long: bool) -> dict[str, list[Command]]:
             ["cargo", "test", "--locked", "-p", "hipvk-header"],
         ],
         "build": [[SCRIPTS / "build"]],
-        "conformance": [[SCRIPTS / "conformance", "--coverage", *library]],
+        "conformance": [[SCRIPTS / "conformance", "--coverage", *(["--slow", "--timeout=1200"] if long else []), *library]],
         "random": [[SCRIPTS / "random", *choice.split(), *library] for choice in ([""] if long else RANDOM_SLICES)],
         "rocrand": [[SCRIPTS / "rocrand", *library]],
         "translations": [[SCRIPTS / "translations", *([] if long else ["--sample=200"]), *library]],
@@ -60,7 +61,7 @@ def stages(long: bool) -> dict[str, list[Command]]:
         "mpi": [[SCRIPTS / "mpi", *library]],
         "package": [[SCRIPTS / "test-package", *(["--long"] if long else []), *library]],
         "windows": [[SCRIPTS / "test-windows"]],
-        "bench": [[SCRIPTS / "bench", "--small", *library]],
+        "bench": [[SCRIPTS / "bench", "--small", *([] if long else BENCHMARKS), *library]],
     }
     if long:
         # Subgroups of 4, and the exact form with no pass that only makes it faster.
@@ -94,6 +95,9 @@ def main() -> int:
     if wanted & needs_library:
         wanted.add("build")
 
+    # The optimised build is slow, and the stages before it leave a core idle. Its own stage reports any failure.
+    if not options.stages:
+        subprocess.Popen(["cargo", "build", "--release", "--locked", "--quiet"], cwd=ROOT, stderr=subprocess.DEVNULL)
     has_debian = debian.archive() is not None
     install.ensure("linters", *install.DEFAULT, *(["rocrand"] if has_debian else []))
     if "cargo-test" in wanted:

@@ -146,12 +146,12 @@ def run_suite(candidates: Sequence[Program], options: argparse.Namespace, env: d
             results.append(listing)
             continue
         for name in listing:
-            if is_slow(Case(program, name)) and not (options.slow or options.gpu or PACKED):
-                continue
             if options.check_memory and name in (programs.directive(program.source, "no-checker") or "").split():
                 continue
             if any(program_part in program.name and case_part in name for program_part, case_part in filters):
                 cases += modes(program, name, options.quick)
+    if not (options.slow or options.gpu or PACKED):
+        cases = [case for case in cases if not is_slow(case)]
     if not cases and not results:
         raise ToolError(f"no case matches {' '.join(options.filters)}" if options.filters else "there are no cases")
     if not (runner.library / "libhipvk.so").exists():

@@ -1,4 +1,5 @@
 // Memory that belongs to one thread: indexed registers, scratch, spills and the stack of a call.
+// slow: :nested_calls_with_stack_frames
 #include "../check.h"
 
 // Runs a function on the device and on the host. `uniform` is a kernel argument, `own` differs by thread.
