@@ -36,6 +36,7 @@ def stages(long: bool) -> dict[str, list[Command]]:
     python = [*scripts_for("python3"), *sorted(SCRIPTS.glob("*.py")), SCRIPTS / "devtools", SCRIPTS / "tests"]
     python = list(dict.fromkeys([*python, CONFORMANCE / "clients"]))
     library = ["--library", str(DIST_LIB)]
+    slow = ["--slow", "--timeout=1200"] if long else []
     all_stages: dict[str, list[Command]] = {
         "fmt": [["cargo", "fmt", "--all", "--check"]],
         "clippy": [["cargo", "clippy", "--locked", "--all-targets", "--", "-D", "warnings"]],
@@ -51,7 +52,7 @@ def stages(long: bool) -> dict[str, list[Command]]:
             ["cargo", "test", "--locked", "-p", "hipvk-header"],
         ],
         "build": [[SCRIPTS / "build"]],
-        "conformance": [[SCRIPTS / "conformance", "--coverage", *(["--slow", "--timeout=1200"] if long else []), *library]],
+        "conformance": [[SCRIPTS / "conformance", "--coverage", *slow, *library]],
         "random": [[SCRIPTS / "random", *choice.split(), *library] for choice in ([""] if long else RANDOM_SLICES)],
         "rocrand": [[SCRIPTS / "rocrand", *library]],
         "translations": [[SCRIPTS / "translations", *([] if long else ["--sample=200"]), *library]],

@@ -127,6 +127,8 @@ def run_cases(runner: Runner, cases: Sequence[Case], jobs: int, verbose: bool, e
 def run_suite(candidates: Sequence[Program], options: argparse.Namespace, env: dict[str, str]) -> int:
     filters = parse_filters(options.filters, candidates)
     chosen = [each for each in candidates if any(part in each.name for part, _ in filters)]
+    takes_slow = options.slow or options.gpu or PACKED
+    chosen = [each for each in chosen if takes_slow or not is_slow(Case(each, ""))]
     expected = outcomes.read_list(options.expect_failures) if options.expect_failures else []
     if options.driver:
         if not options.driver.is_file():
@@ -150,8 +152,7 @@ def run_suite(candidates: Sequence[Program], options: argparse.Namespace, env: d
                 continue
             if any(program_part in program.name and case_part in name for program_part, case_part in filters):
                 cases += modes(program, name, options.quick)
-    if not (options.slow or options.gpu or PACKED):
-        cases = [case for case in cases if not is_slow(case)]
+    cases = [case for case in cases if takes_slow or not is_slow(case)]
     if not cases and not results:
         raise ToolError(f"no case matches {' '.join(options.filters)}" if options.filters else "there are no cases")
     if not (runner.library / "libhipvk.so").exists():

@@ -1,6 +1,6 @@
 // At -O0 every function is called, every variable is on the stack, and every pointer is flat.
 // variants: -O0 | -O0 --offload-arch=gfx1100 -mcode-object-version=4
-// slow: :printing
+// slow: :printing version=4
 #include "../services/capture.h"
 
 __global__ void sum_blocks(const u32* in, u32* sum) {

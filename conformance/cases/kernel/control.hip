@@ -1,5 +1,6 @@
 // Divergent control flow. Each function folds the path that it took into its result.
 // variants: -O2 | -O3
+// slow: @O2
 #include "../check.h"
 
 // A side effect that keeps a branch from becoming a select.

@@ -1,5 +1,6 @@
 // Small whole programs of the usual kinds.
 // variants: -O2 | -O3
+// slow: @O2
 #include "../check.h"
 
 constexpr u32 tile = 32;

@@ -1,6 +1,6 @@
 // hipLimitStackSize, with calls whose depth no compiler can know.
 // variants: -O3 | -O3 --offload-arch=gfx1100
-// slow: gfx1100:a_larger
+// slow: gfx1100
 #include "../check.h"
 
 #define CALLED __attribute__((noinline)) BOTH

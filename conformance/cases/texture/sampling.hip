@@ -1,4 +1,5 @@
 // variants: -O3 | -O2 --offload-arch=gfx1100
+// slow: gfx1100
 #include "texture.h"
 
 constexpr u32 count = 64;
