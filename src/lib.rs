@@ -6,6 +6,7 @@ pub mod abi;
 mod api;
 pub mod code_object;
 pub mod compiler;
+#[macro_use]
 pub mod ir;
 pub mod isa;
 pub mod lift;

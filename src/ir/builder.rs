@@ -1,6 +1,20 @@
 //! Making instructions.
 
-use super::{Block, Cond, FloatCond, Function, Input, Inst, Op, Type, Value, Var};
+use super::{Block, Cond, FloatCond, Format, Function, Input, Inst, Op, Type, Value, Var};
+
+/// Lets calls of an emitter's methods nest: `nest!(self, add(mul(a, b), c))` emits the product, then the sum.
+macro_rules! nest {
+    (@call $emitter:ident $method:ident [$($done:ident)*]) => { $emitter.$method($($done),*) };
+    (@call $emitter:ident $method:ident [$($done:ident)*] $inner:ident($($args:tt)*) $(, $($rest:tt)*)?) => {{
+        let argument = nest!(@call $emitter $inner [] $($args)*);
+        nest!(@call $emitter $method [$($done)* argument] $($($rest)*)?)
+    }};
+    (@call $emitter:ident $method:ident [$($done:ident)*] $plain:expr $(, $($rest:tt)*)?) => {{
+        let argument = $plain;
+        nest!(@call $emitter $method [$($done)* argument] $($($rest)*)?)
+    }};
+    ($emitter:ident, $method:ident($($args:tt)*)) => { nest!(@call $emitter $method [] $($args)*) };
+}
 
 /// An argument of [`Emit`]'s methods: a value, or a number that becomes a constant of the type that the place wants.
 pub trait Operand: Copy {
@@ -145,6 +159,116 @@ pub trait Emit: Sized {
             Type::B32 => value,
             _ => self.emit(Op::Part(index as u8), Type::B32, &[value]),
         }
+    }
+
+    fn unary(&mut self, op: Op, value: Value) -> Value {
+        self.op(op, &[value])
+    }
+
+    /// A constant of the type of `value`.
+    fn like(&mut self, value: Value, constant: impl Operand) -> Value {
+        let ty = self.ty(value);
+        constant.value(self.function(), ty)
+    }
+
+    fn width(&mut self, value: Value) -> u64 {
+        self.ty(value).bits().into()
+    }
+
+    fn narrow(&mut self, value: Value) -> Value {
+        self.emit(Op::Narrow, Type::B16, &[value])
+    }
+
+    /// A `b16` as a `b32`; any other value as it is.
+    fn widened(&mut self, value: Value) -> Value {
+        if self.ty(value) == Type::B16 { self.zext(value, Type::B32) } else { value }
+    }
+
+    fn extend(&mut self, value: Value, signed: bool) -> Value {
+        if signed { self.sext(value, Type::B64) } else { self.zext(value, Type::B64) }
+    }
+
+    fn pair(&mut self, low: Value, high: Value) -> Value {
+        self.concat(&[low, high])
+    }
+
+    fn eq(&mut self, a: Value, b: impl Operand) -> Value {
+        self.compare(Cond::Eq, a, b)
+    }
+
+    fn ne(&mut self, a: Value, b: impl Operand) -> Value {
+        self.compare(Cond::Ne, a, b)
+    }
+
+    /// `a < b`, unsigned.
+    fn below(&mut self, a: Value, b: impl Operand) -> Value {
+        self.compare(Cond::LtU, a, b)
+    }
+
+    /// `a > b`, unsigned.
+    fn above(&mut self, a: Value, b: impl Operand) -> Value {
+        nest!(self, below(like(a, b), a))
+    }
+
+    fn is_negative(&mut self, value: Value) -> Value {
+        self.compare(Cond::LtS, value, 0)
+    }
+
+    /// Whether `value` has any of these bits.
+    fn has(&mut self, value: Value, bits: u64) -> Value {
+        nest!(self, ne(and(value, bits), 0))
+    }
+
+    fn negate(&mut self, value: Value) -> Value {
+        nest!(self, sub(like(value, 0), value))
+    }
+
+    fn min(&mut self, a: Value, b: impl Operand, signed: bool) -> Value {
+        self.binary(if signed { Op::MinS } else { Op::MinU }, a, b)
+    }
+
+    fn max(&mut self, a: Value, b: impl Operand, signed: bool) -> Value {
+        self.binary(if signed { Op::MaxS } else { Op::MaxU }, a, b)
+    }
+
+    /// Limits a signed value.
+    fn limit(&mut self, value: Value, low: i64, high: i64) -> Value {
+        nest!(self, min(max(value, low as u64, true), high as u64, true))
+    }
+
+    /// The number of the highest set bit, or -1.
+    fn highest_bit(&mut self, value: Value) -> Value {
+        match self.ty(value) {
+            Type::B64 => nest!(self, max(highest_bit(part(value, 0)), or(highest_bit(part(value, 1)), 32), true)),
+            _ => self.unary(Op::HighestBit, value),
+        }
+    }
+
+    /// Adds a constant last of all, where the passes look for it.
+    fn offset(&mut self, base: Value, offset: i64) -> Value {
+        if offset == 0 { base } else { self.add(base, offset as u64) }
+    }
+
+    fn format(&mut self, x: Value) -> Format {
+        Format::of(self.ty(x))
+    }
+
+    fn fneg(&mut self, x: Value) -> Value {
+        self.unary(Op::FNeg, x)
+    }
+
+    fn fabs(&mut self, x: Value) -> Value {
+        self.unary(Op::FAbs, x)
+    }
+
+    fn fsub(&mut self, a: Value, b: Value) -> Value {
+        nest!(self, fadd(a, fneg(b)))
+    }
+
+    /// A float's bits without the sign.
+    fn magnitude(&mut self, x: Value) -> Value {
+        let sign = self.format(x).sign();
+        self.and(x, sign - 1)
     }
 
     fn any(&mut self, condition: Value) -> Value {

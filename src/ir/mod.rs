@@ -6,10 +6,12 @@
 
 #![forbid(unsafe_code)]
 
+#[macro_use]
 mod builder;
 mod cfg;
 pub mod check;
 mod features;
+mod format;
 mod function;
 pub mod launch;
 mod op;
@@ -22,6 +24,7 @@ mod verify;
 pub use builder::{Builder, Emit, Operand};
 pub use cfg::{Cfg, Dominators, Loops};
 pub use features::Features;
+pub use format::Format;
 pub use function::{Args, Block, BlockData, Exit, Function, Inst, Type, Value, Var};
 pub use op::{Access, AtomicOp, Cond, FloatCond, ImageOp, Input, Op, Order, Scope, Space, View};
 pub use text::parse;

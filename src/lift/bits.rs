@@ -2,7 +2,7 @@
 
 use super::lifter::Lifter;
 use super::operands::Words;
-use crate::ir::{Cond, Emit, Input, Op, Operand, Type, Value};
+use crate::ir::{Emit, Input, Op, Type, Value};
 
 impl Lifter<'_> {
     pub fn lane(&mut self) -> Value {
@@ -13,37 +13,6 @@ impl Lifter<'_> {
         self.emit(Op::Ballot(word as u8), Type::B32, &[condition])
     }
 
-    pub fn unary(&mut self, op: Op, value: Value) -> Value {
-        self.op(op, &[value])
-    }
-
-    /// A constant of the type of `value`.
-    pub fn like(&mut self, value: Value, constant: impl Operand) -> Value {
-        let ty = self.ty(value);
-        constant.value(&mut self.function, ty)
-    }
-
-    pub fn width(&mut self, value: Value) -> u64 {
-        self.ty(value).bits().into()
-    }
-
-    pub fn narrow(&mut self, value: Value) -> Value {
-        self.emit(Op::Narrow, Type::B16, &[value])
-    }
-
-    /// A `b16` as a `b32`; any other value as it is.
-    pub fn widened(&mut self, value: Value) -> Value {
-        if self.ty(value) == Type::B16 { self.zext(value, Type::B32) } else { value }
-    }
-
-    pub fn extend(&mut self, value: Value, signed: bool) -> Value {
-        if signed { self.sext(value, Type::B64) } else { self.zext(value, Type::B64) }
-    }
-
-    pub fn pair(&mut self, low: Value, high: Value) -> Value {
-        self.concat(&[low, high])
-    }
-
     pub fn split(&mut self, value: Value) -> Words {
         (0..self.width(value) as usize / 32).map(|index| self.part(value, index)).collect()
     }
@@ -51,50 +20,6 @@ impl Lifter<'_> {
     /// The low halves of two values, as one word.
     pub fn pack(&mut self, low: Value, high: Value) -> Value {
         nest!(self, or(and(widened(low), 0xffff), shl(widened(high), 16)))
-    }
-
-    pub fn eq(&mut self, a: Value, b: impl Operand) -> Value {
-        self.compare(Cond::Eq, a, b)
-    }
-
-    pub fn ne(&mut self, a: Value, b: impl Operand) -> Value {
-        self.compare(Cond::Ne, a, b)
-    }
-
-    /// `a < b`, unsigned.
-    pub fn below(&mut self, a: Value, b: impl Operand) -> Value {
-        self.compare(Cond::LtU, a, b)
-    }
-
-    /// `a > b`, unsigned.
-    pub fn above(&mut self, a: Value, b: impl Operand) -> Value {
-        nest!(self, below(like(a, b), a))
-    }
-
-    pub fn is_negative(&mut self, value: Value) -> Value {
-        self.compare(Cond::LtS, value, 0)
-    }
-
-    /// Whether `value` has any of these bits.
-    pub fn has(&mut self, value: Value, bits: u64) -> Value {
-        nest!(self, ne(and(value, bits), 0))
-    }
-
-    pub fn negate(&mut self, value: Value) -> Value {
-        nest!(self, sub(like(value, 0), value))
-    }
-
-    pub fn min(&mut self, a: Value, b: impl Operand, signed: bool) -> Value {
-        self.binary(if signed { Op::MinS } else { Op::MinU }, a, b)
-    }
-
-    pub fn max(&mut self, a: Value, b: impl Operand, signed: bool) -> Value {
-        self.binary(if signed { Op::MaxS } else { Op::MaxU }, a, b)
-    }
-
-    /// Limits a signed value.
-    pub fn limit(&mut self, value: Value, low: i64, high: i64) -> Value {
-        nest!(self, min(max(value, low as u64, true), high as u64, true))
     }
 
     /// Limits a signed value to what `bits` bits hold.
@@ -158,14 +83,6 @@ impl Lifter<'_> {
         }
     }
 
-    /// The number of the highest set bit, or -1.
-    pub fn highest_bit(&mut self, value: Value) -> Value {
-        match *self.split(value) {
-            [low, high] => nest!(self, max(highest_bit(low), or(highest_bit(high), 32), true)),
-            _ => self.unary(Op::HighestBit, value),
-        }
-    }
-
     /// The zeros above the highest set bit, or -1.
     pub fn leading_zeros(&mut self, value: Value) -> Value {
         let top = self.width(value) - 1;
@@ -196,10 +113,5 @@ impl Lifter<'_> {
         let Some(borrow_in) = borrow_in else { return (difference, borrow) };
         let extra = self.zext(borrow_in, Type::B32);
         (self.sub(difference, extra), nest!(self, or(borrow, below(difference, extra))))
-    }
-
-    /// Adds a constant last of all, where the passes look for it.
-    pub fn offset(&mut self, base: Value, offset: i64) -> Value {
-        if offset == 0 { base } else { self.add(base, offset as u64) }
     }
 }

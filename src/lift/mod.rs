@@ -5,20 +5,6 @@
 
 #![forbid(unsafe_code)]
 
-/// Lets calls of the lifter's methods nest: `nest!(self, add(mul(a, b), c))` emits the product, then the sum.
-macro_rules! nest {
-    (@call $lifter:ident $method:ident [$($done:ident)*]) => { $lifter.$method($($done),*) };
-    (@call $lifter:ident $method:ident [$($done:ident)*] $inner:ident($($args:tt)*) $(, $($rest:tt)*)?) => {{
-        let argument = nest!(@call $lifter $inner [] $($args)*);
-        nest!(@call $lifter $method [$($done)* argument] $($($rest)*)?)
-    }};
-    (@call $lifter:ident $method:ident [$($done:ident)*] $plain:expr $(, $($rest:tt)*)?) => {{
-        let argument = $plain;
-        nest!(@call $lifter $method [$($done)* argument] $($($rest)*)?)
-    }};
-    ($lifter:ident, $method:ident($($args:tt)*)) => { nest!(@call $lifter $method [] $($args)*) };
-}
-
 mod atomic;
 mod bits;
 mod buffer;
