@@ -1,6 +1,10 @@
 // What every benchmark shares: device arrays, timing, checking and `main`. A benchmark defines `run`.
 #pragma once
 
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <chrono>
 #include <cmath>
@@ -22,15 +26,32 @@
         }                                                                                             \
     } while (0)
 
+// With BENCH_TURNS set to a file, programs run side by side and time one at a time, briefly. Copies to set up and check
+// wait meanwhile.
+struct Turn {
+    static const char* file() { return std::getenv("BENCH_TURNS"); }
+    int lock = file() ? open(file(), O_RDONLY | O_CLOEXEC) : -1;
+
+    explicit Turn(int kind = LOCK_SH) {
+        if (lock >= 0) flock(lock, kind);
+    }
+    Turn(const Turn&) = delete;
+    ~Turn() {
+        if (lock >= 0) close(lock);
+    }
+};
+
 template <class T> struct DeviceArray {
     T* data;
     size_t size;
 
     explicit DeviceArray(size_t count) : size(count) {
+        Turn turn;
         CALL(hipMalloc(&data, size * sizeof(T)));
         CALL(hipMemset(data, 0, size * sizeof(T)));
     }
     explicit DeviceArray(const std::vector<T>& host) : DeviceArray(host.size()) {
+        Turn turn;
         CALL(hipMemcpy(data, host.data(), size * sizeof(T), hipMemcpyHostToDevice));
     }
     DeviceArray(const DeviceArray&) = delete;
@@ -38,6 +59,7 @@ template <class T> struct DeviceArray {
 
     std::vector<T> read() const {
         std::vector<T> host(size);
+        Turn turn;
         CALL(hipMemcpy(host.data(), data, size * sizeof(T), hipMemcpyDeviceToHost));
         return host;
     }
@@ -76,6 +98,8 @@ struct Bench {
     // Sizes that a CPU driver finishes in moments.
     bool small;
 
+    bool brief() const { return small || Turn::file(); }
+
     // Seconds for one call of `launch`: the median of several batches, each ended by a wait.
     // The host's clock times them, so that neither runtime's own timestamps have to be trusted.
     template <class Launch> double time(Launch launch) const {
@@ -87,14 +111,15 @@ struct Bench {
             return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
         };
         // The first launch compiles. Growing the batch then warms the device up.
-        batch(1);
+        Turn(), batch(1);
+        Turn turn(LOCK_EX);
         int calls = 1;
-        while (batch(calls) < (small ? 0.01 : 0.05)) calls *= 2;
+        while (batch(calls) < (brief() ? 0.01 : 0.05)) calls *= 2;
         return median([&] { return batch(calls) / calls; });
     }
 
     template <class Measure> double median(Measure measure) const {
-        std::vector<double> times(small ? 3 : 9);
+        std::vector<double> times(brief() ? 3 : 9);
         for (double& each : times) each = measure();
         std::sort(times.begin(), times.end());
         return times[times.size() / 2];

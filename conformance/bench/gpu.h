@@ -3,7 +3,7 @@
 
 #ifdef __NVCC__
 #include <cuda_runtime.h>
-#define hipDeviceProp_t cudaDeviceProp_t
+#define hipDeviceProp_t cudaDeviceProp
 #define hipDeviceSynchronize cudaDeviceSynchronize
 #define hipError_t cudaError_t
 #define hipEventCreate cudaEventCreate

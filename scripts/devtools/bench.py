@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import argparse
 import json
+import os
 import shutil
 import statistics
 import subprocess
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +19,7 @@ from .console import ToolError, run, say, step
 from .programs import Program
 
 TIMEOUT_SECONDS = 300
+CUDA = "CUDA"
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class Figure:
         return f"{self.value:{',.0f' if self.value >= 100 else '.3g'}} {self.unit}"
 
 
-def measure(path: Path, env: Mapping[str, str] | None, small: bool) -> list[Figure]:
+def measure(path: Path, env: Mapping[str, str], small: bool) -> list[Figure]:
     """A program prints a figure only after it has checked the result."""
     command = [str(path)] + (["--small"] if small else [])
     try:
@@ -60,39 +62,46 @@ def build_for_cuda(nvcc: str, chosen: Sequence[Program], folder: Path) -> dict[P
 
 
 def row(name: str, *cells: object) -> None:
-    print(f"{name:20}" + "".join(f"{cell!s:>20}" for cell in cells), flush=True)
+    print(f"{name:20}" + "".join(f"{cell!s:>24}" for cell in cells), flush=True)
 
 
-def compare(chosen: Sequence[Program], env: Mapping[str, str], cuda: Mapping[Program, Path], small: bool) -> int:
-    row("benchmark", "hipvk", *(("CUDA", "hipvk/CUDA speed") if cuda else ()))
-    ratios: dict[str, float] = {}
-    devices: dict[str, Figure] = {}
-    failed = False
-    for program in chosen:
-        side = "hipvk"
+def measure_sides(
+    program: Program, sides: Mapping[str, Mapping[str, str]], cuda: Path | None, small: bool
+) -> dict[str, list[Figure]]:
+    """The figures of each side that passed. CUDA comes last, and takes the sizes that hipvk took."""
+    figures: dict[str, list[Figure]] = {}
+    for side, env in sides.items():
         try:
-            ours = measure(program.path, env, small)
-            devices[side] = ours[0]
-            if not cuda:
-                for figure in ours:
-                    row(figure.name, figure)
-                continue
-            side = "CUDA"
-            theirs = measure(cuda[program], None, ours[0].small)
-            devices[side] = theirs[0]
+            figures[side] = measure(cuda if cuda and side == CUDA else program.path, env, small)
+            small = figures[side][0].small
         except ToolError as error:
             print(f"{program.name} FAILED on {side}: {error}", flush=True)
-            failed = True
-            continue
-        for figure, reference in zip(ours, theirs, strict=True):
-            ratio = reference.seconds / figure.seconds
-            row(figure.name, figure, reference, f"{ratio:.2f}")
-            if figure.kernel:
-                ratios[figure.name] = ratio
-    if ratios and not failed:
-        row("geometric mean", f"of {len(ratios)} kernels", "", f"{statistics.geometric_mean(ratios.values()):.2f}")
-        slowest = min(ratios, key=ratios.__getitem__)
-        row("slowest kernel", slowest, "", f"{ratios[slowest]:.2f}")
+    return figures
+
+
+def compare(results: Iterable[Mapping[str, list[Figure]]], sides: Sequence[str]) -> int:
+    """Prints each figure, and in brackets its share of CUDA's speed."""
+    row("benchmark", *sides)
+    ratios: dict[str, dict[str, float]] = {side: {} for side in sides if side != CUDA and CUDA in sides}
+    devices: dict[str, Figure] = {}
+    failed = False
+    for result in results:
+        failed |= len(result) < len(sides)
+        for figures in zip(*result.values(), strict=True):
+            line = dict(zip(result, figures, strict=True))
+            cells = {side: str(figure) for side, figure in line.items()}
+            for side in ratios.keys() & line.keys() if CUDA in line else ():
+                ratio = line[CUDA].seconds / line[side].seconds
+                cells[side] += f" ({ratio:.2f})"
+                if line[side].kernel:
+                    ratios[side][line[side].name] = ratio
+            row(figures[0].name, *(cells.get(side, "failed") for side in sides))
+            devices |= line
+    if ratios and all(ratios.values()) and not failed:
+        means = (f"{statistics.geometric_mean(each.values()):.2f} of {len(each)} kernels" for each in ratios.values())
+        row("geometric mean", *means)
+        slowest = (min(zip(each.values(), each, strict=True)) for each in ratios.values())
+        row("slowest kernel", *(f"{name} ({ratio:.2f})" for ratio, name in slowest))
     for side, figure in devices.items():
         print(f"{side} ran on {figure.device}{', at small sizes' if figure.small else ''}")
     return 1 if failed else 0
@@ -102,7 +111,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("filters", nargs="*", metavar="FILTER", help="part of a benchmark's file name")
     parser.add_argument("--small", action="store_true", help="use small sizes (the default on lavapipe)")
-    programs.add_arch_option(parser)
+    parser.add_argument("--quick", action="store_true", help="rough figures: run side by side, and time briefly in turn")
+    parser.add_argument("--arch", action="append", default=[], help="measure this target; repeatable (default: gfx1030)")
     runtime.add_library_options(parser)
     options = parser.parse_args()
     everything = programs.discover("bench", options.arch)
@@ -115,4 +125,14 @@ def main() -> int:
         nvcc = shutil.which("nvcc")
         if nvcc is None:
             say("nvcc is not on PATH, so there are no CUDA figures to compare with")
-        return compare(chosen, env, build_for_cuda(nvcc, chosen, Path(temporary)) if nvcc else {}, options.small)
+        cuda = build_for_cuda(nvcc, chosen, Path(temporary)) if nvcc else {}
+        sides = {arch: {**env, "HIPVK_ARCH": arch} for arch in options.arch} or {"hipvk": env}
+        if cuda:
+            sides[CUDA] = dict(os.environ)
+        if options.quick:
+            turns = Path(temporary) / "turns"
+            turns.touch()
+            sides = {side: {**each, "BENCH_TURNS": str(turns)} for side, each in sides.items()}
+        with ThreadPoolExecutor(programs.CORES if options.quick else 1) as pool:
+            results = pool.map(lambda each: measure_sides(each, sides, cuda.get(each), options.small), chosen)
+            return compare(results, list(sides))
