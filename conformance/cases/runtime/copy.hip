@@ -88,6 +88,16 @@ CASE(large_copies) {
     CHECK_EQ(memcmp(in, out, size), 0);
 }
 
+CASE(large_rectangles_of_pageable_memory) {
+    constexpr size_t width = 6001, rows = 3000, host_pitch = 6007, pitch = 6016;
+    u8 *in = zeroed<u8>(rows * host_pitch), *out = zeroed<u8>(rows * host_pitch), *device;
+    for (size_t y = 0; y < rows; y++) memset(in + y * host_pitch + y, mix(y) | 1, width - y);
+    HIP_OK(hipMalloc(&device, rows * pitch));
+    HIP_OK(hipMemcpy2D(device + 5, pitch, in, host_pitch, width, rows, hipMemcpyHostToDevice));
+    HIP_OK(hipMemcpy2D(out, host_pitch, device + 5, pitch, width, rows, hipMemcpyDeviceToHost));
+    CHECK_EQ(memcmp(in, out, rows * host_pitch), 0);
+}
+
 // An asynchronous copy from pageable memory has read its source by the time that it returns.
 CASE(pageable_source_can_be_reused_at_once) {
     hipStream_t stream = new_stream();

@@ -1,8 +1,8 @@
 //! The program's allocations, found by any address inside them.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, LazyLock};
 
 use parking_lot::{Mutex, RwLock};
 
@@ -12,7 +12,7 @@ use crate::abi::*;
 use crate::runtime::checker::{self, Owner, Permit};
 use crate::runtime::handles::unique_id;
 use crate::runtime::{Context, Error, Result, device, process};
-use crate::util::os;
+use crate::util::{log, os};
 use crate::vulkan::{self, Placement};
 
 /// By first address. Host memory stands here under its host address, and under its address on each device.
@@ -189,11 +189,24 @@ pub fn find(address: u64) -> Option<(Arc<Allocation>, u64)> {
     (address - start < allocation.size).then(|| (allocation.clone(), address - start))
 }
 
+/// Managed memory cannot move, so the user says which side gets it at full speed.
+fn managed_on_device() -> bool {
+    static CHOICE: LazyLock<bool> = LazyLock::new(|| {
+        let choice = std::env::var("HIPVK_MANAGED").unwrap_or_default();
+        if !matches!(choice.as_str(), "" | "host" | "device") {
+            log::notice(&format!("HIPVK_MANAGED={choice} is ignored; it takes host or device"));
+        }
+        choice == "device"
+    });
+    *CHOICE
+}
+
 /// Allocates `size` bytes, which is not zero, of any kind but registered memory and images.
 pub fn allocate(context: &Arc<Context>, kind: Kind, flags: u32, size: u64) -> Result<Arc<Allocation>> {
     let placement = match kind {
         Kind::Device => Placement::Device,
         Kind::FineGrained | Kind::Coherent => Placement::Coherent,
+        Kind::Managed if managed_on_device() => Placement::Coherent,
         _ => Placement::Pinned,
     };
     let allocate = || context.engine.heaps.allocate(placement, size);

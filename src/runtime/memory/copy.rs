@@ -1,7 +1,10 @@
 //! Copies and fills between any addresses: it finds where each lives, and stages what the device cannot reach.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
+use std::thread;
+
+use parking_lot::Mutex;
 
 use super::end::End;
 use super::transfer::{self, Area};
@@ -16,6 +19,9 @@ use crate::vulkan::Placement;
 /// Pageable memory goes through staging memory in pieces, so that the host's copy overlaps the device's.
 const PIECE_BYTES: u64 = 4 << 20;
 const PIECES_IN_FLIGHT: usize = 3;
+/// One core copies more slowly than the bus, so a large copy is shared among up to this many threads.
+const MOST_THREADS: u64 = 4;
+const THREAD_BYTES: u64 = 2 * PIECE_BYTES;
 
 /// A rectangle of bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -141,8 +147,17 @@ pub(super) unsafe fn copy_ends(
                 complete(&point, completion, to.is_unobserved() && from.is_unobserved())
             }
             (_, Some(to), _, Some(from)) => stream.catch_up().map(|()| copy_on_host(to, from, shape)),
-            (Some(to), _, _, Some(from)) => complete(&upload(stream, &to, from, shape)?, completion, false),
-            (_, Some(to), Some(from), _) => download(stream, to, &from, shape),
+            (Some(to), _, _, Some(from)) => {
+                // Earlier work can write the source only through a host function.
+                if HostFunction::any() {
+                    stream.catch_up()?;
+                }
+                let ends = in_parts(shape, |x, y, part| upload(stream, &to.offset(x, y), from.offset(x, y), part))?;
+                ends.iter().try_for_each(|end| complete(end, completion, false))
+            }
+            (_, Some(to), Some(from), _) => {
+                in_parts(shape, |x, y, part| download(stream, to.offset(x, y), &from.offset(x, y), part)).map(drop)
+            }
             _ => unreachable!("an end that is neither elsewhere nor on the device is pageable"),
         }
     }
@@ -183,15 +198,36 @@ pub(super) fn stage(context: &Context, tile: Shape) -> Result<(Area, Rows)> {
     Ok((Area { start: span.start(), pitch: tile.width }, host))
 }
 
+/// Covers a shape with parts, each given with its x and y, and works on them side by side.
+fn in_parts<T: Send>(shape: Shape, work: impl Fn(u64, u64, Shape) -> Result<T> + Sync) -> Result<Vec<T>> {
+    static CORES: LazyLock<u64> =
+        LazyLock::new(|| thread::available_parallelism().map_or(1, |cores| cores.get() as u64));
+    if shape.bytes() < 2 * THREAD_BYTES {
+        return Ok(vec![work(0, 0, shape)?]);
+    }
+    let threads = (shape.bytes() / THREAD_BYTES).min(MOST_THREADS).min(*CORES);
+    let parts = Mutex::new(shape.tiles(shape.bytes().div_ceil(threads).next_multiple_of(PIECE_BYTES)));
+    let next = || parts.lock().next();
+    let results = Mutex::new(Vec::new());
+    let take_parts = || {
+        while let Some((x, y, part)) = next() {
+            let result = work(x, y, part);
+            results.lock().push(result);
+        }
+    };
+    thread::scope(|scope| {
+        // A thread that cannot start leaves its part to the others.
+        (1..threads).for_each(|_| _ = thread::Builder::new().name("hipvk".into()).spawn_scoped(scope, take_parts));
+        take_parts();
+    });
+    results.into_inner().into_iter().collect()
+}
+
 /// Returns once all of `from` is read, with the point at which the copy ends.
 ///
 /// # Safety
 /// `from` holds `shape` in readable host memory.
 unsafe fn upload(stream: &Stream, to: &Area, from: Rows, shape: Shape) -> Result<Point> {
-    // Earlier work can write the source only through a host function.
-    if HostFunction::any() {
-        stream.catch_up()?;
-    }
     let mut in_flight = VecDeque::<Point>::new();
     for (x, y, tile) in shape.tiles(PIECE_BYTES) {
         if in_flight.len() == PIECES_IN_FLIGHT {

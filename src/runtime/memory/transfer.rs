@@ -89,26 +89,26 @@ fn in_pieces(row: Shape, plan: impl Fn(u64, Shape) -> Result<Vec<Command>>) -> R
 }
 
 /// Cuts a row at `address` into a head, a body of the widest aligned units and a tail, each with its unit. A unit
-/// must divide `strides`, in which are or-ed the pitches and the distance to the source.
-fn columns(address: u64, strides: u64, width: u64) -> impl Iterator<Item = (Range<u64>, u64)> {
+/// must divide the pitch.
+fn columns(address: u64, pitch: u64, width: u64) -> impl Iterator<Item = (Range<u64>, u64)> {
     let head = |unit: u64| address.wrapping_neg() % unit;
-    let unit =
-        [16, 4].into_iter().find(|&unit| strides.is_multiple_of(unit) && head(unit) + unit <= width).unwrap_or(1);
+    let unit = [16, 4].into_iter().find(|&unit| pitch.is_multiple_of(unit) && head(unit) + unit <= width).unwrap_or(1);
     let (start, end) = (head(unit), width - (width - head(unit)) % unit);
     [(0..start, 1), (start..end, unit), (end..width, 1)].into_iter().filter(|(range, _)| !range.is_empty())
 }
 
 fn dispatches(context: &Context, to: &Area, source: &Source, shape: Shape) -> Result<Vec<Command>> {
-    let (transfer, distance, pitches) = match source {
-        Source::Area(from) => {
-            (Transfer::Copy, to.start.address.wrapping_sub(from.start.address), to.pitch | from.pitch)
-        }
-        Source::Word(_) => (Transfer::Fill, 0, to.pitch),
-    };
-    let strides = distance | if shape.rows > 1 { pitches } else { 0 };
+    let stride = |area: &Area| if shape.rows > 1 { area.pitch } else { 0 };
     let most_units = u64::from(context.adapter().limits.workgroup_count[0].min(MOST_GROUPS) * TRANSFER_GROUP);
     let mut commands = Vec::new();
-    for (range, unit) in columns(to.start.address, strides, shape.width) {
+    for (range, unit) in columns(to.start.address, stride(to), shape.width) {
+        let transfer = match source {
+            Source::Area(from) if ((from.start.address + range.start) | stride(from)).is_multiple_of(unit) => {
+                Transfer::Copy
+            }
+            Source::Area(_) => Transfer::Shift,
+            Source::Word(_) => Transfer::Fill,
+        };
         let program = program(context, transfer, unit)?;
         for (x, y, tile) in (Shape { width: (range.end - range.start) / unit, rows: shape.rows }).tiles(most_units) {
             let x = range.start + x * unit;
@@ -147,8 +147,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_row_gets_the_widest_unit_that_its_strides_allow() {
-        let cut = |address, strides, width| columns(address, strides, width).collect::<Vec<_>>();
+    fn a_row_gets_the_widest_unit_that_its_pitch_allows() {
+        let cut = |address, pitch, width| columns(address, pitch, width).collect::<Vec<_>>();
         assert_eq!(cut(0x100, 0, 64), [(0..64, 16)]);
         assert_eq!(cut(0x103, 32, 50), [(0..13, 1), (13..45, 16), (45..50, 1)]);
         assert_eq!(cut(0x103, 20, 50), [(0..1, 1), (1..49, 4), (49..50, 1)]);

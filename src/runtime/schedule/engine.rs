@@ -1,11 +1,10 @@
 //! What the sequences of one Vulkan device share: its queues, its heaps and its error.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use parking_lot::Mutex;
+use parking_lot::{Condvar, Mutex};
 use rustc_hash::FxHashMap;
 
 use super::batch::Batch;
@@ -23,6 +22,9 @@ use crate::vulkan::{self, AdapterKind, Queue};
 const SPIN: Duration = Duration::from_millis(2);
 /// How often a sleeping thread looks whether another has found the device lost.
 const NAP: Duration = Duration::from_secs(1);
+/// How long a queue's watcher leaves submissions alone unless something waits behind them. A thread that waits for its
+/// own launch is faster with no watcher to wake or to share the driver with.
+const LINGER: Duration = Duration::from_millis(1);
 
 pub struct Engine {
     pub device: Arc<vulkan::Device>,
@@ -32,7 +34,7 @@ pub struct Engine {
     /// The queue and the number of the last submission with a cooperative launch. Two at once could each hold
     /// multiprocessors that the other waits for.
     last_cooperative: Mutex<Option<(usize, u64)>>,
-    queues: Vec<(Queue, Mutex<Watch>)>,
+    queues: Vec<(Queue, Mutex<Watch>, Condvar)>,
     turns: Turns,
     /// The sequences that have unfinished commands, by their id.
     pub(super) busy: Mutex<FxHashMap<u64, Arc<Sequence>>>,
@@ -45,8 +47,10 @@ pub struct Engine {
 /// A queue's submissions in order, each with the sequence to move on when it ends.
 #[derive(Default)]
 struct Watch {
-    submissions: VecDeque<(u64, Arc<Sequence>)>,
+    submissions: Vec<(u64, Arc<Sequence>)>,
     has_worker: bool,
+    /// Something waits behind one of them.
+    is_hurried: bool,
 }
 
 impl Engine {
@@ -57,7 +61,7 @@ impl Engine {
             settings,
             services: Services::default(),
             last_cooperative: Mutex::default(),
-            queues: queues.into_iter().map(|queue| (queue, Mutex::default())).collect(),
+            queues: queues.into_iter().map(|queue| (queue, Mutex::default(), Condvar::new())).collect(),
             turns: Turns::default(),
             busy: Mutex::default(),
             fault: Mutex::default(),
@@ -152,7 +156,7 @@ impl Engine {
     /// the batch ends. The caller keeps the batch until then.
     pub(super) fn submit(&self, sequence: &Arc<Sequence>, batch: &mut Batch, after: &[(usize, u64)]) -> Result<u64> {
         let index = sequence.queue;
-        let (queue, watch) = &self.queues[index];
+        let (queue, watch, _) = &self.queues[index];
         let mut watch = watch.lock();
         let cooperative = batch.provisions.cooperative.then(|| self.last_cooperative.lock());
         let rival = cooperative.as_ref().and_then(|last| last.filter(|(other, _)| *other != index));
@@ -166,7 +170,7 @@ impl Engine {
         if let Some(mut last) = cooperative {
             *last = Some((index, number));
         }
-        watch.submissions.push_back((number, sequence.clone()));
+        watch.submissions.push((number, sequence.clone()));
         if !std::mem::replace(&mut watch.has_worker, true) {
             let engine = sequence.engine.clone();
             worker::run(move || engine.watch(index));
@@ -174,17 +178,32 @@ impl Engine {
         Ok(number)
     }
 
+    /// Has the watcher move each of the queue's sequences on as soon as a submission that it has now ends.
+    pub(super) fn hurry(&self, queue: usize) {
+        let (_, watch, hurried) = &self.queues[queue];
+        if !std::mem::replace(&mut watch.lock().is_hurried, true) {
+            hurried.notify_one();
+        }
+    }
+
     /// Keeps a queue's sequences moving with no call from the program, until the queue is idle.
     fn watch(&self, queue: usize) {
+        let (_, watch, hurried) = &self.queues[queue];
         loop {
-            let mut watch = self.queues[queue].1.lock();
-            let Some((number, sequence)) = watch.submissions.pop_front() else {
-                watch.has_worker = false;
+            let mut watch = watch.lock();
+            if !watch.is_hurried {
+                hurried.wait_for(&mut watch, LINGER);
+            }
+            let submissions = std::mem::take(&mut *watch).submissions;
+            if submissions.is_empty() {
                 return;
-            };
+            }
+            watch.has_worker = true;
             drop(watch);
-            self.sleep(queue, number);
-            sequence.advance(false);
+            for (number, sequence) in submissions {
+                self.sleep(queue, number);
+                sequence.advance(false);
+            }
         }
     }
 }

@@ -156,6 +156,8 @@ impl Point {
             Some(number) if Arc::ptr_eq(&self.sequence.engine, &follower.engine) => Standing::Submitted(number),
             _ => {
                 progress.followers.insert(follower.id, follower.clone());
+                drop(progress);
+                self.sequence.engine.hurry(self.sequence.queue);
                 Standing::Held
             }
         }
@@ -256,13 +258,17 @@ impl Sequence {
         while !state.held && !state.pending.is_empty() {
             let hurry = flush || state.pending.len() >= WORTHWHILE_COMMANDS;
             if state.batches.len() >= if hurry { MOST_BATCHES } else { EAGER_BATCHES } {
-                return;
+                break;
             }
             let run = self.next_run(state);
             if run.length == 0 {
-                return self.start_job(state);
+                self.start_job(state);
+                break;
             }
             self.start_run(state, &run, aftermath);
+        }
+        if !state.pending.is_empty() && !state.batches.is_empty() {
+            self.engine.hurry(self.queue);
         }
     }
 

@@ -11,6 +11,8 @@ pub const TRANSFER_GROUP: u32 = 128;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Transfer {
     Copy,
+    /// A copy of words from a source of any alignment.
+    Shift,
     Fill,
 }
 
@@ -51,12 +53,53 @@ pub fn transfer(transfer: Transfer, unit: u32) -> Vec<u32> {
                 let from = address(a, from, from_pitch);
                 a.load(kind, from, unit)
             }
+            Transfer::Shift => {
+                let from = address(a, from, from_pitch);
+                load_shifted(a, from, unit)
+            }
             Transfer::Fill => pattern(a, from, column, unit),
         };
         let to = address(a, to, to_pitch);
         a.store(kind, to, unit, value);
     });
     a.finish(TRANSFER_GROUP)
+}
+
+/// Joins a unit of 4 or 16 bytes from the aligned words that hold some of it.
+fn load_shifted(a: &mut Assembler, from: Id, unit: u32) -> Id {
+    let [one, three, thirty_one] = [1, 3, 31].map(|value| a.constant(value));
+    let wide = |a: &mut Assembler, value: u32| {
+        let narrow = a.constant(value);
+        a.value(Op::UConvert, a.u64, &[narrow])
+    };
+    let low_bits = wide(a, 3);
+    let mask = a.value(Op::Not, a.u64, &[low_bits]);
+    let [first, last] = [0, unit - 1].map(|byte| {
+        let offset = wide(a, byte);
+        let address = a.value(Op::IAdd, a.u64, &[from, offset]);
+        a.value(Op::BitwiseAnd, a.u64, &[address, mask])
+    });
+    let mut words = Vec::new();
+    for offset in (0..unit).step_by(4) {
+        let offset = wide(a, offset);
+        let address = a.value(Op::IAdd, a.u64, &[first, offset]);
+        words.push(a.load(a.u32, address, 4));
+    }
+    words.push(a.load(a.u32, last, 4));
+
+    let low = a.value(Op::UConvert, a.u32, &[from]);
+    let bytes = a.value(Op::BitwiseAnd, a.u32, &[low, three]);
+    let down = a.value(Op::ShiftLeftLogical, a.u32, &[bytes, three]);
+    let up = a.value(Op::ISub, a.u32, &[thirty_one, down]);
+    let join = |pair: &[Id]| {
+        let low = a.value(Op::ShiftRightLogical, a.u32, &[pair[0], down]);
+        // In two steps, because a shift by 32 is undefined.
+        let high = a.value(Op::ShiftLeftLogical, a.u32, &[pair[1], one]);
+        let high = a.value(Op::ShiftLeftLogical, a.u32, &[high, up]);
+        a.value(Op::BitwiseOr, a.u32, &[low, high])
+    };
+    let joined: Vec<_> = words.windows(2).map(join).collect();
+    if unit == 4 { joined[0] } else { a.value(Op::CompositeConstruct, a.u32x4, &joined) }
 }
 
 /// The unit at `column` of a row that repeats the low word of `parameter`.
