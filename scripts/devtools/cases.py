@@ -21,6 +21,8 @@ from .environment import caches_in
 from .programs import Program, directive
 
 SKIP_STATUS = 77
+# Only a debug build of hipvk checks this.
+LOCK_ORDER_NOTICE = "hipvk: lock order broken"
 
 
 class Verdict(enum.Enum):
@@ -138,6 +140,7 @@ class Runner:
 
             modules = sorted(dumps.rglob("*.spv")) if self.validate else []
             problems = [] if status in (0, SKIP_STATUS) else [(self.describe(status), "")]
+            problems += [("locks were taken out of order", "")] if LOCK_ORDER_NOTICE in output else []
             problems += self.validation_problems(modules, layer_log if layer else None)
         if problems:
             reason = "; ".join(dict.fromkeys(summary for summary, _ in problems))

@@ -3,12 +3,11 @@
 use std::cell::RefCell;
 use std::sync::LazyLock;
 
-use parking_lot::Mutex;
-
 use super::device::{self, Device};
 use super::handles::unique_id;
 use super::{Error, Result};
 use crate::abi::{hipErrorDeinitialized, hipErrorInvalidContext, hipErrorInvalidValue};
+use crate::util::lock::Mutex;
 
 struct Known {
     handle: u64,

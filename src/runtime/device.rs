@@ -4,10 +4,9 @@ use std::cell::Cell;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use parking_lot::RwLock;
-
 use super::{Context, Result, discovery, event, graph, memory, process, sharing, stream, texture};
 use crate::abi::*;
+use crate::util::lock::{RwLock, rank};
 use crate::vulkan::Adapter;
 
 /// The most scratch memory that a lane may have, as on AMD's devices.
@@ -30,7 +29,7 @@ pub struct Device {
     pub(super) adapter: Arc<Adapter>,
     pub(super) identity: discovery::Identity,
     /// Opened at first use, and again after the Vulkan device was lost.
-    context: RwLock<Option<Arc<Context>>>,
+    context: RwLock<Option<Arc<Context>>, rank::Context>,
     settings: Arc<Settings>,
 }
 

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use parking_lot::Mutex;
-
 use super::handles::Handles;
 use super::memory::pool;
 use super::schedule::{Command, Point, Timestamp};
@@ -11,6 +9,7 @@ use super::sharing::event::SharedEvent;
 use super::stream::Stream;
 use super::{Context, Result, device, process};
 use crate::abi::{hipErrorContextIsDestroyed, hipErrorInvalidHandle, hipErrorNotReady};
+use crate::util::lock::{Mutex, rank};
 use crate::vulkan::Ability;
 
 static EVENTS: Handles<Arc<Event>> = Handles::new();
@@ -19,7 +18,7 @@ pub struct Event {
     context: Arc<Context>,
     timed: bool,
     /// The latest record. Whoever waits for an earlier one has a copy of its point.
-    record: Mutex<Option<(Point, Option<Arc<Timestamp>>)>>,
+    record: Mutex<Option<(Point, Option<Arc<Timestamp>>)>, rank::Holder>,
     /// For an interprocess event: its latest record in any process, which counts in place of the one above.
     pub shared: Option<SharedEvent>,
 }

@@ -2,8 +2,9 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use parking_lot::RwLock;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::util::lock::RwLock;
 
 /// A number that no other call returns. It is far from the small integers that are HIP's special handles.
 pub fn unique_id() -> u64 {

@@ -2,6 +2,7 @@
 
 pub mod cache;
 pub mod findings;
+pub mod lock;
 pub mod log;
 pub mod names;
 #[cfg_attr(windows, path = "os_windows/os.rs")]

@@ -5,10 +5,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use ash::vk;
-use parking_lot::Mutex;
 use smallvec::SmallVec;
 
 use super::{Device, Recording, Result, Sparse};
+use crate::util::lock::Mutex;
 
 /// How many ended recordings are kept for reuse.
 const SPARE_RECORDINGS: usize = 32;

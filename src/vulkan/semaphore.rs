@@ -5,11 +5,11 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use ash::{khr, vk};
-use parking_lot::{Mutex, MutexGuard};
 
 use super::buffer::lacks;
 use super::external::hand_over;
 use super::{Ability, Adapter, Device, Error, Queue, Result};
+use crate::util::lock::{Mutex, MutexGuard, rank};
 use crate::util::os_descriptor::Descriptor;
 
 const FILE: vk::ExternalSemaphoreHandleTypeFlags = vk::ExternalSemaphoreHandleTypeFlags::OPAQUE_FD;
@@ -17,7 +17,7 @@ const FILE: vk::ExternalSemaphoreHandleTypeFlags = vk::ExternalSemaphoreHandleTy
 const PATIENCE: Duration = Duration::from_secs(1);
 
 /// Idle queues of the devices that were opened for binary semaphores.
-static SPARE_QUEUES: Mutex<Vec<Queue>> = Mutex::new(Vec::new());
+static SPARE_QUEUES: Mutex<Vec<Queue>, rank::Starter> = Mutex::new(Vec::new());
 
 struct Semaphore {
     device: Arc<Device>,
@@ -38,7 +38,7 @@ struct Relay {
     queue: Queue,
     /// Releases the signals that were submitted ahead of their time.
     gate: Arc<Timeline>,
-    orders: Mutex<Orders>,
+    orders: Mutex<Orders, rank::Starter>,
     fault: OnceLock<Error>,
 }
 

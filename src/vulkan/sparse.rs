@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use ash::vk;
-use parking_lot::Mutex;
 use vk::{BufferCreateFlags as Create, MemoryPropertyFlags as Memory};
 
 use super::buffer::{lacks, memory_type, usage};
 use super::external::{FILE, not_shareable};
 use super::{Ability, Buffer, Device, Error, LEAST_BUFFER_BYTES, MemoryFile, Result};
+use crate::util::lock::Mutex;
 use crate::util::os_descriptor::Descriptor;
 
 /// A buffer may have gaps, and may share memory with others.

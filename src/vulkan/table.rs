@@ -3,10 +3,10 @@
 //! It is made at first use, and only pipelines that declare descriptors bind it.
 
 use ash::vk;
-use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::{Ability, Device, Error, Result, Sampling};
+use crate::util::lock::Mutex;
 
 /// The type of each binding, by its number.
 pub(super) const BINDINGS: [vk::DescriptorType; 3] = [

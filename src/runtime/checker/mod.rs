@@ -12,7 +12,6 @@ use std::ops::Range;
 use std::sync::{Arc, Weak};
 
 pub use log::{Checked, Log};
-use parking_lot::Mutex;
 use ranges::Ranges;
 pub use table::Table;
 
@@ -20,13 +19,15 @@ use super::Result;
 use super::memory::Kind;
 use crate::translate::check::PAGE_BYTES;
 pub use crate::util::findings::is_on;
+use crate::util::lock::{Mutex, rank};
 use crate::vulkan::{Ability, Device};
 
 /// How many freed allocations a report can name, and how many each heap keeps out of reuse.
 pub const REMEMBERED: usize = 16384;
 const WIDEST_RED_ZONE: u64 = 1 << 20;
 
-static STATE: Mutex<State> = Mutex::new(State { valid: Ranges::new(), freed: VecDeque::new(), tables: Vec::new() });
+static STATE: Mutex<State, rank::Checker> =
+    Mutex::new(State { valid: Ranges::new(), freed: VecDeque::new(), tables: Vec::new() });
 
 struct State {
     valid: Ranges,

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use parking_lot::Mutex;
-
 use super::{AddressSpace, Checked, Owner, Region, STATE};
 use crate::code_object::SourceLine;
 use crate::runtime::memory::Kind;
 use crate::translate::check::{Site, Touch};
 use crate::translate::launch::SHARED_APERTURE;
+use crate::util::lock::{Mutex, rank};
 use crate::util::names::demangled;
 use crate::util::{findings, log};
 
@@ -35,7 +34,7 @@ struct Seen {
 }
 
 pub(super) fn report(shader: &Checked, fault: &Fault) {
-    static SEEN: Mutex<Seen> = Mutex::new(Seen { sites: BTreeSet::new(), places: BTreeSet::new() });
+    static SEEN: Mutex<Seen, rank::Services> = Mutex::new(Seen { sites: BTreeSet::new(), places: BTreeSet::new() });
     let mut seen = SEEN.lock();
     if seen.places.len() == MOST_REPORTS {
         return log::notice(&format!("after {MOST_REPORTS} reports, this process's memory faults are only counted"));

@@ -5,7 +5,6 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{Ordering, fence};
 
-use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::AddressSpace;
@@ -13,6 +12,7 @@ use super::ranges::Ranges;
 use crate::runtime::Result;
 use crate::runtime::memory::Span;
 use crate::translate::check::{LEAF_BYTES, PAGE_BYTES, ROOT_BIAS, ROOT_LAST, WIDEST_ACCESS};
+use crate::util::lock::Mutex;
 use crate::vulkan::{Buffer, Device, Placement};
 
 const LEAF_PAGES: u64 = LEAF_BYTES / 4;

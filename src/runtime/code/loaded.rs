@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use parking_lot::{Mutex, RwLock};
 use rustc_hash::FxHashMap;
 
 use super::module::ManagedVariable;
@@ -17,6 +16,7 @@ use crate::runtime::stream::Stream;
 use crate::runtime::{Context, Error, Result, checker};
 use crate::translate::launch::IMAGE_ALIGNMENT;
 use crate::translate::{self, Features, Variant};
+use crate::util::lock::{Mutex, RwLock, rank};
 use crate::util::log;
 use crate::vulkan::{self, Ability, Adapter, Placement};
 
@@ -29,9 +29,9 @@ type Translation = Result<Arc<LoadedKernel>>;
 #[derive(Default)]
 pub struct LoadedCode {
     /// By module. The lock is held while an image loads, because its variables must exist once.
-    images: Mutex<FxHashMap<u64, Arc<Allocation>>>,
+    images: Mutex<FxHashMap<u64, Arc<Allocation>>, rank::Images>,
     /// By function, each with its module.
-    kernels: RwLock<FxHashMap<u64, (u64, Translation)>>,
+    kernels: RwLock<FxHashMap<u64, (u64, Translation)>, rank::Holder>,
 }
 
 pub struct LoadedKernel {
@@ -39,7 +39,7 @@ pub struct LoadedKernel {
     pub image: Arc<Allocation>,
     translated: translate::Kernel,
     hidden: HiddenServices,
-    programs: RwLock<VariantTable<Variant, Result<Arc<Program>>>>,
+    programs: RwLock<VariantTable<Variant, Result<Arc<Program>>>, rank::Holder>,
 }
 
 impl LoadedCode {

@@ -4,7 +4,6 @@ use std::ffi::{CStr, CString};
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::image::Image;
@@ -14,6 +13,7 @@ use crate::code_object::{self, CodeObject, Kernel, KernelKind, Target};
 use crate::runtime::handles::{Handles, unique_id};
 use crate::runtime::memory::{self, Allocation};
 use crate::runtime::{Error, Result, device};
+use crate::util::lock::{Mutex, rank};
 
 static MODULES: Handles<Arc<Module>> = Handles::new();
 static FUNCTIONS: Handles<Arc<Function>> = Handles::new();
@@ -24,8 +24,8 @@ pub struct Module {
     registered: Option<u64>,
     object: OnceLock<Result<Arc<CodeObject>>>,
     /// The handles of the functions that the program has asked for, by name.
-    functions: Mutex<FxHashMap<Arc<str>, u64>>,
-    pub(super) managed: Mutex<Vec<ManagedVariable>>,
+    functions: Mutex<FxHashMap<Arc<str>, u64>, rank::Module>,
+    pub(super) managed: Mutex<Vec<ManagedVariable>, rank::Module>,
 }
 
 pub(super) struct ManagedVariable {

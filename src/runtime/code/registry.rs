@@ -5,7 +5,6 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use parking_lot::RwLock;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
@@ -14,6 +13,7 @@ use super::{Function, Module, loaded};
 use crate::abi::{hipErrorInvalidDeviceFunction, hipErrorInvalidHandle, hipErrorInvalidSymbol};
 use crate::runtime::memory::{self, Kind};
 use crate::runtime::{Context, Result, device};
+use crate::util::lock::{RwLock, rank};
 
 #[derive(Clone)]
 enum Symbol {
@@ -30,7 +30,7 @@ struct Registry {
     addresses: FxHashMap<u64, Vec<u64>>,
 }
 
-static REGISTRY: RwLock<Registry> = RwLock::new(Registry {
+static REGISTRY: RwLock<Registry, rank::Holder> = RwLock::new(Registry {
     symbols: FxHashMap::with_hasher(FxBuildHasher),
     addresses: FxHashMap::with_hasher(FxBuildHasher),
 });

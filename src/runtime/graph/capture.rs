@@ -7,7 +7,6 @@ use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Graph, Operation};
@@ -17,9 +16,10 @@ use crate::runtime::handles::unique_id;
 use crate::runtime::schedule::Role;
 use crate::runtime::stream::Stream;
 use crate::runtime::{Context, Result};
+use crate::util::lock::{Mutex, rank};
 use crate::util::log;
 
-static CAPTURES: Mutex<Vec<Capture>> = Mutex::new(Vec::new());
+static CAPTURES: Mutex<Vec<Capture>, rank::Captures> = Mutex::new(Vec::new());
 /// The length of `CAPTURES`, so that a program that captures nothing takes no lock.
 static COUNT: AtomicUsize = AtomicUsize::new(0);
 

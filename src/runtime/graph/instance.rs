@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::plan::{Launcher, Plan};
@@ -13,12 +12,13 @@ use crate::runtime::handles::Handles;
 use crate::runtime::schedule::Work;
 use crate::runtime::stream::Stream;
 use crate::runtime::{Error, Result};
+use crate::util::lock::{Mutex, rank};
 
 static INSTANCES: Handles<Arc<Instance>> = Handles::new();
 
 pub struct Instance {
     pub flags: u64,
-    state: Mutex<State>,
+    state: Mutex<State, rank::Instance>,
     /// Tells the graph that its memory nodes are taken.
     _claim: Arc<()>,
 }
@@ -95,12 +95,17 @@ impl Snapshot {
     fn new(graph: &Graph) -> Result<Self> {
         let body = graph.body.lock();
         let mut snapshot = Self { objects: body.objects.objects().collect(), ..Self::default() };
+        let mut nodes = Vec::with_capacity(body.nodes.len());
         for id in body.order()? {
             let node = &body.nodes[&id];
             let after = node.dependencies.iter().map(|dependency| snapshot.indices[dependency]).collect();
-            snapshot.indices.insert(id, snapshot.steps.len());
-            snapshot.steps.push(Step::new(id, node.operation.clone(), after)?);
+            snapshot.indices.insert(id, nodes.len());
+            nodes.push((id, node.operation.clone(), after));
         }
+        // Lowering loads modules, and so asks about captures, which lock their graphs.
+        drop(body);
+        snapshot.steps =
+            nodes.into_iter().map(|(id, operation, after)| Step::new(id, operation, after)).collect::<Result<_>>()?;
         Ok(snapshot)
     }
 

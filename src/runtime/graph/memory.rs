@@ -4,7 +4,6 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Weak};
 
-use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::structure::Body;
@@ -13,6 +12,7 @@ use crate::abi::*;
 use crate::runtime::memory::pool::Usage;
 use crate::runtime::memory::{self, Allocation, Kind};
 use crate::runtime::{Context, Result, device};
+use crate::util::lock::Mutex;
 
 struct Ledger {
     /// By address.

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Weak};
 
-use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::kernel::ArgumentView;
@@ -12,6 +11,7 @@ use super::{Attributes, Operation};
 use crate::abi::*;
 use crate::runtime::handles::Handles;
 use crate::runtime::{Error, Result};
+use crate::util::lock::{Mutex, rank};
 
 static GRAPHS: Handles<Weak<Graph>> = Handles::new();
 /// The graph of each node.
@@ -21,7 +21,7 @@ static OWNED: Mutex<BTreeMap<u64, Arc<Graph>>> = Mutex::new(BTreeMap::new());
 
 pub struct Graph {
     pub handle: u64,
-    pub(super) body: Mutex<Body>,
+    pub(super) body: Mutex<Body, rank::Graph>,
 }
 
 #[derive(Default)]

@@ -6,10 +6,9 @@ use std::collections::BTreeMap;
 use std::ffi::c_void;
 use std::sync::{Arc, Weak};
 
-use parking_lot::Mutex;
-
 use super::Graph;
 use crate::runtime::handles::Handles;
+use crate::util::lock::Mutex;
 
 static OBJECTS: Handles<Weak<UserObject>> = Handles::new();
 static PROGRAM: Mutex<References> = Mutex::new(References(BTreeMap::new()));

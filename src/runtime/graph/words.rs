@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use parking_lot::Mutex;
-
 use super::{Operation, capture};
 use crate::runtime::memory::WordOperation;
 use crate::runtime::schedule::{Command, Work};
 use crate::runtime::stream::Stream;
 use crate::runtime::{Context, Result};
+use crate::util::lock::Mutex;
 
 #[derive(Clone)]
 pub struct Words {

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use parking_lot::Mutex;
-
 use super::{Allocation, find};
 use crate::abi::{hipErrorInvalidValue, hipInvalidDeviceId};
 use crate::runtime::Result;
+use crate::util::lock::Mutex;
 
 const PAGE_BYTES: u64 = 4096;
 

@@ -4,19 +4,18 @@ use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, LazyLock};
 
-use parking_lot::{Mutex, RwLock};
-
 use super::advice::Advice;
 use super::{Place, Span, mapping, peer, pool};
 use crate::abi::*;
 use crate::runtime::checker::{self, Owner, Permit};
 use crate::runtime::handles::unique_id;
 use crate::runtime::{Context, Error, Result, device, process};
+use crate::util::lock::{Mutex, RwLock, rank};
 use crate::util::{log, os};
 use crate::vulkan::{self, Placement};
 
 /// By first address. Host memory stands here under its host address, and under its address on each device.
-static ALLOCATIONS: RwLock<BTreeMap<u64, Arc<Allocation>>> = RwLock::new(BTreeMap::new());
+static ALLOCATIONS: RwLock<BTreeMap<u64, Arc<Allocation>>, rank::Allocations> = RwLock::new(BTreeMap::new());
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -52,7 +51,7 @@ pub struct Allocation {
     /// The first byte in a buffer of each other device that has asked for one, if that could be made.
     imports: Mutex<Vec<(Arc<Context>, Option<Place>)>>,
     /// What makes it valid for the memory checker, on its own device and on those others.
-    permits: Mutex<Vec<Permit>>,
+    permits: Mutex<Vec<Permit>, rank::Holder>,
 }
 
 impl Kind {

@@ -4,13 +4,12 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Range;
 use std::sync::Arc;
 
-use parking_lot::Mutex;
-
 use super::free_list::FreeList;
 use super::{Span, large};
 use crate::abi::hipErrorOutOfMemory;
 use crate::runtime::Result;
 use crate::runtime::checker::{self, Owner};
+use crate::util::lock::{Mutex, MutexGuard, rank};
 use crate::vulkan::{self, AdapterKind, Buffer, Device, Placement, Sparse, SparseMemory};
 
 const MIB: u64 = 1 << 20;
@@ -37,7 +36,7 @@ pub struct Heap {
     most_idle: u64,
     /// Whether spans have red zones, and wait before they are reused. It is for the memory checker.
     is_checked: bool,
-    state: Mutex<State>,
+    state: Mutex<State, rank::Heap>,
 }
 
 #[derive(Default)]
@@ -174,8 +173,7 @@ impl Heap {
             if self.placement == Placement::Device && state.held_bytes + wanted > limits.memory_bytes {
                 return Err(vulkan::Error::OutOfMemory);
             }
-            let buffer =
-                parking_lot::MutexGuard::unlocked(&mut state, || Buffer::new(&self.device, self.placement, wanted))?;
+            let buffer = MutexGuard::unlocked(&mut state, || Buffer::new(&self.device, self.placement, wanted))?;
             let end = buffer.address() + buffer.size();
             let range = buffer.address().next_multiple_of(self.granule)..end - end % self.granule;
             if range.end - range.start < padded {

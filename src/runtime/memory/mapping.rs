@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use parking_lot::RwLock;
-
 use super::physical::{self, Physical};
 use super::reservation::Reservation;
 use super::{Allocation, Kind, adopt, forget, peer};
 use crate::abi::*;
 use crate::runtime::{Context, Result, process};
+use crate::util::lock::{RwLock, rank};
 
 /// Both tables are by first address.
 struct Space {
@@ -17,7 +16,8 @@ struct Space {
     mappings: BTreeMap<u64, Mapping>,
 }
 
-static SPACE: RwLock<Space> = RwLock::new(Space { reservations: BTreeMap::new(), mappings: BTreeMap::new() });
+static SPACE: RwLock<Space, rank::AddressSpace> =
+    RwLock::new(Space { reservations: BTreeMap::new(), mappings: BTreeMap::new() });
 
 struct Mapping {
     allocation: Arc<Allocation>,

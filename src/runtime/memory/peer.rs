@@ -4,13 +4,12 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use parking_lot::Mutex;
-
 use super::find;
 use crate::abi::*;
 use crate::code_object::{Kernel, ValueKind};
 use crate::runtime::device::{self, Device};
 use crate::runtime::{Context, Error, Result};
+use crate::util::lock::Mutex;
 use crate::vulkan::{Ability, Adapter, Placement};
 
 /// Each device that has enabled access, with the one whose memory it may use.

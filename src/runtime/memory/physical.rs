@@ -3,17 +3,16 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use parking_lot::Mutex;
-
 use super::heap::Charge;
 use crate::abi::*;
 use crate::runtime::handles::unique_id;
 use crate::runtime::{Context, Result, process};
+use crate::util::lock::{Mutex, rank};
 use crate::util::os::{self, SharedPages};
 use crate::vulkan::{Ability, Placement, SparseMemory};
 
 /// By handle, each with the number of references that the program has. Mappings keep their memory themselves.
-static HELD: Mutex<BTreeMap<u64, (Arc<Physical>, u64)>> = Mutex::new(BTreeMap::new());
+static HELD: Mutex<BTreeMap<u64, (Arc<Physical>, u64)>, rank::Holder> = Mutex::new(BTreeMap::new());
 
 pub struct Physical {
     pub handle: u64,

@@ -4,8 +4,6 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use parking_lot::Mutex;
-
 use super::allocation::withdraw;
 use super::{Allocation, Kind, Span, adopt, find};
 use crate::abi::*;
@@ -14,6 +12,7 @@ use crate::runtime::schedule::{Command, Point};
 use crate::runtime::sharing::memory::is_lent;
 use crate::runtime::stream::Stream;
 use crate::runtime::{Context, Result, checker, device};
+use crate::util::lock::{Mutex, MutexGuard, rank};
 use crate::vulkan::Placement;
 
 struct Registry {
@@ -24,7 +23,6 @@ struct Registry {
     allocations: BTreeMap<u64, (Arc<Pool>, u64)>,
 }
 
-/// Never locked together with a pool.
 static REGISTRY: Mutex<Registry> =
     Mutex::new(Registry { pools: BTreeMap::new(), devices: BTreeMap::new(), allocations: BTreeMap::new() });
 /// Whether a block was ever freed to a pool, so that other programs pay nothing when they synchronize.
@@ -35,7 +33,7 @@ pub struct Pool {
     pub device: i32,
     /// The most bytes that the pool may reserve.
     limit: u64,
-    state: Mutex<State>,
+    state: Mutex<State, rank::Pool>,
 }
 
 struct State {
@@ -136,7 +134,7 @@ impl Registry {
 }
 
 /// A destroyed pool stays here, under no handle of the program's, while blocks that it gave are in use.
-static RETIRED: Mutex<Vec<Arc<Pool>>> = Mutex::new(Vec::new());
+static RETIRED: Mutex<Vec<Arc<Pool>>, rank::RetiredPools> = Mutex::new(Vec::new());
 
 fn for_each(mut action: impl FnMut(&Pool, &mut State)) {
     if IN_USE.load(Ordering::Relaxed) {
@@ -302,7 +300,7 @@ impl Pool {
             return Err(hipErrorOutOfMemory.into());
         }
         let span = allocate().or_else(|_| {
-            parking_lot::MutexGuard::unlocked(&mut state, release_idle);
+            MutexGuard::unlocked(&mut state, release_idle);
             allocate()
         })?;
         state.settings.usage.reserved.add(size);

@@ -3,13 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::span::WINDOW_STEP;
 use super::{Place, Shape};
 use crate::runtime::schedule::{Command, Dispatch, Input, KernelParts, Program};
 use crate::runtime::{Context, Result};
+use crate::util::lock::{Mutex, rank};
 use crate::vulkan::shaders::{self, TRANSFER_GROUP, Transfer};
 use crate::vulkan::{Ability, Placement};
 
@@ -31,7 +31,7 @@ enum Source<'a> {
 
 /// A context's built-in shaders, by what they do and by their unit. Each is built when first needed.
 #[derive(Default)]
-pub struct TransferPrograms(Mutex<FxHashMap<(Transfer, u64), Arc<Program>>>);
+pub struct TransferPrograms(Mutex<FxHashMap<(Transfer, u64), Arc<Program>>, rank::Holder>);
 
 impl Area {
     pub fn offset(&self, x: u64, y: u64) -> Self {

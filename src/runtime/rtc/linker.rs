@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
-use parking_lot::Mutex;
-
 use crate::abi::*;
 use crate::compiler::{self, Packaging};
 use crate::runtime::code::target;
 use crate::runtime::handles::Handles;
+use crate::util::lock::{Mutex, rank};
 use crate::util::log;
 
-static LINKERS: Handles<Arc<Mutex<Linker>>> = Handles::new();
+static LINKERS: Handles<Arc<Mutex<Linker, rank::Compilation>>> = Handles::new();
 
 /// The program's memory, for a C string.
 pub struct LogBuffer {
@@ -53,7 +52,7 @@ impl Linker {
         LINKERS.insert(Arc::new(Mutex::new(Self { options, modules: Vec::new(), results: Vec::new() })))
     }
 
-    pub fn find(handle: u64) -> Option<Arc<Mutex<Self>>> {
+    pub fn find(handle: u64) -> Option<Arc<Mutex<Self, rank::Compilation>>> {
         LINKERS.get(handle)
     }
 

@@ -3,16 +3,15 @@
 use std::ffi::{CStr, CString};
 use std::sync::Arc;
 
-use parking_lot::Mutex;
-
 use crate::abi::*;
 use crate::compiler::{self, Compiled, Source};
 use crate::runtime::code::target;
 use crate::runtime::handles::Handles;
+use crate::util::lock::{Mutex, rank};
 
 type Result<T> = std::result::Result<T, hiprtcResult>;
 
-static PROGRAMS: Handles<Arc<Mutex<Program>>> = Handles::new();
+static PROGRAMS: Handles<Arc<Mutex<Program, rank::Compilation>>> = Handles::new();
 
 pub struct Program {
     source: Source,
@@ -25,7 +24,7 @@ impl Program {
         PROGRAMS.insert(Arc::new(Mutex::new(Self { source, compiled: None, log: CString::default() })))
     }
 
-    pub fn find(handle: u64) -> Option<Arc<Mutex<Self>>> {
+    pub fn find(handle: u64) -> Option<Arc<Mutex<Self, rank::Compilation>>> {
         PROGRAMS.get(handle)
     }
 

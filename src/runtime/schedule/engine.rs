@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use parking_lot::{Condvar, Mutex};
 use rustc_hash::FxHashMap;
 
 use super::batch::Batch;
@@ -15,6 +14,7 @@ use crate::runtime::device::Settings;
 use crate::runtime::memory::Heaps;
 use crate::runtime::services::Services;
 use crate::runtime::{Error, Result};
+use crate::util::lock::{Condvar, Mutex, rank};
 use crate::util::log;
 use crate::vulkan::{self, AdapterKind, Queue};
 
@@ -33,8 +33,8 @@ pub struct Engine {
     pub(in crate::runtime) services: Services,
     /// The queue and the number of the last submission with a cooperative launch. Two at once could each hold
     /// multiprocessors that the other waits for.
-    last_cooperative: Mutex<Option<(usize, u64)>>,
-    queues: Vec<(Queue, Mutex<Watch>, Condvar)>,
+    last_cooperative: Mutex<Option<(usize, u64)>, rank::Cooperative>,
+    queues: Vec<(Queue, Mutex<Watch, rank::Watch>, Condvar)>,
     turns: Turns,
     /// The sequences that have unfinished commands, by their id.
     pub(super) busy: Mutex<FxHashMap<u64, Arc<Sequence>>>,

@@ -5,8 +5,7 @@
 //! waits for a host function, a condition, a pipeline, or work that is itself held, stays in its sequence.
 //!
 //! Whoever learns of progress moves a sequence on: the thread that enqueues, a thread that waits, or the worker that
-//! watches a busy queue. Locks are taken in this order: a sequence's state; then a queue's watch list, the engine's
-//! busy set or any sequence's progress; then a heap.
+//! watches a busy queue.
 
 mod batch;
 mod command;

@@ -2,8 +2,6 @@
 
 use std::sync::{Arc, OnceLock};
 
-use parking_lot::Mutex;
-
 use super::Engine;
 use crate::abi::{hipErrorLaunchFailure, hipErrorOutOfMemory};
 use crate::runtime::memory::Span;
@@ -11,6 +9,7 @@ use crate::runtime::services::Needs;
 use crate::runtime::{Error, Result};
 use crate::translate::launch::{TRAP_HOST_SILENT, TRAP_NOT_COOPERATIVE, TRAP_STACK_OVERFLOW};
 use crate::translate::texture::MISMATCH_TRAP;
+use crate::util::lock::Mutex;
 use crate::vulkan::{self, Ability, Pipeline};
 
 /// The trap that `abort` and a failed `assert` end in.

@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 
-use parking_lot::{Condvar, Mutex};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -13,6 +12,7 @@ use super::{Command, Engine, worker};
 use crate::abi::hipDeviceScheduleAuto;
 use crate::runtime::Result;
 use crate::runtime::handles::unique_id;
+use crate::util::lock::{Condvar, Mutex, rank};
 
 /// Commands are submitted at once while fewer batches than this are in flight: one runs, and the next is ready.
 const EAGER_BATCHES: usize = 2;
@@ -44,7 +44,7 @@ pub struct Sequence {
     done: AtomicU64,
     /// How many of these commands the null sequence waits for. Guarded by that sequence's state.
     awaited_by_null: AtomicU64,
-    state: Mutex<State>,
+    state: Mutex<State, rank::Sequence>,
     progress: Mutex<Progress>,
     progressed: Condvar,
 }
@@ -134,6 +134,7 @@ impl Point {
             self.flush();
             let mut progress = sequence.progress.lock();
             if self.is_reached() {
+                drop(progress);
                 return sequence.engine.check();
             }
             match progress.covering(self.count).or(progress.submitted.front().map(|&(_, number)| number)) {

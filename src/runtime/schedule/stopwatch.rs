@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use parking_lot::Mutex;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Command, Dispatch, Engine, Role, Sequence};
 use crate::runtime::device;
 use crate::runtime::memory::Span;
+use crate::util::lock::Mutex;
 use crate::util::log;
 use crate::util::timeline::{self, Event, Work};
 use crate::vulkan::{Ability, Placement, Recording};

@@ -4,8 +4,7 @@ use std::collections::VecDeque;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use parking_lot::{Condvar, Mutex, MutexGuard};
-
+use crate::util::lock::{Condvar, Mutex, MutexGuard};
 use crate::util::log;
 
 const IDLE_LIFE: Duration = Duration::from_secs(5);

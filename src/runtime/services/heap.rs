@@ -5,12 +5,12 @@
 
 use std::ops::Range;
 
-use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use crate::runtime::Result;
 use crate::runtime::checker::Owner;
 use crate::runtime::memory::{FreeList, Heaps, Span};
+use crate::util::lock::{Mutex, rank};
 use crate::vulkan::Placement;
 
 /// The size and the alignment of a slab.
@@ -26,7 +26,7 @@ const FIRST_SLABS: u64 = 16;
 const LEAST_GROWTH: u64 = 32 << 20;
 
 #[derive(Default)]
-pub struct DeviceHeap(Mutex<State>);
+pub struct DeviceHeap(Mutex<State, rank::DeviceHeap>);
 
 #[derive(Default)]
 struct State {

@@ -9,8 +9,6 @@ use std::sync::Arc;
 use std::sync::atomic::{Ordering, fence};
 use std::time::{Duration, Instant};
 
-use parking_lot::Mutex;
-
 use super::heap::DeviceHeap;
 use super::messages::Messages;
 use super::output;
@@ -19,6 +17,7 @@ use crate::runtime::memory::{Heaps, Span};
 use crate::runtime::properties::Processors;
 use crate::runtime::schedule::{Engine, worker};
 use crate::translate::launch::HEARTBEAT_OFFSET;
+use crate::util::lock::{Mutex, rank};
 use crate::util::log;
 use crate::vulkan::Placement;
 
@@ -54,8 +53,8 @@ pub struct Hostcall {
     packets: u64,
     heaps: Heaps,
     heap: Arc<DeviceHeap>,
-    users: Mutex<Users>,
-    server: Mutex<Server>,
+    users: Mutex<Users, rank::Starter>,
+    server: Mutex<Server, rank::Services>,
 }
 
 #[derive(Default)]

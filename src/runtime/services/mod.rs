@@ -13,7 +13,6 @@ mod output;
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Weak};
 
-use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::Result;
@@ -23,6 +22,7 @@ use super::memory::Span;
 use super::schedule::{Dispatch, Engine, Input};
 use crate::code_object::{CodeObject, Kernel, ValueKind};
 use crate::translate::{Shader, argument_word, launch};
+use crate::util::lock::{Mutex, rank};
 use crate::vulkan::Placement;
 use buffered::{Formats, PrintfBuffer};
 use heap::DeviceHeap;
@@ -106,11 +106,11 @@ pub fn is_served(dispatch: &Dispatch) -> bool {
 /// The services of one device.
 #[derive(Default)]
 pub struct Services {
-    hostcall: Mutex<Option<Arc<Hostcall>>>,
+    hostcall: Mutex<Option<Arc<Hostcall>>, rank::Services>,
     heap: Arc<DeviceHeap>,
     /// With its size, by queue, whose dispatches run one after another.
-    pieces: Mutex<FxHashMap<usize, (Weak<Span>, u64)>>,
-    valid_memory: Mutex<Option<Arc<Table>>>,
+    pieces: Mutex<FxHashMap<usize, (Weak<Span>, u64)>, rank::Services>,
+    valid_memory: Mutex<Option<Arc<Table>>, rank::Services>,
 }
 
 impl Services {

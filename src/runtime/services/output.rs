@@ -2,9 +2,8 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use parking_lot::Mutex;
-
 use crate::runtime::schedule::worker;
+use crate::util::lock::{Mutex, rank};
 use crate::util::os_stdio::{self, StandardStream};
 
 /// Beyond this many bytes, kernels wait for the reader after all.
@@ -13,7 +12,7 @@ const MOST_PENDING: usize = 256 << 20;
 /// Runs of text, in the order of their printing.
 static PENDING: Mutex<Vec<(StandardStream, Vec<u8>)>> = Mutex::new(Vec::new());
 /// Held from taking text to having written it.
-static WRITING: Mutex<()> = Mutex::new(());
+static WRITING: Mutex<(), rank::Services> = Mutex::new(());
 static FLUSH_IS_DUE: AtomicBool = AtomicBool::new(false);
 
 pub fn add(stream: StandardStream, text: Vec<u8>) {

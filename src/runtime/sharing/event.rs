@@ -10,8 +10,6 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
-use parking_lot::Mutex;
-
 use super::handle::{Contents, Handle, Subject};
 use super::server::{self, Loan, Offer};
 use super::{NAP, link, system_error, when_reached};
@@ -19,6 +17,7 @@ use crate::abi::*;
 use crate::runtime::handles::unique_id;
 use crate::runtime::schedule::Command;
 use crate::runtime::{Error, Result};
+use crate::util::lock::{Mutex, rank};
 use crate::util::os::{Mapping, SharedPages};
 use crate::util::os_shared;
 
@@ -28,7 +27,7 @@ const SLOTS: usize = 1 << 16;
 const FAILED: u64 = 1 << 63;
 
 /// The board that new events go on, and how many it has had. A place is never used twice.
-static NEWEST: Mutex<Option<(Arc<Board>, usize)>> = Mutex::new(None);
+static NEWEST: Mutex<Option<(Arc<Board>, usize)>, rank::Sharing> = Mutex::new(None);
 /// The boards of other processes, by server and token.
 static OPENED: Mutex<BTreeMap<(u64, u64), Weak<Board>>> = Mutex::new(BTreeMap::new());
 

@@ -4,11 +4,10 @@ use std::io::{self, ErrorKind};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use parking_lot::Mutex;
-
 use super::server::{BORROW, FAILED, GONE, RETURN};
 use crate::abi::hipError_t;
 use crate::runtime::{Error, Result};
+use crate::util::lock::Mutex;
 use crate::util::os_descriptor::Descriptor;
 use crate::util::os_socket::{Connection, Words};
 

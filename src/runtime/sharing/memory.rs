@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Weak};
 
-use parking_lot::Mutex;
-
 use super::description::{self, Description, Form};
 use super::handle::{Contents, Handle, Subject};
 use super::link::{self, Lease};
@@ -13,16 +11,17 @@ use super::window::Window;
 use crate::abi::*;
 use crate::runtime::memory::{self, Allocation, Kind, Span, large};
 use crate::runtime::{Context, Error, Result, process};
+use crate::util::lock::{Mutex, rank};
 use crate::vulkan::{MemoryFile, Placement};
 
 /// By the device that opened them, the server, and a number that is the server's own.
-type Imports<T> = Mutex<BTreeMap<(i32, u64, u64), T>>;
+type Imports<T, R> = Mutex<BTreeMap<(i32, u64, u64), T>, R>;
 
 /// Each allocation by its token, with how often it is open.
-static OPENED: Imports<(Weak<Allocation>, u64)> = Mutex::new(BTreeMap::new());
-/// By the chunk's address in its own process. Locked after `OPENED`.
-static WINDOWS: Imports<Weak<Window>> = Mutex::new(BTreeMap::new());
-/// How many loans there are of the span at each address. No other lock is taken under it.
+static OPENED: Imports<(Weak<Allocation>, u64), rank::Sharing> = Mutex::new(BTreeMap::new());
+/// By the chunk's address in its own process.
+static WINDOWS: Imports<Weak<Window>, rank::Connecting> = Mutex::new(BTreeMap::new());
+/// How many loans there are of the span at each address.
 static LENT: Mutex<BTreeMap<u64, usize>> = Mutex::new(BTreeMap::new());
 
 /// Keeps a span from reuse while another process has it open, even if the program frees it.

@@ -3,17 +3,16 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use parking_lot::Mutex;
-
 use super::handle::{Contents, Handle, Subject};
 use super::{memory, server, system_error};
 use crate::abi::*;
 use crate::runtime::memory::pool::{self, Pool};
 use crate::runtime::{Error, Result, device};
+use crate::util::lock::{Mutex, rank};
 use crate::util::os_socket;
 
 /// The server and the pool that each shared pool stands for, by its handle here. The server is zero for our own.
-static SHARED: Mutex<BTreeMap<u64, (u64, u64)>> = Mutex::new(BTreeMap::new());
+static SHARED: Mutex<BTreeMap<u64, (u64, u64)>, rank::Sharing> = Mutex::new(BTreeMap::new());
 
 fn register(pool: &Pool, origin: (u64, u64)) {
     let mut shared = SHARED.lock();

@@ -5,13 +5,13 @@ use std::io::ErrorKind;
 use std::sync::{Arc, OnceLock, Weak};
 use std::time::SystemTime;
 
-use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::{NAP, system_error};
 use crate::abi::hipErrorInvalidContext;
 use crate::runtime::Result;
 use crate::runtime::schedule::worker;
+use crate::util::lock::{Mutex, rank};
 use crate::util::os_descriptor::Descriptor;
 use crate::util::os_socket::{Connection, Listener, Words};
 
@@ -45,7 +45,7 @@ pub struct Server {
 
 /// This process's server, which starts at the first call.
 pub fn get() -> Result<&'static Server> {
-    static STARTING: Mutex<()> = Mutex::new(());
+    static STARTING: Mutex<(), rank::Connecting> = Mutex::new(());
     if let Some(server) = SERVER.get() {
         return Ok(server);
     }

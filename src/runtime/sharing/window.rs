@@ -6,12 +6,11 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use parking_lot::Mutex;
-
 use super::link::Lease;
 use crate::abi::hipErrorOutOfMemory;
 use crate::runtime::memory::Span;
 use crate::runtime::{Context, Result};
+use crate::util::lock::Mutex;
 use crate::util::{os, os_shared};
 use crate::vulkan::{Buffer, MemoryFile};
 

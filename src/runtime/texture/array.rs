@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use parking_lot::RwLock;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::limits::Limits;
@@ -14,6 +13,7 @@ use crate::runtime::sharing::external::ExternalMemory;
 use crate::runtime::sharing::rejected;
 use crate::runtime::stream::Stream;
 use crate::runtime::{Context, Error, Result, device, process};
+use crate::util::lock::RwLock;
 use crate::vulkan::{Image, MemoryFile, Number};
 
 static ARRAYS: RwLock<FxHashMap<u64, Arc<Array>>> = RwLock::new(FxHashMap::with_hasher(FxBuildHasher));

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use parking_lot::RwLock;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::array::Array;
@@ -14,9 +13,10 @@ use crate::runtime::memory::{self, Span};
 use crate::runtime::properties::PITCH_ALIGNMENT;
 use crate::runtime::{Context, Error, Result, process};
 use crate::translate::texture::{Kind, WORDS};
+use crate::util::lock::{RwLock, rank};
 use crate::vulkan::{AddressMode, Number, Placement, Sampling, Subset, View};
 
-static OBJECTS: RwLock<FxHashMap<u64, Arc<Object>>> = RwLock::new(FxHashMap::with_hasher(FxBuildHasher));
+static OBJECTS: RwLock<FxHashMap<u64, Arc<Object>>, rank::Holder> = RwLock::new(FxHashMap::with_hasher(FxBuildHasher));
 
 /// Above the level of any image.
 const NO_CLAMP: f32 = 64.;

@@ -3,7 +3,6 @@
 use std::mem::offset_of;
 use std::sync::Arc;
 
-use parking_lot::Mutex;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::object::{Object, Resource};
@@ -13,6 +12,7 @@ use crate::runtime::code::{self, Module, registry};
 use crate::runtime::memory::{self, Completion, Rows, Shape};
 use crate::runtime::stream::Stream;
 use crate::runtime::{Context, Result, device};
+use crate::util::lock::Mutex;
 
 /// By the reference's address and the device's ordinal.
 static BOUND: Mutex<FxHashMap<(u64, i32), Binding>> = Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
