@@ -8,7 +8,9 @@ import numpy as np
 import triton
 import triton.language as tl
 
+import references
 from harness import case, main
+from triton_kernels import add_kernel, attention_kernel, matmul_kernel, norm_kernel, softmax_kernel
 from triton_numpy import Array, activate
 
 RANDOM = np.random.default_rng(1)
@@ -22,18 +24,6 @@ def unwritten(*shape: int) -> Array:
     return Array(np.full(shape, np.nan, np.float32))
 
 
-def host_softmax(x: Any) -> Any:
-    powers = np.exp(x - x.max(axis=-1, keepdims=True))
-    return powers / powers.sum(axis=-1, keepdims=True)
-
-
-@triton.jit
-def add_kernel(x: tl.tensor, y: tl.tensor, out: tl.tensor, count: tl.tensor, BLOCK: tl.constexpr) -> None:
-    at = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
-    inside = at < count
-    tl.store(out + at, tl.load(x + at, inside) + tl.load(y + at, inside), inside)
-
-
 @case
 def vector_add() -> None:
     x, y, out = normal(1000), normal(1000), unwritten(1024)
@@ -41,75 +31,24 @@ def vector_add() -> None:
     np.testing.assert_array_equal(out.numpy(), np.append(x + y, [np.nan] * 24))
 
 
-@triton.jit
-def softmax_kernel(x: tl.tensor, out: tl.tensor, width: tl.tensor, BLOCK: tl.constexpr) -> None:
-    inside = tl.arange(0, BLOCK) < width
-    at = tl.program_id(0) * width + tl.arange(0, BLOCK)
-    row = tl.load(x + at, inside, other=-float("inf"))
-    powers = tl.exp(row - tl.max(row))
-    tl.store(out + at, powers / tl.sum(powers), inside)
-
-
 @case
 def fused_softmax() -> None:
     x, out = normal(5, 200), unwritten(5, 200)
     softmax_kernel[(5,)](Array(x), out, 200, BLOCK=256)
-    np.testing.assert_allclose(out.numpy(), host_softmax(x), rtol=1e-5)
-
-
-@triton.jit
-def norm_kernel(
-    x: tl.tensor,
-    gain: tl.tensor,
-    bias: tl.tensor,
-    out: tl.tensor,
-    width: tl.tensor,
-    epsilon: tl.tensor,
-    BLOCK: tl.constexpr,
-) -> None:
-    column = tl.arange(0, BLOCK)
-    inside, at = column < width, tl.program_id(0) * width + column
-    row = tl.load(x + at, inside, other=0).to(tl.float32)
-    centred = tl.where(inside, row - tl.sum(row) / width, 0)
-    scaled = centred * tl.rsqrt(tl.sum(centred * centred) / width + epsilon)
-    tl.store(out + at, scaled * tl.load(gain + column, inside) + tl.load(bias + column, inside), inside)
+    np.testing.assert_allclose(out.numpy(), references.softmax(x), rtol=1e-5)
 
 
 @case
 def layer_norm() -> None:
     x, gain, bias, out = normal(4, 300, dtype=np.float16), normal(300), normal(300), unwritten(4, 300)
     norm_kernel[(4,)](Array(x), Array(gain), Array(bias), out, 300, 1e-5, BLOCK=512)
-    x = x.astype(np.float64)
-    wanted = (x - x.mean(axis=1, keepdims=True)) / np.sqrt(x.var(axis=1, keepdims=True) + 1e-5) * gain + bias
-    np.testing.assert_allclose(out.numpy(), wanted, atol=1e-5)
-
-
-@triton.jit
-def matmul_kernel(
-    a: tl.tensor,
-    b: tl.tensor,
-    out: tl.tensor,
-    m: tl.tensor,
-    n: tl.tensor,
-    k: tl.tensor,
-    BLOCK: tl.constexpr,
-    STEP: tl.constexpr,
-) -> None:
-    row = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)[:, None]
-    column = tl.program_id(1) * BLOCK + tl.arange(0, BLOCK)[None, :]
-    total = tl.zeros((BLOCK, BLOCK), tl.float32)
-    for start in range(0, k, STEP):
-        inner = start + tl.arange(0, STEP)
-        left = tl.load(a + row * k + inner[None, :], (row < m) & (inner[None, :] < k), other=0)
-        right = tl.load(b + inner[:, None] * n + column, (inner[:, None] < k) & (column < n), other=0)
-        total = tl.dot(left, right, total)
-    tl.store(out + row * n + column, total, (row < m) & (column < n))
+    np.testing.assert_allclose(out.numpy(), references.layer_norm(x, gain, bias, 1e-5), atol=1e-5)
 
 
 def check_matmul(dtype: Any) -> None:
     a, b, out = normal(40, 50, dtype=dtype), normal(50, 48, dtype=dtype), unwritten(40, 48)
     matmul_kernel[(2, 2)](Array(a), Array(b), out, 40, 48, 50, BLOCK=32, STEP=16)
-    np.testing.assert_allclose(out.numpy(), a.astype(np.float64) @ b.astype(np.float64), atol=2e-5)
+    np.testing.assert_allclose(out.numpy(), references.matmul(a, b), atol=2e-5)
 
 
 @case
@@ -122,33 +61,11 @@ def matmul_f16() -> None:
     check_matmul(np.float16)
 
 
-@triton.jit
-def attention_kernel(
-    q: tl.tensor, k: tl.tensor, v: tl.tensor, out: tl.tensor, length: tl.tensor, D: tl.constexpr, BLOCK: tl.constexpr
-) -> None:
-    """Causal attention for a block of queries, with a running softmax over the blocks of keys."""
-    head = tl.program_id(1) * length * D + tl.arange(0, D)[None, :]
-    rows = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
-    queries = tl.load(q + head + rows[:, None] * D)
-    largest = tl.full((BLOCK,), -float("inf"), tl.float32)
-    weight, total = tl.zeros((BLOCK,), tl.float32), tl.zeros((BLOCK, D), tl.float32)
-    for start in range(0, (tl.program_id(0) + 1) * BLOCK, BLOCK):
-        keys = start + tl.arange(0, BLOCK)
-        scores = tl.dot(queries, tl.trans(tl.load(k + head + keys[:, None] * D))) * D**-0.5
-        scores = tl.where(keys[None, :] <= rows[:, None], scores, -float("inf"))
-        raised = tl.maximum(largest, tl.max(scores, 1))
-        powers, shrink = tl.exp(scores - raised[:, None]), tl.exp(largest - raised)
-        total = tl.dot(powers.to(tl.float16), tl.load(v + head + keys[:, None] * D), total * shrink[:, None])
-        largest, weight = raised, weight * shrink + tl.sum(powers, 1)
-    tl.store(out + head + rows[:, None] * D, total / weight[:, None])
-
-
 @case
 def flash_attention() -> None:
     (q, k, v), out = normal(3, 2, 48, 16, dtype=np.float16), unwritten(2, 48, 16)
     attention_kernel[(3, 2)](Array(q), Array(k), Array(v), out, 48, D=16, BLOCK=16, num_warps=2)
-    scores = np.where(np.tri(48, dtype=bool), q.astype(np.float64) @ k.transpose(0, 2, 1) / 4, -np.inf)
-    np.testing.assert_allclose(out.numpy(), host_softmax(scores) @ v, atol=2e-3)
+    np.testing.assert_allclose(out.numpy(), references.causal_attention(q, k, v), atol=2e-3)
 
 
 @triton.jit

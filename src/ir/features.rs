@@ -1,5 +1,7 @@
 //! What the Vulkan driver that runs a shader can do.
 
+use super::matrix::Tile;
+
 /// The abilities and quirks of a driver that change the generated code.
 ///
 /// Every shader may also use Vulkan 1.2 with buffer device addresses, the Vulkan memory model at device scope, 8-, 16-
@@ -55,6 +57,9 @@ pub struct Features {
     pub unaligned_global_memory: bool,
     /// Device memory is as fast as LDS and private arrays.
     pub fast_global_memory: bool,
+    /// The products of `VK_KHR_cooperative_matrix`. While they are not known, a kernel that could use them fails with
+    /// an error that says so.
+    pub tiles: Option<Vec<Tile>>,
     /// No ability, but the user's wish: accesses are [checked](super::check).
     pub check_memory: bool,
 }
@@ -91,6 +96,7 @@ impl Features {
             f64_rounding: true,
             unaligned_global_memory: false,
             fast_global_memory: false,
+            tiles: Some(Vec::new()),
             check_memory: false,
         }
     }

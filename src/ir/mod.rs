@@ -14,6 +14,7 @@ mod features;
 mod format;
 mod function;
 pub mod launch;
+pub mod matrix;
 mod op;
 mod packed;
 mod text;

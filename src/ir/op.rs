@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::Var;
+use super::matrix::{Factor, Permutation};
 
 /// An enum whose variants have names in the text form.
 macro_rules! named {
@@ -310,6 +311,10 @@ ops! {
     Shuffle = "shuffle",
     /// `value, bool`: a `b32` as the first lane in which the `bool` is true has it, or else as lane 0 has.
     First = "first",
+    /// `registers`: one of the registers that their words are in after a move between lanes and registers.
+    Arrange(permutation: Permutation, register: u8) = "arrange",
+    /// The registers of A, B and C: a register of `A * B + C`. All are in the [device's layout](super::matrix::Layout::native).
+    Product(factor: Factor, register: u8) = "product",
 
     /// `address`.
     Load(access: Access) = "load",
@@ -352,7 +357,7 @@ impl Op {
 
     /// Whether a lane's result depends on other lanes' arguments.
     pub fn crosses_lanes(self) -> bool {
-        matches!(self, Op::Ballot(_) | Op::Any | Op::Shuffle | Op::First)
+        matches!(self, Op::Ballot(_) | Op::Any | Op::Shuffle | Op::First | Op::Arrange(..) | Op::Product(..))
     }
 
     /// Whether the instruction may have a guard.

@@ -82,6 +82,7 @@ impl Uniformity {
             Op::Input(Input::WaveId) | Op::Clock(_) => Level::Wave,
             Op::Input(Input::LaneId | Input::Launched | Input::LocalX | Input::LocalY | Input::LocalZ) => Level::Lane,
             Op::Get(_) | Op::Atomic(..) | Op::LaneBit | Op::CountBelow(_) => Level::Lane,
+            Op::Arrange(..) | Op::Product(..) => Level::Lane,
             Op::Load(access) | Op::Store(access) if matches!(access.space, Space::Scratch | Space::Flat) => Level::Lane,
             // Memory that others write meanwhile can look different to each lane. A plain load has no such writers.
             Op::Load(access) if access.coherent => Level::Lane,

@@ -114,6 +114,12 @@ fn well_typed(function: &Function, inst: &Inst, args: &[Type]) -> bool {
         CountBelow(word) => same(1) && ty == B32 && word < 2,
         LaneBit => ty == Bool && args.len() as u32 == function.wave_size / 32 && args.iter().all(|&arg| arg == B32),
         Any => same(1) && ty == Bool,
+        Arrange(permutation, register) => {
+            let words = args.len() * function.wave_size as usize;
+            let fits = permutation.sources().into_iter().all(|bit| 1 << bit < words);
+            same(args.len()) && ty == B32 && fits && usize::from(register) < permutation.registers(function.wave_size)
+        }
+        Product(_, register) => same(args.len()) && ty == B32 && u32::from(register) < 256 / function.wave_size,
         First => args == [B32, Bool] && ty == B32,
         Load(access) => args == [address(access.space)] && ty == Type::of_bytes(access.bytes.into()),
         Store(access) => args == [address(access.space), Type::of_bytes(access.bytes.into())] && ty == Void,

@@ -1,30 +1,69 @@
-//! `v_wmma_*`: `D = A * B + C` on 16 by 16 matrices.
+//! `v_wmma_*`: `D = A * B + C` on 16 by 16 matrices. EXEC plays no part.
 //!
-//! In each group of 16 lanes, lane `i` holds row `i` of A and column `i` of B. Register `r` of C and D holds, in group
-//! `g`, row `r * groups + g`. EXEC plays no part.
+//! [`Lifter::matrix_layouts`] alone knows where a generation keeps the elements. The product is the device's own if it
+//! has [one that fits](super::matrix_native), and is otherwise made of shuffles and FMAs.
 
 use super::lifter::{Lifter, register};
 use super::{Lifted, UNSUPPORTED};
+use crate::ir::matrix::{Axis, Bit, Layout, count, index_at, lane_from, place_of};
 use crate::ir::{Emit, Value};
-use crate::isa::{Instruction, Op::*, Operand, Select, Type};
+use crate::isa::{Instruction, Op::*, Operand, Type};
+
+/// The elements of a factor.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Half,
+    Brain,
+    Integer { width: u32, signed: bool },
+}
+
+impl Format {
+    pub fn width(self) -> u32 {
+        match self {
+            Format::Half | Format::Brain => 16,
+            Format::Integer { width, .. } => width,
+        }
+    }
+}
+
+/// A matrix in registers.
+#[derive(Clone)]
+pub struct Matrix {
+    pub layout: Layout,
+    pub words: Vec<Value>,
+}
 
 impl Lifter<'_> {
     pub fn matrix(&mut self, inst: &Instruction) -> Lifted {
         let first = register(inst.dst.location).ok_or(UNSUPPORTED)?;
-        let [a, b, c] = inst.src.map(|operand| self.whole_words(&operand));
-        let groups = self.wave_size() / 16;
-        let first_row = nest!(self, or(and(lane(), !15), shr(lane(), 4)));
-        for (index, &addend) in c.iter().enumerate() {
-            let holder = self.add(first_row, index as u64 * groups);
-            let pairs: Vec<_> = a.iter().zip(&b).map(|(&row, &column)| [self.shuffle(row, holder), column]).collect();
-            let mut result = match inst.op {
-                v_wmma_f32_16x16x16_f16 => self.float_element(inst, &pairs, addend, Type::F16, Type::F32),
-                v_wmma_f32_16x16x16_bf16 => self.float_element(inst, &pairs, addend, Type::BF16, Type::F32),
-                v_wmma_f16_16x16x16_f16 => self.float_element(inst, &pairs, addend, Type::F16, Type::F16),
-                v_wmma_bf16_16x16x16_bf16 => self.float_element(inst, &pairs, addend, Type::BF16, Type::BF16),
-                v_wmma_i32_16x16x16_iu8 => self.integer_element(inst, &pairs, addend, 8),
-                _ => self.integer_element(inst, &pairs, addend, 4),
-            };
+        let integers = |width| [0, 1].map(|index| Format::Integer { width, signed: inst.src[index].sext });
+        let (formats, sum) = match inst.op {
+            v_wmma_f32_16x16x16_f16 => ([Format::Half; 2], Type::F32),
+            v_wmma_f32_16x16x16_bf16 => ([Format::Brain; 2], Type::F32),
+            v_wmma_f16_16x16x16_f16 => ([Format::Half; 2], Type::F16),
+            v_wmma_bf16_16x16x16_bf16 => ([Format::Brain; 2], Type::BF16),
+            v_wmma_i32_16x16x16_iu8 => (integers(8), Type::I32),
+            _ => (integers(4), Type::I32),
+        };
+        let [left, right, layout] = self.matrix_layouts(formats[0].width());
+        let factors = [(0, left), (1, right)]
+            .map(|(index, layout)| Matrix { layout, words: self.factor_words(&inst.src[index], formats[index]) });
+        // Sums are made in 32 bits, one to a word. Clamping must see the product apart from the addend.
+        let clamps = sum == Type::I32 && inst.clamp;
+        let addends = self.whole_words(&inst.src[2]);
+        let start = addends.iter().map(|&word| match sum {
+            _ if clamps => self.b32(0),
+            Type::I32 => word,
+            _ => nest!(self, single_from(modified(word, &Operand { ty: sum, ..inst.src[2] }), sum)),
+        });
+        let start = Matrix { layout, words: start.collect() };
+        let sums = match self.native_product(&factors, formats, &start)? {
+            Some(sums) => sums,
+            None => self.shuffled_product(&factors, formats, &start),
+        };
+        for (index, (value, addend)) in sums.into_iter().zip(addends).enumerate() {
+            let mut result =
+                if clamps { self.accumulate(value, addend, true, true) } else { self.rounded_to(value, sum) };
             if let (offset, 16) = inst.dst.select.bits() {
                 result = nest!(self, insert(whole(first + index), widened(result), offset, 16));
             }
@@ -33,31 +72,70 @@ impl Lifter<'_> {
         Ok(())
     }
 
-    fn float_element(
-        &mut self,
-        inst: &Instruction,
-        pairs: &[[Value; 2]],
-        addend: Value,
-        from: Type,
-        to: Type,
-    ) -> Value {
-        let mut sum = nest!(self, single_from(modified(addend, &Operand { ty: to, ..inst.src[2] }), to));
-        for pair in pairs {
-            for select in [Select::Word0, Select::Word1] {
-                let [a, b] = [0, 1].map(|index| {
-                    let source = inst.src[index];
-                    let neg = if select == Select::Word0 { source.neg } else { source.neg_hi };
-                    nest!(self, single_from(modified(pair[index], &Operand { ty: from, select, neg, ..source }), from))
-                });
-                sum = self.fma(a, b, sum);
-            }
-        }
-        self.rounded_to(sum, to)
+    /// The layouts of A and B with elements of this width, and that of C and D with one element to a word.
+    ///
+    /// In each group of 16 lanes, lane `i` holds row `i` of A and column `i` of B. Register `r` of C and D holds, in
+    /// group `g`, row `r * groups + g`.
+    fn matrix_layouts(&self, width: u32) -> [Layout; 3] {
+        let bits = |axis: Axis, range: std::ops::Range<u32>| range.map(|at| axis(at as u8)).collect::<Vec<_>>();
+        let (groups, packed) = (self.function.wave_size.ilog2() - 4, (32 / width).ilog2());
+        let factor = |axis: Axis| Layout {
+            packed: bits(Bit::K, 0..packed),
+            lanes: [bits(axis, 0..4), bits(|_| Bit::Repeat, 0..groups)].concat(),
+            registers: bits(Bit::K, packed..4),
+        };
+        let lanes = [bits(Bit::N, 0..4), bits(Bit::M, 0..groups)].concat();
+        [factor(Bit::M), factor(Bit::N), Layout { packed: Vec::new(), lanes, registers: bits(Bit::M, groups..4) }]
     }
 
-    fn integer_element(&mut self, inst: &Instruction, pairs: &[[Value; 2]], addend: Value, width: u32) -> Value {
-        let signs = [inst.src[0].sext, inst.src[1].sext];
-        let sum = pairs.iter().fold(self.b32(0), |sum, &pair| nest!(self, add(sum, integer_dot(pair, width, signs))));
-        self.accumulate(sum, addend, true, inst.clamp)
+    fn factor_words(&mut self, operand: &Operand, format: Format) -> Vec<Value> {
+        let signs = u64::from(operand.neg) << 15 | u64::from(operand.neg_hi) << 31;
+        let signs = if matches!(format, Format::Half | Format::Brain) { signs } else { 0 };
+        self.whole_words(operand).into_iter().map(|word| self.xor(word, signs)).collect()
+    }
+
+    /// Adds the terms one by one, in the order of K. The factors must be packed along its lowest bits.
+    fn shuffled_product(&mut self, factors: &[Matrix; 2], formats: [Format; 2], start: &Matrix) -> Vec<Value> {
+        let (depth, width) = (1 << count(&factors[0].layout.all(), Bit::K), formats[0].width());
+        let mut sums = start.words.clone();
+        for (register, sum) in sums.iter_mut().enumerate() {
+            let [m, n] = [Bit::M, Bit::N].map(|axis| index_at(&start.layout.registers, register, axis));
+            for k in (0..depth).step_by(32 / width as usize) {
+                let words = factors.each_ref().map(|factor| self.factor_word(factor, &start.layout, [m, n, k]));
+                for at in (0..32).step_by(width as usize) {
+                    let [a, b] = [0, 1].map(|index| self.factor_element(words[index], at, formats[index]));
+                    *sum = match formats[0] {
+                        Format::Integer { .. } => nest!(self, add(*sum, mul(a, b))),
+                        _ => self.fma(a, b, *sum),
+                    };
+                }
+            }
+        }
+        sums
+    }
+
+    /// The word of a factor at these indices, to which each lane adds the bits that its number has in `sums`.
+    fn factor_word(&mut self, factor: &Matrix, sums: &Layout, indices: [usize; 3]) -> Value {
+        let Layout { lanes, registers, .. } = &factor.layout;
+        let own = |(to, &bit): (usize, &Bit)| match bit {
+            Bit::Repeat => Some((to, to)),
+            _ => Some((sums.lanes.iter().position(|&other| other == bit)?, to)),
+        };
+        let moves: Vec<_> = lanes.iter().enumerate().filter_map(own).collect();
+        let word = factor.words[place_of(registers, indices)];
+        if moves.len() == lanes.len() && moves.iter().all(|(from, to)| from == to) {
+            return word;
+        }
+        let holder = lane_from(self, moves, place_of(lanes, indices));
+        self.shuffle(word, holder)
+    }
+
+    /// An element as an f32 or a 32-bit integer.
+    fn factor_element(&mut self, word: Value, at: u32, format: Format) -> Value {
+        match format {
+            Format::Half => nest!(self, single(narrow(field(word, at, 16, false)))),
+            Format::Brain => nest!(self, shl(field(word, at, 16, false), 16)),
+            Format::Integer { width, signed } => self.field(word, at, width, signed),
+        }
     }
 }

@@ -23,6 +23,7 @@ mod lanes;
 mod lifter;
 mod math;
 mod matrix;
+mod matrix_native;
 mod memory;
 mod mfma;
 mod mode;
@@ -43,6 +44,7 @@ use crate::ir::{Features, Function};
 use crate::isa::Instruction;
 use flow::Code;
 use lifter::Lifter;
+pub use matrix_native::WANTS_TILES;
 
 /// Why a kernel cannot be lifted, in one line.
 #[derive(Clone, Debug, thiserror::Error)]

@@ -13,6 +13,7 @@ mod flow;
 mod header;
 mod image;
 mod lanes;
+mod matrix;
 mod memory;
 mod module;
 mod structure;

@@ -50,6 +50,11 @@ impl Module {
         self.capabilities.insert(capability as u32);
     }
 
+    /// For a capability that the `spirv` crate predates.
+    pub fn require_numbered(&mut self, capability: u32) {
+        self.capabilities.insert(capability);
+    }
+
     pub fn requires(&self, capability: Capability) -> bool {
         self.capabilities.contains(&(capability as u32))
     }

@@ -13,6 +13,7 @@ use super::Error;
 use super::arithmetic::{gives_float, takes_float};
 use super::flow::Open;
 use super::image::Descriptors;
+use super::matrix::Product;
 use super::memory::Memory;
 use super::module::{Id, Module};
 use crate::ir::{Block, Features, Function, Loops, Op, Type, Uniformity, Value};
@@ -23,6 +24,7 @@ pub struct Writer<'a> {
     pub out: Module,
     pub memory: Memory,
     pub descriptors: Descriptors,
+    pub product: Option<Product>,
     /// The lanes that each invocation holds.
     pub slots: usize,
     /// The block that is being written.
@@ -85,6 +87,7 @@ impl<'a> Writer<'a> {
             features,
             out: Module::default(),
             descriptors: Descriptors::default(),
+            product: None,
             memory: Memory::new(function),
             slots: (function.wave_size / features.subgroup_size).max(1) as usize,
             block: Block::ENTRY,
@@ -194,6 +197,7 @@ impl<'a> Writer<'a> {
                 self.synchronise(inst.op);
                 return Ok(());
             }
+            Op::Product(factor, register) => self.product(factor, register, inst, slot)?,
             Op::Table(table) => self.table_entry(table, inst, slot),
             Op::Clock(scope) => self.clock(scope)?,
             Op::Ballot(_) | Op::LaneBit | Op::CountBelow(_) | Op::Any | Op::Shuffle | Op::First => {

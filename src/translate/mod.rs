@@ -30,6 +30,11 @@ impl Error {
     fn of(cause: impl ToString) -> Self {
         Self(cause.to_string())
     }
+
+    /// Whether all that the kernel lacks is [`Features::tiles`].
+    pub fn wants_tiles(&self) -> bool {
+        self.0.ends_with(lift::WANTS_TILES)
+    }
 }
 
 /// A kernel, lifted and ready to be specialised for a launch.

@@ -9,7 +9,7 @@ use crate::ir::{Features, Function, launch, verify};
 use crate::passes::*;
 
 /// The passes that only make the code faster.
-const OPTIONAL: [&str; 9] = [
+const OPTIONAL: [&str; 11] = [
     "forward_spills",
     "promote_scratch",
     "cancel_ballots",
@@ -17,6 +17,8 @@ const OPTIONAL: [&str; 9] = [
     "drop_selects",
     "resolve_flat",
     "fold_known",
+    "keep_arranged",
+    "place_arrangements",
     "join_merges",
     "group_guards",
 ];
@@ -88,6 +90,11 @@ pub fn lower(function: &mut Function, facts: &Facts, features: &Features) -> Res
         resolve_flat,
         rescale_residuals,
         fold_known(aligned),
+        simplify,
+        keep_arranged,
+        simplify,
+        place_arrangements,
+        expand_arrangements,
         simplify,
         mark_polling(facts.hostcall_word, features),
     );

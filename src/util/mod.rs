@@ -4,6 +4,7 @@ pub mod cache;
 pub mod findings;
 pub mod lock;
 pub mod log;
+pub mod matrix;
 pub mod names;
 #[cfg_attr(windows, path = "os_windows/os.rs")]
 pub mod os;

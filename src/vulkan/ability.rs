@@ -22,6 +22,10 @@ abilities! {
     SharedInt64Atomics = "shared_int64_atomics",
     Float32AtomicAdd = "float32_atomic_add",
     Clock = "clock",
+    /// `VK_KHR_cooperative_matrix`.
+    CooperativeMatrix = "cooperative_matrix",
+    /// `VK_KHR_shader_bfloat16`, for cooperative matrices.
+    BrainMatrix = "bf16_matrix",
     /// The float controls; the adapter says for which widths.
     DenormPreserve = "denorm_preserve",
     DenormFlushF32 = "denorm_flush_f32",

@@ -1,6 +1,7 @@
 //! A physical device that meets the requirements, and what it can do.
 
 use std::ffi::CStr;
+use std::sync::OnceLock;
 
 use ash::{ext, nv, vk};
 
@@ -8,6 +9,7 @@ use super::device::is_abandoned;
 use super::features::{self, FeatureSet};
 use super::instance::Instance;
 use super::{Abilities, Ability, ImageLimits};
+use crate::util::matrix::Tile;
 
 /// The widest subgroup that shaders are built for.
 const WIDEST_SUBGROUP: u32 = 32;
@@ -88,6 +90,7 @@ pub struct Adapter {
     pub(super) pins_subgroup_size: bool,
     /// The alignment of imported host memory and of placed mappings.
     pub(super) host_alignment: u64,
+    pub(super) tiles: OnceLock<Vec<Tile>>,
     device_heap: usize,
 }
 
@@ -295,6 +298,7 @@ impl Adapter {
             host_alignment: (properties.import.min_imported_host_pointer_alignment)
                 .max(properties.placed.min_placed_memory_map_alignment)
                 .max(crate::util::os::page_size()),
+            tiles: OnceLock::new(),
             device_heap,
         })
     }

@@ -13,6 +13,8 @@ const EXTENSIONS: &[(Ability, &[&CStr])] = &[
     (Ability::UniformControlFlow, &[khr::shader_subgroup_uniform_control_flow::NAME]),
     (Ability::Float32AtomicAdd, &[ext::shader_atomic_float::NAME]),
     (Ability::Clock, &[khr::shader_clock::NAME]),
+    (Ability::CooperativeMatrix, &[khr::cooperative_matrix::NAME]),
+    (Ability::BrainMatrix, &[c"VK_KHR_shader_bfloat16"]),
     (Ability::BorderColors, &[ext::custom_border_color::NAME]),
     (Ability::HostImport, &[ext::external_memory_host::NAME]),
     (Ability::PlacedMapping, &[khr::map_memory2::NAME, ext::map_memory_placed::NAME]),
@@ -32,6 +34,30 @@ pub fn extensions(abilities: Abilities) -> impl Iterator<Item = &'static CStr> {
     EXTENSIONS.iter().filter(move |(ability, _)| abilities.has(*ability)).flat_map(|(_, names)| names.iter().copied())
 }
 
+/// `VkPhysicalDeviceShaderBfloat16FeaturesKHR`, which ash predates.
+#[repr(C)]
+#[derive(Clone, Copy)]
+struct BrainFeatures {
+    head: vk::BaseOutStructure<'static>,
+    shader_bfloat16_type: vk::Bool32,
+    shader_bfloat16_dot_product: vk::Bool32,
+    shader_bfloat16_cooperative_matrix: vk::Bool32,
+}
+
+impl Default for BrainFeatures {
+    fn default() -> Self {
+        Self {
+            head: vk::BaseOutStructure { s_type: vk::StructureType::from_raw(1_000_141_000), ..Default::default() },
+            shader_bfloat16_type: vk::FALSE,
+            shader_bfloat16_dot_product: vk::FALSE,
+            shader_bfloat16_cooperative_matrix: vk::FALSE,
+        }
+    }
+}
+
+// SAFETY: it has the layout and the type number of a structure that the registry allows in this chain.
+unsafe impl vk::ExtendsPhysicalDeviceFeatures2 for BrainFeatures {}
+
 /// Feature structures. A set is linked at most once: [`FeatureSet::request`] makes a fresh one.
 #[derive(Clone, Copy, Default)]
 pub struct FeatureSet {
@@ -44,6 +70,8 @@ pub struct FeatureSet {
     uniform_flow: vk::PhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR<'static>,
     atomic_float: vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT<'static>,
     clock: vk::PhysicalDeviceShaderClockFeaturesKHR<'static>,
+    matrix: vk::PhysicalDeviceCooperativeMatrixFeaturesKHR<'static>,
+    brain: BrainFeatures,
     border: vk::PhysicalDeviceCustomBorderColorFeaturesEXT<'static>,
     placed: vk::PhysicalDeviceMapMemoryPlacedFeaturesEXT<'static>,
 }
@@ -99,6 +127,8 @@ features! {
     SharedInt64Atomics: v12.shader_shared_int64_atomics;
     Float32AtomicAdd: atomic_float.shader_buffer_float32_atomic_add, atomic_float.shader_shared_float32_atomic_add;
     Clock: clock.shader_subgroup_clock, clock.shader_device_clock;
+    CooperativeMatrix: matrix.cooperative_matrix;
+    BrainMatrix: brain.shader_bfloat16_type, brain.shader_bfloat16_cooperative_matrix;
     Images: v12.runtime_descriptor_array, v12.descriptor_binding_partially_bound,
         v12.descriptor_binding_update_unused_while_pending, v12.descriptor_binding_sampled_image_update_after_bind,
         v12.descriptor_binding_storage_image_update_after_bind,
@@ -127,13 +157,15 @@ impl FeatureSet {
     pub fn chain(&mut self, abilities: Abilities) -> vk::PhysicalDeviceFeatures2<'_> {
         let mut chain = vk::PhysicalDeviceFeatures2::default().features(self.core);
         chain = chain.push_next(&mut self.v11).push_next(&mut self.v12).push_next(&mut self.v13);
-        let optional: [(Ability, &mut dyn vk::ExtendsPhysicalDeviceFeatures2); 7] = [
+        let optional: [(Ability, &mut dyn vk::ExtendsPhysicalDeviceFeatures2); _] = [
             (Ability::BorderColors, &mut self.border),
             (Ability::ExplicitSharedLayout, &mut self.layout),
             (Ability::MaximalReconvergence, &mut self.reconvergence),
             (Ability::UniformControlFlow, &mut self.uniform_flow),
             (Ability::Float32AtomicAdd, &mut self.atomic_float),
             (Ability::Clock, &mut self.clock),
+            (Ability::CooperativeMatrix, &mut self.matrix),
+            (Ability::BrainMatrix, &mut self.brain),
             (Ability::PlacedMapping, &mut self.placed),
         ];
         for (_, structure) in optional.into_iter().filter(|(ability, _)| abilities.has(*ability)) {

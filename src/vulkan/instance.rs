@@ -9,7 +9,7 @@ use super::{Abilities, Adapter, Error, Result};
 /// Never destroyed: a driver cannot be unloaded safely while static destructors may still call in.
 pub struct Instance {
     pub raw: ash::Instance,
-    _entry: ash::Entry,
+    pub entry: ash::Entry,
 }
 
 /// Every Vulkan device of the machine: an adapter, or its name and why it cannot be used.
@@ -22,7 +22,7 @@ pub fn survey(hidden: Abilities) -> Result<Vec<std::result::Result<Arc<Adapter>,
     let info = vk::InstanceCreateInfo::default().application_info(&application);
     // SAFETY: `info` is complete and names no layer or extension.
     let raw = unsafe { entry.create_instance(&info, None) }.map_err(no_driver)?;
-    let instance: &'static Instance = Box::leak(Box::new(Instance { raw, _entry: entry }));
+    let instance: &'static Instance = Box::leak(Box::new(Instance { raw, entry }));
     // SAFETY: the instance is live.
     let devices = unsafe { instance.raw.enumerate_physical_devices() }.map_err(no_driver)?;
     Ok(devices.into_iter().map(|physical| Adapter::new(instance, physical, hidden).map(Arc::new)).collect())

@@ -8,6 +8,7 @@ mod external;
 mod features;
 mod image;
 mod instance;
+mod matrix;
 mod pipeline;
 mod pipeline_cache;
 mod probe;

@@ -2,6 +2,7 @@
 
 mod address_words;
 mod bdd;
+pub mod groups;
 mod hostcall;
 mod known_bits;
 mod masks;

@@ -8,7 +8,7 @@ use crate::runtime::device::{self, DEFAULT_STACK_BYTES};
 use crate::runtime::properties::MOST_THREADS;
 use crate::runtime::{Error, Result};
 use crate::translate::{self, Features};
-use crate::vulkan::{self, AdapterKind, Pipeline};
+use crate::vulkan::{self, Adapter, AdapterKind, Pipeline};
 
 /// The commonest block, for a kernel that gives no hint of its own.
 const USUAL_THREADS: u32 = 256;
@@ -16,7 +16,7 @@ const USUAL_THREADS: u32 = 256;
 const USUAL_BLOCKS: u32 = 16;
 
 pub struct Translator {
-    features: Features,
+    adapter: Option<Arc<Adapter>>,
     /// Whether results go to the disk cache.
     keeps: bool,
     /// The device that compiles each shader as well.
@@ -36,12 +36,12 @@ fn text(error: Error) -> String {
 impl Translator {
     /// For a GPU with every optional feature. It leaves the cache alone.
     pub fn without_device() -> Self {
-        Self { features: Features::generic(32), keeps: false, driver: None }
+        Self { adapter: None, keeps: false, driver: None }
     }
 
     /// For a HIP device. It leaves the cache alone.
     pub fn checking(ordinal: i32) -> Result<Self> {
-        Ok(Self { features: loaded::features(&device::get(ordinal)?.adapter), keeps: false, driver: None })
+        Ok(Self { adapter: Some(device::get(ordinal)?.adapter.clone()), keeps: false, driver: None })
     }
 
     /// For a HIP device, whose entries it adds to the cache.
@@ -61,7 +61,11 @@ impl Translator {
     pub fn translate(&self, object: &CodeObject, name: &str, blocks: &[[u32; 3]]) -> Result<usize, String> {
         let kernel = &object.kernel(name).map_err(|error| error.to_string())?;
         let make = if self.keeps { translate::Kernel::cached } else { translate::Kernel::new };
-        let translated = make(object, kernel, &self.features).map_err(|error| error.to_string())?;
+        let translated = match &self.adapter {
+            Some(adapter) => loaded::with_features(adapter, |features| make(object, kernel, features)).map_err(text)?,
+            None => make(object, kernel, &Features::generic(32)),
+        };
+        let translated = translated.map_err(|error| error.to_string())?;
         let launch = |block| Configuration::new([USUAL_BLOCKS; 3], block, 0);
         let mut launches: Vec<_> = blocks.iter().copied().map(launch).filter(|it| it.check(kernel).is_ok()).collect();
         if launches.is_empty() {

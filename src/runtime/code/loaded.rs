@@ -144,10 +144,12 @@ impl LoadedKernel {
     fn new(context: &Context, function: &Function, image: Arc<Allocation>) -> Result<Self> {
         let name = function.name.clone();
         let _span = tracing::info_span!("translate", kernel = &*name).entered();
-        let translated =
-            translate::Kernel::cached(function.module.object()?, function.kernel()?, &features(context.adapter()))
-                .map_err(|error| untranslatable(&name, &error))?;
-        let hidden = HiddenServices::new(function.module.object()?, function.kernel()?);
+        let (object, kernel) = (function.module.object()?, function.kernel()?);
+        let translated = with_features(&context.engine.device.adapter, |features| {
+            translate::Kernel::cached(object, kernel, features)
+        })?
+        .map_err(|error| untranslatable(&name, &error))?;
+        let hidden = HiddenServices::new(object, kernel);
         Ok(Self { name, image, translated, hidden, programs: RwLock::new(VariantTable::new()) })
     }
 
@@ -193,7 +195,21 @@ fn untranslatable(name: &str, error: &translate::Error) -> Error {
     Error::with_cause(hipErrorNotSupported, format!("the kernel {name} cannot be translated: {error}"))
 }
 
-pub(super) fn features(adapter: &Adapter) -> Features {
+/// Translates for an adapter, whose cooperative matrices are probed only once a kernel could use them.
+pub(super) fn with_features<T>(
+    adapter: &Arc<Adapter>,
+    translate: impl Fn(&Features) -> Result<T, translate::Error>,
+) -> Result<Result<T, translate::Error>> {
+    let features = features(adapter);
+    Ok(match translate(&features) {
+        Err(error) if error.wants_tiles() => {
+            translate(&Features { tiles: Some(adapter.tiles()?.to_vec()), ..features })
+        }
+        translated => translated,
+    })
+}
+
+fn features(adapter: &Adapter) -> Features {
     Features {
         subgroup_size: adapter.limits.subgroup_size,
         max_push_constant_bytes: adapter.limits.push_constant_bytes,
@@ -223,6 +239,7 @@ pub(super) fn features(adapter: &Adapter) -> Features {
         unaligned_global_memory: adapter.has(Ability::UnalignedGlobalMemory),
         fast_global_memory: adapter.has(Ability::FastGlobalMemory),
         subgroups_progress: adapter.has(Ability::SubgroupsProgress),
+        tiles: (!adapter.has(Ability::CooperativeMatrix)).then(Vec::new),
         check_memory: checker::is_on(),
     }
 }

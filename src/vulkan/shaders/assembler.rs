@@ -22,6 +22,9 @@ pub struct Assembler {
     parameters: Id,
     invocation: Id,
     last_id: Id,
+    /// Those beyond what all shaders have.
+    capabilities: Vec<u32>,
+    extensions: Vec<u32>,
     decorations: Vec<u32>,
     globals: Vec<u32>,
     code: Vec<u32>,
@@ -72,7 +75,16 @@ impl Assembler {
         self.last_id
     }
 
-    fn declare(&mut self, op: Op, operands: &[u32]) -> Id {
+    pub fn require(&mut self, capabilities: &[u32]) {
+        self.capabilities.extend(capabilities);
+    }
+
+    pub fn extend(&mut self, extension: &str, capabilities: &[u32]) {
+        append(&mut self.extensions, Op::Extension, &[&string(extension)]);
+        self.require(capabilities);
+    }
+
+    pub fn declare(&mut self, op: Op, operands: &[u32]) -> Id {
         let id = self.id();
         append(&mut self.globals, op, &[&[id], operands]);
         id
@@ -126,6 +138,18 @@ impl Assembler {
         self.value(Op::ConvertUToPtr, pointer, &[address])
     }
 
+    /// A pointer to the first element of an array.
+    pub fn array_pointer(&mut self, kind: Id, stride: u32, address: Id) -> Id {
+        let array = self.declare(Op::TypeRuntimeArray, &[kind]);
+        let block = self.declare(Op::TypeStruct, &[array]);
+        append(&mut self.decorations, Op::Decorate, &[&[array, Decoration::ArrayStride as u32, stride]]);
+        append(&mut self.decorations, Op::Decorate, &[&[block, Decoration::Block as u32]]);
+        append(&mut self.decorations, Op::MemberDecorate, &[&[block, 0, Decoration::Offset as u32, 0]]);
+        let (whole, zero) = (self.pointer(block, address), self.constant(0));
+        let pointer = self.declare(Op::TypePointer, &[StorageClass::PhysicalStorageBuffer as u32, kind]);
+        self.value(Op::AccessChain, pointer, &[whole, zero, zero])
+    }
+
     pub fn load(&mut self, kind: Id, address: Id, alignment: u32) -> Id {
         let pointer = self.pointer(kind, address);
         self.value(Op::Load, kind, &[pointer, spirv::MemoryAccess::ALIGNED.bits(), alignment])
@@ -158,8 +182,12 @@ impl Assembler {
         {
             append(&mut module, Op::Capability, &[&[capability as u32]]);
         }
+        self.capabilities.iter().for_each(|&capability| append(&mut module, Op::Capability, &[&[capability]]));
+        module.extend(&self.extensions);
         append(&mut module, Op::ExtInstImport, &[&[self.glsl], &string("GLSL.std.450")]);
-        let models = [spirv::AddressingModel::PhysicalStorageBuffer64 as u32, spirv::MemoryModel::GLSL450 as u32];
+        let is_vulkan = self.capabilities.contains(&(VulkanMemoryModel as u32));
+        let model = if is_vulkan { spirv::MemoryModel::Vulkan } else { spirv::MemoryModel::GLSL450 };
+        let models = [spirv::AddressingModel::PhysicalStorageBuffer64 as u32, model as u32];
         append(&mut module, Op::MemoryModel, &[&models]);
         let entry = [spirv::ExecutionModel::GLCompute as u32, self.main];
         append(&mut module, Op::EntryPoint, &[&entry, &string("main"), &[self.parameters, self.invocation]]);

@@ -1,6 +1,7 @@
 //! The built-in shaders: copies, fills and the driver probe. They are assembled at run time.
 
 mod assembler;
+pub(super) mod matrix;
 
 use assembler::{Assembler, Id, PARAMETERS};
 use spirv::Op;
