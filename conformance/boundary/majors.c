@@ -283,8 +283,8 @@ static void freeing_pooled_memory(void) {
     EXPECT(hipErrorInvalidValue, hipFree(memory));
 }
 
-#ifdef LATER_5
-// An import from a later HIP 5 shows that the program has that release's numbers, which are HIP 6's.
+#ifdef NODE_TYPE
+// Prints the type of an empty node: 6 in HIP 5.2, and 5 later.
 hipError_t hipDrvGetErrorName(hipError_t error, const char** name);
 
 int main(void) {
@@ -292,12 +292,16 @@ int main(void) {
     hipGraph_t graph;
     hipGraphNode_t node;
     hipGraphNodeType type;
+#ifdef LATER_IMPORT
     OK(hipDrvGetErrorName(hipSuccess, &name));
+#endif
+#ifdef SIGNED
+    __asm__(".ident \"" SIGNED "\"");
+#endif
     OK(hipGraphCreate(&graph, 0));
     OK(hipGraphAddEmptyNode(&node, graph, NULL, 0));
     OK(hipGraphNodeGetType(node, &type));
-    EXPECT(5, type);
-    return puts("done") < 0;
+    return printf("%d\n", type) < 0;
 }
 #else
 int main(int count, char** arguments) {

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use parking_lot::Mutex;
 
+use super::hip5_minor;
 use crate::util::os_loader::{self, LoadedObject};
 
 /// The major of the header and of `libamdhip64.so`.
@@ -20,11 +21,12 @@ pub fn major() -> u32 {
     if mixed { majors.of_caller(&os_loader::return_addresses()).major } else { majors.opened.major }
 }
 
-/// Whether the caller was linked against HIP 5 and imports nothing that came after 5.2. A few layouts changed then,
-/// under the same soname, and an object tells no more than this about its headers.
+/// Whether the caller was built for HIP 5.2 or earlier. A few layouts changed after it, under the same soname.
 pub fn is_5_2() -> bool {
     let majors = majors();
-    majors.others.iter().any(|(_, release)| release.is_5_2) && majors.of_caller(&os_loader::return_addresses()).is_5_2
+    let any = majors.others.iter().any(|(_, release)| release.may_be_5_2);
+    let caller = any.then(|| majors.other_caller(&os_loader::return_addresses())).flatten();
+    caller.is_some_and(|(addresses, release)| release.may_be_5_2 && hip5_minor::of(addresses.start) <= 2)
 }
 
 fn majors() -> Majors {
@@ -42,7 +44,8 @@ fn majors() -> Majors {
 #[derive(Clone, Copy, PartialEq)]
 struct Release {
     major: u32,
-    is_5_2: bool,
+    /// Whether it is HIP 5, and the object imports nothing that came after 5.2.
+    may_be_5_2: bool,
 }
 
 impl Release {
@@ -50,7 +53,7 @@ impl Release {
         let major = object.needed.iter().find_map(|name| major_of(name))?;
         let is_later = |version: &String| version.starts_with("hip_") && version.as_str() > "hip_5.2";
         // Windows had no HIP SDK before 5.5.
-        Some(Self { major, is_5_2: cfg!(unix) && major == 5 && !object.needed_versions.iter().any(is_later) })
+        Some(Self { major, may_be_5_2: cfg!(unix) && major == 5 && !object.needed_versions.iter().any(is_later) })
     }
 }
 
@@ -65,7 +68,7 @@ struct Majors {
 impl Majors {
     fn new(objects: &[LoadedObject], own_address: usize) -> Self {
         let provides = |object: &LoadedObject| major_of(object.soname.as_deref()?);
-        let opened = Release { major: objects.iter().find_map(provides).unwrap_or(DEFAULT_MAJOR), is_5_2: false };
+        let opened = Release { major: objects.iter().find_map(provides).unwrap_or(DEFAULT_MAJOR), may_be_5_2: false };
         let others = objects
             .iter()
             // Each libamdhip64 needs the other two.
@@ -78,11 +81,14 @@ impl Majors {
     }
 
     fn of_caller(&self, return_addresses: &[usize]) -> Release {
+        self.other_caller(return_addresses).map_or(self.opened, |(_, release)| *release)
+    }
+
+    fn other_caller(&self, return_addresses: &[usize]) -> Option<&(Range<usize>, Release)> {
         // A sanitizer's wrapper around the unwinder can come before our own frames.
         let is_own = |address: &&usize| self.own.contains(address);
         let caller = return_addresses.iter().skip_while(|address| !is_own(address)).find(|address| !is_own(address));
-        let other = caller.and_then(|address| self.others.iter().find(|(range, _)| range.contains(address)));
-        other.map_or(self.opened, |(_, release)| *release)
+        caller.and_then(|address| self.others.iter().find(|(range, _)| range.contains(address)))
     }
 }
 

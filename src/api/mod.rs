@@ -33,6 +33,7 @@ mod function;
 mod graph;
 mod half;
 mod hip5;
+mod hip5_minor;
 mod hip7;
 mod ipc;
 mod launch;

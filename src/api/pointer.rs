@@ -103,7 +103,12 @@ unsafe fn store_attribute(
         HIP_POINTER_ATTRIBUTE_RANGE_SIZE => wide(allocation.size),
         HIP_POINTER_ATTRIBUTE_MAPPED => narrow(1),
         HIP_POINTER_ATTRIBUTE_ACCESS_FLAGS => narrow(allocation.flags),
-        HIP_POINTER_ATTRIBUTE_MEMPOOL_HANDLE => wide(memory::pool::of(&allocation).map_or(0, |pool| pool.handle)),
+        HIP_POINTER_ATTRIBUTE_MEMPOOL_HANDLE => match memory::pool::of(&allocation) {
+            Some(pool) => wide(pool.handle),
+            // AMD's 6.2 refuses the attribute, and its callers may pass no room for it.
+            None if caller::major() < 7 => Err(hipErrorNotSupported.into()),
+            None => wide(0),
+        },
         HIP_POINTER_ATTRIBUTE_CONTEXT..HIP_POINTER_ATTRIBUTE_MEMPOOL_HANDLE => {
             Err(Error::with_cause(hipErrorNotSupported, format!("pointer attribute {attribute} is not supported")))
         }

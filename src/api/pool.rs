@@ -50,7 +50,8 @@ fn allocate(pool: &Arc<Pool>, size: usize, stream: &Stream) -> Result<*mut c_voi
         let properties = hipMemPoolProps { allocType: hipMemAllocationTypePinned, location, ..Default::default() };
         capture::extend(stream, |graph, dependencies| {
             let node;
-            (node, address) = graph.add_allocation(dependencies, Request { properties, access: Vec::new(), size })?;
+            (node, address) =
+                graph.add_allocation(dependencies, Request { properties, access: (std::ptr::null(), 0), size })?;
             Ok(node)
         })?;
     } else if size > 0 {

@@ -369,10 +369,11 @@ CASE(memory_nodes) {
     Buffer<u32> a(N, all(4));
     hipGraph_t maker = new_graph(), user = new_graph(), other = new_graph();
     hipGraphNode_t allocate, copy, release;
-    hipMemAllocNodeParams params = {pool_properties(), nullptr, 0, BYTES, nullptr}, seen;
+    hipMemAccessDesc access = {{hipMemLocationTypeDevice, 0}, hipMemAccessFlagsProtReadWrite};
+    hipMemAllocNodeParams params = {pool_properties(), &access, 1, BYTES, nullptr}, seen;
     HIP_OK(hipGraphAddMemAllocNode(&allocate, maker, nullptr, 0, &params));
     HIP_OK(hipGraphMemAllocNodeGetParams(allocate, &seen));
-    CHECK(seen.dptr == params.dptr && seen.bytesize == BYTES);
+    CHECK(seen.dptr == params.dptr && seen.bytesize == BYTES && seen.accessDescs == &access && seen.accessDescCount == 1);
     u32 *memory = (u32*)params.dptr, *freed;
     HIP_OK(hipGraphAddMemcpyNode1D(&copy, maker, &allocate, 1, memory, a.dev, BYTES, hipMemcpyDefault));
     add_step(maker, memory, 1, {copy});

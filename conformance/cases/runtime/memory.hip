@@ -97,6 +97,25 @@ CASE(registered) {
     HIP_GIVES(hipErrorHostMemoryNotRegistered, hipHostUnregister(host));
 }
 
+CASE(registered_twice) {
+    u32 *host = zeroed<u32>(6000), *first, *second, *overlapping;
+    HIP_OK(hipHostRegister(host, 4 * 3000, hipHostRegisterDefault));
+    HIP_OK(hipHostGetDevicePointer((void**)&first, host, 0));
+    HIP_OK(hipHostRegister(host, 4, hipHostRegisterDefault));
+    HIP_OK(hipHostRegister(host + 2999, 4 * 3000, hipHostRegisterDefault));
+    HIP_OK(hipHostGetDevicePointer((void**)&second, host, 0));
+    HIP_OK(hipHostGetDevicePointer((void**)&overlapping, host + 2999, 0));
+    check_shared(host, first);
+    check_shared(host, second);
+    CHECK_EQ(about(host + 2000).type, hipMemoryTypeHost);
+    HIP_OK(hipHostUnregister(host));
+    CHECK_EQ(about(first).type, hipMemoryTypeUnregistered);
+    HIP_GIVES(hipErrorHostMemoryNotRegistered, hipHostUnregister(host));
+    check_shared(host + 2999, overlapping);
+    HIP_OK(hipHostUnregister(host + 2999));
+    HIP_GIVES(hipErrorInvalidValue, hipHostRegister(coherent<u32>(1), 4, hipHostRegisterDefault));
+}
+
 struct Link {
     Link* next;
     u32 value;

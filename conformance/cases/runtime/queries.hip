@@ -32,6 +32,17 @@ CASE(the_size_of_a_range_takes_32_bits) {
     HIP_GIVES(hipErrorInvalidValue, hipMemAdvise(buffer.dev, 4, hipMemAdviseSetReadMostly, 0));
 }
 
+CASE(only_memory_from_a_pool_names_one) {
+    Buffer<u32> plain(1);
+    hipMemPool_t pool, seen = nullptr;
+    void* pooled;
+    HIP_GIVES(hipErrorNotSupported, hipPointerGetAttribute(&seen, HIP_POINTER_ATTRIBUTE_MEMPOOL_HANDLE, plain.dev));
+    HIP_OK(hipDeviceGetDefaultMemPool(&pool, 0));
+    HIP_OK(hipMallocAsync(&pooled, 4, nullptr));
+    HIP_OK(hipPointerGetAttribute(&seen, HIP_POINTER_ATTRIBUTE_MEMPOOL_HANDLE, pooled));
+    CHECK(seen == pool);
+}
+
 CASE(device_is_found_by_its_bus) {
     char id[32];
     int found = -1, major, minor;

@@ -20,8 +20,8 @@ pub(super) unsafe fn add_allocation(new: NewNode, params: *mut hipMemAllocNodePa
         store(params, hipMemAllocNodeParams { dptr: std::ptr::null_mut(), ..given })?;
         let owner = device_of(&given.poolProps)?;
         require(given.bytesize > 0 && (given.accessDescCount == 0 || !given.accessDescs.is_null()))?;
-        let description = |at| load(given.accessDescs.add(at)).and_then(|one| check_access(owner, &one).map(|()| one));
-        let access = (0..given.accessDescCount).map(description).collect::<Result<_>>()?;
+        (0..given.accessDescCount).try_for_each(|at| check_access(owner, &load(given.accessDescs.add(at))?))?;
+        let access = (given.accessDescs, given.accessDescCount);
         let request = Request { properties: given.poolProps, access, size: given.bytesize as u64 };
         new.add_with(|graph, dependencies| {
             let (node, address) = graph.add_allocation(dependencies, request)?;
@@ -62,8 +62,9 @@ pub unsafe extern "C" fn hipGraphMemAllocNodeGetParams(
         let Operation::Allocate(block, request) = operation_of(node)? else { return Err(hipErrorInvalidValue.into()) };
         let found = hipMemAllocNodeParams {
             poolProps: request.properties,
-            accessDescs: if request.access.is_empty() { std::ptr::null() } else { request.access.as_ptr() },
-            accessDescCount: request.access.len(),
+            // As on AMD's runtime, this is the pointer that the node was made with.
+            accessDescs: request.access.0,
+            accessDescCount: request.access.1,
             bytesize: request.size as usize,
             dptr: block.address() as *mut c_void,
         };

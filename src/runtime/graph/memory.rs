@@ -36,11 +36,12 @@ pub struct Block {
 /// What an allocation node was asked for.
 pub struct Request {
     pub properties: hipMemPoolProps,
-    pub access: Vec<hipMemAccessDesc>,
+    /// The program's array and its length.
+    pub access: (*const hipMemAccessDesc, usize),
     pub size: u64,
 }
 
-// SAFETY: the pointer among the properties is never followed.
+// SAFETY: neither `access` nor the pointer among the properties is ever followed.
 unsafe impl Send for Request {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for Request {}

@@ -52,6 +52,8 @@ pub struct Allocation {
     imports: Mutex<Vec<(Arc<Context>, Option<Place>)>>,
     /// What makes it valid for the memory checker, on its own device and on those others.
     permits: Mutex<Vec<Permit>, rank::Holder>,
+    /// Earlier registrations of the same host address. Kernels may use their device addresses until this one ends.
+    covered: Mutex<Vec<Arc<Allocation>>>,
 }
 
 impl Kind {
@@ -94,6 +96,7 @@ impl Allocation {
             synchronous: AtomicBool::new(false),
             imports: Mutex::default(),
             permits: Mutex::new(permits),
+            covered: Mutex::default(),
         })
     }
 
@@ -110,6 +113,17 @@ impl Allocation {
 
     fn is_among(self: &Arc<Self>, allocations: &BTreeMap<u64, Arc<Self>>) -> bool {
         allocations.get(&self.address()).is_some_and(|known| Arc::ptr_eq(known, self))
+    }
+
+    fn remove_from(self: &Arc<Self>, allocations: &mut BTreeMap<u64, Arc<Self>>) {
+        for key in self.keys() {
+            // A later registration may have taken the key over.
+            if allocations.get(&key).is_some_and(|known| Arc::ptr_eq(known, self)) {
+                allocations.remove(&key);
+            }
+        }
+        let covered = self.covered.lock().clone();
+        covered.iter().for_each(|earlier| earlier.remove_from(allocations));
     }
 
     /// Whether there are `size` bytes from an offset on, here or in the mappings that follow this one.
@@ -232,7 +246,7 @@ pub fn forget(allocation: &Arc<Allocation>) -> bool {
 pub(super) fn withdraw(allocation: &Arc<Allocation>) -> Option<Vec<Permit>> {
     let mut allocations = ALLOCATIONS.write();
     allocation.is_among(&allocations).then(|| {
-        allocation.keys().for_each(|key| _ = allocations.remove(&key));
+        allocation.remove_from(&mut allocations);
         std::mem::take(&mut *allocation.permits.lock())
     })
 }
@@ -267,21 +281,26 @@ pub fn free_all(context: &Arc<Context>) {
 
 /// Gives `size` bytes of the program's own memory, which is not zero, a device address.
 ///
+/// With `may_overlap`, some of it may be registered already. The pages are imported anew all the same, because the
+/// program may have freed the earlier ones without saying so. Registrations of one address end together.
+///
 /// # Safety
 /// The memory stays mapped and writable until it is unregistered.
-pub unsafe fn register(host: u64, size: u64, flags: u32) -> Result<()> {
+pub unsafe fn register(host: u64, size: u64, flags: u32, may_overlap: bool) -> Result<()> {
     let context = device::context()?;
     let end = host.checked_add(size).filter(|_| os::is_mapped(host, size)).ok_or(hipErrorInvalidValue)?;
-    let vacant = |allocations: &BTreeMap<u64, Arc<Allocation>>| match allocations
-        .range(..end)
-        .next_back()
-        .filter(|(start, last)| **start + last.size > host)
-    {
-        Some((_, last)) if last.kind == Kind::Registered => Err(hipErrorHostMemoryAlreadyRegistered),
-        Some(_) => Err(hipErrorInvalidValue),
-        None => Ok(()),
+    let vacant = |allocations: &BTreeMap<u64, Arc<Allocation>>| {
+        let before = allocations.range(..host).next_back().filter(|(start, last)| **start + last.size > host);
+        before.into_iter().chain(allocations.range(host..end)).try_for_each(|(&start, other)| match other.kind {
+            Kind::Registered if !may_overlap => Err(hipErrorHostMemoryAlreadyRegistered),
+            Kind::Registered if other.host == Some(start) => Ok(()),
+            _ => Err(hipErrorInvalidValue),
+        })
     };
     vacant(&ALLOCATIONS.read())?;
+    // What was registered under this address stays so, unless it is gone.
+    let earlier = ALLOCATIONS.read().get(&host).map(|earlier| earlier.size);
+    let size = earlier.filter(|&earlier| earlier > size && os::is_mapped(host, earlier)).unwrap_or(size);
     // SAFETY: the caller keeps the memory until `unregister`, which waits for the device and drops the buffer.
     let span = unsafe { Span::over_host(&context.engine.device, host, size) }.map_err(|error| match error {
         vulkan::Error::Driver(_) => Error::with_cause(hipErrorInvalidValue, format!("{error} for these pages")),
@@ -290,6 +309,11 @@ pub unsafe fn register(host: u64, size: u64, flags: u32) -> Result<()> {
     let allocation = Allocation::new(&context, Kind::Registered, flags, Arc::new(span).start(), size);
     let mut allocations = ALLOCATIONS.write();
     vacant(&allocations)?;
+    if let Some(earlier) = allocations.get(&host) {
+        let mut covered = std::mem::take(&mut *earlier.covered.lock());
+        covered.push(earlier.clone());
+        *allocation.covered.lock() = covered;
+    }
     allocations.extend(allocation.keys().map(|key| (key, allocation.clone())));
     Ok(())
 }

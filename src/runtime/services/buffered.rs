@@ -15,8 +15,8 @@ use crate::vulkan::Placement;
 
 /// Two words: the bytes of records so far, and the room for them.
 const HEADER_BYTES: u64 = 8;
-/// A record that does not fit leaves no sign. So there is more room than was asked for, and its use is the sign.
-const SLACK_BYTES: u32 = 64 << 10;
+/// A record that does not fit leaves no sign. So a buffer with less than this left counts as full.
+const MARGIN_BYTES: u32 = 64 << 10;
 
 // The first word of a record.
 const TO_STDERR: u32 = 1;
@@ -37,15 +37,17 @@ pub fn formats(object: &CodeObject) -> Formats {
 /// The buffer of one dispatch.
 pub struct PrintfBuffer {
     span: Span,
-    size: u32,
+    room: u32,
     formats: Arc<Formats>,
 }
 
 impl PrintfBuffer {
     pub fn new(heaps: &Heaps, size: u32, formats: Arc<Formats>) -> Result<Self> {
-        let span = heaps.allocate(Placement::Upload, HEADER_BYTES + u64::from(size + SLACK_BYTES))?;
-        span.write(0, &[0, size + SLACK_BYTES]);
-        Ok(Self { span, size, formats })
+        // As on AMD's runtime, the size includes the header.
+        let size = size.max(2 * MARGIN_BYTES);
+        let (span, room) = (heaps.allocate(Placement::Upload, size.into())?, size - HEADER_BYTES as u32);
+        span.write(0, &[0, room]);
+        Ok(Self { span, room, formats })
     }
 
     pub fn address(&self) -> u64 {
@@ -54,7 +56,7 @@ impl PrintfBuffer {
 
     /// Prints the records of a dispatch that has ended.
     pub fn drain(&self) {
-        let used = self.span.read::<u32>(0).min(self.size + SLACK_BYTES);
+        let used = self.span.read::<u32>(0).min(self.room);
         let mut records = vec![0; used as usize];
         self.span.read_bytes(HEADER_BYTES, &mut records);
         let mut rest = &records[..];
@@ -64,7 +66,7 @@ impl PrintfBuffer {
                 break;
             }
         }
-        if used > self.size {
+        if self.room - used < MARGIN_BYTES {
             log::notice("a kernel filled its printf buffer, so lines may be lost; raise hipLimitPrintfFifoSize");
         }
     }
