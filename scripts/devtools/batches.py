@@ -27,6 +27,7 @@ ORACLE = Program("random/oracle", SOURCES / "oracle.cpp", ("-rdynamic", "-Wl,--a
 ARCHS = ("gfx1010", "gfx1030", "gfx1100", "gfx1151")
 # These are built only on request, so that each seed keeps its place in the rotation.
 GFX9_ARCHS = ("gfx900", "gfx906", "gfx908", "gfx90a", "gfx942")
+GFX12_ARCHS = ("gfx1200", "gfx1201")
 BATCH_SIZE = 16
 MISCOMPILED = "miscompiled.json"
 CLANG = [str(CACHE / "llvm/bin/clang++"), "--no-default-config", "-std=c++17", "-w", "-fno-exceptions"]
@@ -49,6 +50,7 @@ class Target:
 
 TARGETS = tuple(itertools.starmap(Target, itertools.product(ARCHS, (32, 64), range(4))))
 GFX9_TARGETS = tuple(itertools.starmap(Target, itertools.product(GFX9_ARCHS, (64,), range(4))))
+GFX12_TARGETS = tuple(itertools.starmap(Target, itertools.product(GFX12_ARCHS, (32, 64), range(4))))
 
 
 @dataclass(frozen=True)

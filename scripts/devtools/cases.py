@@ -42,7 +42,8 @@ class Case:
     @property
     def title(self) -> str:
         mode = " [LD_PRELOAD]" if self.preload else f" [HIPVK_DISABLE={self.disable}]" if self.disable else ""
-        return f"{self.program.name}:{self.name}{mode}"
+        target = f" [{Path(self.program.folder).name}]" if self.program.folder else ""
+        return f"{self.program.name}:{self.name}{mode}{target}"
 
 
 @dataclass(frozen=True)

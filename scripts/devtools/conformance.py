@@ -181,8 +181,14 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     add_options(parser, timeout=120)
     programs.add_arch_option(parser)
-    if not PACKED:
+    if PACKED:
+        parser.add_argument("--arch", action="append", help="run the builds that scripts/pack --alone made; repeatable")
+    else:
         parser.add_argument("--coverage", action="store_true", help="fail unless the cases call every working function")
         parser.add_argument("--check-memory", action="store_true", help="run each case under hipvk's memory checker")
     options = parser.parse_args()
-    return run_suite(programs.discover("cases", options.arch), options, runtime.base_environment(options.gpu))
+    if PACKED and options.arch:
+        candidates = [each for arch in options.arch for each in programs.alone("cases", arch)]
+    else:
+        candidates = programs.discover("cases", options.arch)
+    return run_suite(candidates, options, runtime.base_environment(options.gpu))

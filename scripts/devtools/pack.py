@@ -34,6 +34,8 @@ def main() -> int:
     parser.add_argument("folder", type=Path, help="a new folder, or an earlier pack to replace")
     parser.add_argument("--random", type=positive, default=256, metavar="N", help="random kernels (default: 256)")
     programs.add_arch_option(parser)
+    alone = "also pack the cases built for this target alone; repeatable"
+    parser.add_argument("--alone", action="append", default=[], metavar="ARCH", help=alone)
     runtime.add_library_options(parser)
     options = parser.parse_args()
     folder: Path = options.folder.resolve()
@@ -47,6 +49,7 @@ def main() -> int:
 
     library = runtime.library(options)
     chosen = [each for part in ("cases", "bench", "demo") for each in programs.discover(part, options.arch)]
+    chosen += [each for arch in options.alone for each in programs.alone("cases", arch)]
     chosen = [each for each in chosen if each.source.parent.name != NEED_A_COMPILER]
     chosen.append(batches.DRIVER)
     if debian.archive():

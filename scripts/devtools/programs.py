@@ -10,7 +10,7 @@ import shlex
 import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from . import install
@@ -20,6 +20,8 @@ from .paths import CACHE, CONFORMANCE, HIPCC, PACKED, PROGRAMS
 
 CORES = len(os.sched_getaffinity(0))
 LOCAL_INCLUDE = re.compile(r'^\s*#\s*include\s*"([^"]+)"', re.MULTILINE)
+COMMON_FLAGS = ("-O3", "-std=c++17", "-iquote", "cases")
+TARGET_FLAG = "--offload-arch="
 
 
 @dataclass(frozen=True)
@@ -31,8 +33,8 @@ class Unit:
 
     def flags_after(self, flags: Sequence[str]) -> list[str]:
         """A target of its own replaces the program's."""
-        retargeted = any(flag.startswith("--offload-arch=") for flag in self.flags)
-        kept = [flag for flag in flags if not (retargeted and flag.startswith("--offload-arch="))]
+        retargeted = any(flag.startswith(TARGET_FLAG) for flag in self.flags)
+        kept = [flag for flag in flags if not (retargeted and flag.startswith(TARGET_FLAG))]
         return [*kept, *self.flags, str(self.source.relative_to(CONFORMANCE))]
 
 
@@ -47,10 +49,12 @@ class Program:
     components: tuple[str, ...] = ("sdk",)
     linked: Unit | None = None
     library: Unit | None = None
+    # Keeps a pack's builds for one target alone apart from its others.
+    folder: str = ""
 
     @property
     def path(self) -> Path:
-        return PROGRAMS / self.name / self.source.stem
+        return PROGRAMS / self.folder / self.name / self.source.stem
 
 
 def add_arch_option(parser: argparse.ArgumentParser) -> None:
@@ -78,8 +82,8 @@ def variants(source: Path, archs: Sequence[str] = ()) -> list[Program]:
     for variant in (directive(source, "variants") or "").split("|"):
         flags = shlex.split(variant)
         label = ",".join(re.sub(r"[^\w=.+-]", "_", flag.lstrip("-")) for flag in flags)
-        if not any(flag.startswith("--offload-arch=") for flag in flags):
-            flags += [f"--offload-arch={arch}" for arch in archs]
+        if not any(flag.startswith(TARGET_FLAG) for flag in flags):
+            flags += [TARGET_FLAG + arch for arch in archs]
         flags += [f"-I{CACHE / component / 'include'}" for component in needs]
         name = f"{base}@{label}" if label else base
         module_path = source.parent / module if module else None
@@ -91,6 +95,16 @@ def variants(source: Path, archs: Sequence[str] = ()) -> list[Program]:
 def discover(folder: str, archs: Sequence[str] = ()) -> list[Program]:
     sources = sorted((CONFORMANCE / folder).rglob("*.hip"))
     return [each for path in sources if not path.name.endswith(".module.hip") for each in variants(path, archs)]
+
+
+def alone(folder: str, arch: str) -> list[Program]:
+    """The programs that can be built for this target and no other."""
+
+    def processors(program: Program) -> list[str]:
+        return [flag.removeprefix(TARGET_FLAG).split(":")[0] for flag in program.flags if flag.startswith(TARGET_FLAG)]
+
+    chosen = [each for each in discover(folder, [arch]) if processors(each) == [arch.split(":")[0]]]
+    return [replace(each, folder=f"alone/{arch}") for each in chosen]
 
 
 def inputs(program: Program) -> list[Path]:
@@ -108,10 +122,35 @@ def inputs(program: Program) -> list[Path]:
     return files
 
 
+def digest(name: str, flags: Sequence[str], files: Sequence[Path], components: Sequence[str]) -> str:
+    tools = [HIPCC, *(CACHE / each / ".installed" for each in ("llvm", "device-libs", *components))]
+    contents = [file.read_bytes() for file in (*files, *tools)]
+    return hashlib.sha256(repr((name, flags, contents)).encode()).hexdigest()[:24]
+
+
 def cache_key(program: Program, flags: Sequence[str]) -> str:
-    tools = [HIPCC, *(CACHE / name / ".installed" for name in ("llvm", "device-libs", *program.components))]
-    contents = [file.read_bytes() for file in (*inputs(program), *tools)]
-    return hashlib.sha256(repr((program.source.name, flags, contents)).encode()).hexdigest()[:24]
+    return digest(program.source.name, flags, inputs(program), program.components)
+
+
+def precompiled_headers(program: Program) -> list[str]:
+    """The flags that spare a plain case the parsing of AMD's headers, which is most of a small one's build."""
+    targets = [flag for flag in program.flags if flag != "-O3"]
+    is_plain = len(targets) <= 1 and all(flag.startswith(TARGET_FLAG) for flag in targets)
+    configures_headers = re.search(r"^#(define|undef)", program.source.read_text().split("#include")[0], re.MULTILINE)
+    if not is_plain or configures_headers or not program.source.is_relative_to(CONFORMANCE / "cases"):
+        return []
+    flags = [*COMMON_FLAGS, *targets, "-pthread", "-S", "-Xclang", "-emit-pch", "-Xclang", "-fno-pch-timestamp"]
+    folder = CACHE / "programs" / digest(str(CACHE), flags, [], ["sdk"])
+    source = folder / "headers.hip"
+    arguments = []
+    with locked(f"program-{folder.name}"):
+        folder.mkdir(exist_ok=True)
+        for side in ("host", "device"):
+            if not (output := folder / f"{side}.pch").exists():
+                source.write_text("#include <hip/hip_runtime.h>\n")
+                run([HIPCC, *flags, f"--offload-{side}-only", source, "-o", output], cwd=CONFORMANCE)
+            arguments += [f"-Xarch_{side}", f"-Wp,-include-pch,{output}"]
+    return arguments
 
 
 def compile_program(program: Program, flags: Sequence[str], output: Path) -> None:
@@ -122,7 +161,7 @@ def compile_program(program: Program, flags: Sequence[str], output: Path) -> Non
             run([HIPCC, *arguments, "-c", "-o", target], cwd=CONFORMANCE)
         run([HIPCC, *flags, *(["--hip-link"] if "-fgpu-rdc" in flags else []), *objects, "-o", output], cwd=CONFORMANCE)
     else:
-        run([HIPCC, *flags, source, "-o", output], cwd=CONFORMANCE)
+        run([HIPCC, *flags, *precompiled_headers(program), source, "-o", output], cwd=CONFORMANCE)
     if program.library:
         run([HIPCC, *program.library.flags_after(flags), "-shared", "-fPIC", "-o", f"{output}.so"], cwd=CONFORMANCE)
 
@@ -134,7 +173,7 @@ def build(program: Program) -> None:
             raise ToolError(f"{program.name} was not packed")
         return
     # Paths are relative, so that clones that share a cache share its entries.
-    flags = ["-O3", "-std=c++17", "-iquote", "cases", *program.flags]
+    flags = [*COMMON_FLAGS, *program.flags]
     key = cache_key(program, flags)
     entry = CACHE / "programs" / key
     with locked(f"program-{key}"):

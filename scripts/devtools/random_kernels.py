@@ -129,7 +129,8 @@ def parse() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("seeds", nargs="*", type=seed_range, metavar="SEEDS", help="a seed or FIRST-LAST (default: 0-1999)")
-    add("--arch", action="append", choices=batches.ARCHS + batches.GFX9_ARCHS, help="only this target; repeatable")
+    archs = batches.ARCHS + batches.GFX9_ARCHS + batches.GFX12_ARCHS
+    add("--arch", action="append", choices=archs, help="only this target; repeatable")
     add("--wave", action="append", type=int, choices=(32, 64), help="only this wave size")
     add("-O", dest="level", action="append", type=int, choices=range(4), help="only this level; repeatable")
     add("--every", action="store_true", help="build each seed in every way, not in one chosen by rotation")
@@ -150,7 +151,7 @@ def main() -> int:
     seeds = sorted({seed for each in options.seeds for seed in each})
     targets = [
         target
-        for target in batches.TARGETS + (batches.GFX9_TARGETS if options.arch else ())
+        for target in batches.TARGETS + (batches.GFX9_TARGETS + batches.GFX12_TARGETS if options.arch else ())
         if all(value in (getattr(options, name) or [value]) for name, value in vars(target).items())
     ]
     if not targets:
