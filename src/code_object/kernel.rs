@@ -22,6 +22,8 @@ pub struct Kernel {
     /// The grid must be a whole number of workgroups.
     pub uniform_workgroup_size: bool,
     pub wave_size: u32,
+    /// A workgroup's numbers along y and z have 16 bits each, as on gfx12.
+    pub short_workgroup_ids: bool,
     pub sgpr_count: u32,
     pub vgpr_count: u32,
     pub agpr_count: u32,

@@ -105,6 +105,7 @@ impl CodeObject {
             scratch_size: descriptor.private_segment_size,
             uses_dynamic_stack: kernel.uses_dynamic_stack || descriptor.uses_dynamic_stack,
             wave_size: if descriptor.wave32 { 32 } else { 64 },
+            short_workgroup_ids: self.processor().starts_with("gfx12"),
             descriptor,
             descriptor_address,
             entry,

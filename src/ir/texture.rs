@@ -1,7 +1,7 @@
 //! What the runtime and a shader agree on about texture and surface objects.
 //!
 //! An object is [`WORDS`] words of device memory: AMD's image descriptor, four words for the device library, and AMD's
-//! sampler descriptor. The fields that kernels read are where gfx10 and gfx11 have them. The fields that only AMD's
+//! sampler descriptor. The fields that kernels read are where every generation has them. The fields that only AMD's
 //! hardware would read hold what the lifted instructions need.
 
 pub const WORDS: usize = 20;
@@ -20,6 +20,9 @@ pub const SLOT: usize = 0;
 pub const FORMAT: usize = 1;
 /// The texels of a [`Kind::Linear`].
 pub const RECORDS: usize = 2;
+/// Holds, from bit [`AXES_SHIFT`] on, the number of axes that are not layers. gfx9's instructions do not state it.
+pub const SHAPE: usize = 3;
+pub const AXES_SHIFT: u32 = 28;
 /// Width, height, and depth or layers. For a [`Kind::Pitched`], the third is the pitch in texels.
 pub const EXTENT: usize = 5;
 

@@ -12,10 +12,11 @@ pub enum Generation {
     Gfx10_3,
     Gfx11,
     Gfx11_5,
+    Gfx12,
 }
 
 impl Generation {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Gfx900,
         Self::Gfx906,
         Self::Gfx90a,
@@ -24,6 +25,7 @@ impl Generation {
         Self::Gfx10_3,
         Self::Gfx11,
         Self::Gfx11_5,
+        Self::Gfx12,
     ];
 
     /// The generation of a processor such as `gfx1030`, `gfx1010:xnack-` or `gfx11-generic`.
@@ -38,6 +40,7 @@ impl Generation {
             b"10-3-generic" | [b'1', b'0', b'3', b'0'..=b'9'] => Some(Self::Gfx10_3),
             b"11-generic" | [b'1', b'1', b'0', b'0'..=b'9'] => Some(Self::Gfx11),
             [b'1', b'1', b'5', b'0'..=b'9'] => Some(Self::Gfx11_5),
+            b"12-generic" | b"1200" | b"1201" => Some(Self::Gfx12),
             _ => None,
         }
     }
@@ -52,6 +55,10 @@ impl Generation {
 
     pub fn is_gfx11_or_later(self) -> bool {
         self >= Self::Gfx11
+    }
+
+    pub fn is_gfx12(self) -> bool {
+        self == Self::Gfx12
     }
 }
 

@@ -210,6 +210,28 @@ pub struct CachePolicy {
     pub glc: bool,
     pub slc: bool,
     pub dlc: bool,
+    /// In their place, gfx12 says who must see the access: the compute unit (0), its shader engine, the device or the system.
+    pub scope: u8,
+    /// And how long to keep the data. On an atomic, the lowest bit says that it returns.
+    pub hint: u8,
+}
+
+impl CachePolicy {
+    pub const DEVICE_SCOPE: u8 = 2;
+    pub const SYSTEM_SCOPE: u8 = 3;
+
+    pub(super) fn bits(glc: bool, slc: bool, dlc: bool) -> Self {
+        Self { glc, slc, dlc, ..Self::default() }
+    }
+
+    pub(super) fn returns(self) -> bool {
+        self.glc || self.hint & 1 != 0
+    }
+
+    /// Whether a load goes past the nearest cache.
+    pub fn is_coherent(self) -> bool {
+        self.glc || self.dlc || self.scope > 0
+    }
 }
 
 /// The operands of a texture instruction, besides its data.
@@ -220,6 +242,8 @@ pub struct Image {
     pub address_count: u8,
     pub resource: Operand,
     pub sampler: Operand,
+    /// gfx9 takes the shape from the descriptor, and says only whether there are layers. It has `D1` or `D1Array` here,
+    /// and all of `addresses` count up from the first.
     pub dimension: Dimension,
     /// The components to transfer, which take consecutive registers.
     pub dmask: u8,

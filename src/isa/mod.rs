@@ -23,5 +23,5 @@ pub use instruction::{
     Broadcast, CachePolicy, Detail, Dimension, Dpp, DppControl, Image, Instruction, Memory, OutputModifier, Space,
     Unused, Wait,
 };
-pub use op::{AtomicOp, BranchCondition, Condition, Element, ImageKind, Logic, Op, Part, Product, image_flags};
+pub use op::{AtomicOp, BranchCondition, Condition, Element, ImageKind, Logic, Op, Part, Product, Tile, image_flags};
 pub use operand::{Location, Operand, Select, Special, Type};

@@ -1,6 +1,6 @@
 //! What an instruction does: one variant per meaning, for all generations and encodings.
 
-use super::Type;
+use super::{Type, WaveSize};
 
 /// An operation, under its gfx11 mnemonic where it has one.
 ///
@@ -8,6 +8,7 @@ use super::Type;
 /// `v_fmamk_f32` are `v_fma_f32`; `v_mac_f32` is `v_mad_f32`; `v_dot2acc_f32_f16` is `v_dot2_f32_f16`; `s_movk_i32` is
 /// `s_mov_b32`; `s_addk_i32` is `s_add_i32`; `s_cmpk_*` is `s_cmp`; `s_waitcnt_vscnt` is `s_waitcnt`.
 /// `v_mov_b64` and `v_accvgpr_*` are `v_mov_b32`, and gfx9's write-backs and invalidations are `buffer_gl1_inv`.
+/// gfx12's `*_min_num_*` are the earlier `*_min_*`, `v_s_*` are the vector operations, and `s_wait_*cnt` are `s_waitcnt`.
 ///
 /// SCC and EXEC are never listed as implicit operands, nor is the VCC that `v_div_fmas_*` reads, nor the M0 of
 /// `*_movrel*`. `s_bitset*` has the old value of its destination as `src[1]`.
@@ -29,6 +30,10 @@ pub enum Op {
     v_cmp_class { ty: Type, writes_exec: bool },
     /// `dst = src[0] * src[1] + src[2]` on matrices that the whole wave holds.
     v_mfma(Product),
+    /// gfx12's `v_wmma_*`, likewise, and `v_swmmac_*`, which adds to `dst` and has A's indices in `src[2]`.
+    v_wmma(Tile),
+    /// `src[2]` plus the dot product of two words of 8-bit floats.
+    v_dot4_f32([Element; 2]),
 
     // Accesses, in any space: `Detail::Memory` has the address.
     /// Loads `bytes` bytes and extends them to fill `dst`, or the half of it that `part` names.
@@ -43,6 +48,8 @@ pub enum Op {
     swap_pair { bytes: u8 },
     /// Combines memory with `src[0]` (and `src[1]`). If it `returns`, `dst` gets the old value.
     atomic { op: AtomicOp, ty: Type, returns: bool },
+    /// Each lane loads eight elements of so many bits, and each group of eight lanes transposes them.
+    load_transposed { bits: u8 },
     /// A dword load whose address also has four times the lane number (and, in LDS, M0) added.
     load_addtid,
     /// The store that matches `load_addtid`.
@@ -140,10 +147,16 @@ pub enum Op {
     v_wmma_f32_16x16x16_f16, v_wmma_f32_16x16x16_bf16, v_wmma_f16_16x16x16_f16, v_wmma_bf16_16x16x16_bf16,
     v_wmma_i32_16x16x16_iu8, v_wmma_i32_16x16x16_iu4,
 
-    // gfx9 alone
+    // gfx9 alone, but that gfx12 has the 8-bit floats too
     s_set_gpr_idx_on, s_set_gpr_idx_off, s_set_gpr_idx_idx, s_set_gpr_idx_mode, v_subrev_nc_u16, v_lshl_add_u64,
     v_mad_f16, v_mad_mix_f32, v_mad_mixlo_f16, v_mad_mixhi_f16, v_pk_fma_f32, v_pk_mul_f32, v_pk_add_f32, v_pk_mov_b32,
     v_cvt_f32_fp8, v_cvt_f32_bf8, v_cvt_pk_f32_fp8, v_cvt_pk_f32_bf8, v_cvt_pk_fp8_f32, v_cvt_pk_bf8_f32,
+
+    // gfx12 alone. The first three have their scope in `Detail::Memory`. Minimum and maximum, scalar or vector and of any
+    // width, give NaN if a source is NaN.
+    global_inv, global_wb, global_wbinv, s_barrier_signal, s_barrier_wait, s_prefetch, s_add_nc_u64, s_sub_nc_u64,
+    s_mul_u64, v_minimum, v_maximum, v_minimum3, v_maximum3, v_minimummaximum, v_maximumminimum, v_pk_minimum_f16,
+    v_pk_maximum_f16, v_cvt_sr_fp8_f32, v_cvt_sr_bf8_f32,
 }
 
 /// The shape of `v_mfma_*`: `blocks` products, each of a `size` by `depth` matrix and a `depth` by `size` one.
@@ -171,7 +184,31 @@ impl Product {
     }
 }
 
-/// The format of a matrix's elements. `Fp8` and `Bf8` have 3 and 2 bits of fraction, no infinity, and NaN in place of -0.
+/// The shape of gfx12's products, of a 16 by `depth` matrix and a `depth` by 16 one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Tile {
+    pub depth: u8,
+    pub factors: [Element; 2],
+    pub sums: Type,
+    /// The first factor holds two of every four elements along the depth. The others are zero.
+    pub sparse: bool,
+}
+
+impl Tile {
+    /// How many groups of 16 lanes share a factor, and how many registers of it each lane has.
+    pub fn spread(self, factor: usize, wave_size: WaveSize) -> (u8, u8) {
+        let words = (self.depth / 8 * self.factors[factor].bits() / 4) >> u8::from(self.sparse && factor == 0);
+        let groups = words.min(wave_size.lanes() as u8 / 16);
+        (groups, words / groups)
+    }
+
+    /// The registers of the result.
+    pub fn sum_words(self, wave_size: WaveSize) -> u8 {
+        (256 / wave_size.lanes()) as u8 >> u8::from(self.sums.is_16_bit())
+    }
+}
+
+/// The format of a matrix's elements. `Fp8` and `Bf8` have 3 and 2 bits of fraction; the rest is up to the generation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Element {
     Double,
@@ -180,17 +217,19 @@ pub enum Element {
     Brain,
     Fp8,
     Bf8,
-    /// A signed integer.
+    /// An integer: signed in `v_mfma_*`, and elsewhere if its operand has `sext`.
     Byte,
+    Nibble,
 }
 
 impl Element {
-    pub const fn bytes(self) -> u8 {
+    pub const fn bits(self) -> u8 {
         match self {
-            Self::Double => 8,
-            Self::Single => 4,
-            Self::Half | Self::Brain => 2,
-            Self::Fp8 | Self::Bf8 | Self::Byte => 1,
+            Self::Double => 64,
+            Self::Single => 32,
+            Self::Half | Self::Brain => 16,
+            Self::Fp8 | Self::Bf8 | Self::Byte => 8,
+            Self::Nibble => 4,
         }
     }
 }
@@ -267,6 +306,8 @@ pub enum AtomicOp {
     ReverseSub,
     /// `old < a ? 0 : old - a`
     ClampedSub,
+    /// `old < a ? old : old - a`
+    ConditionalSub,
     Min,
     Max,
     And,

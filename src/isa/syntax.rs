@@ -23,7 +23,7 @@ pub enum Encoding {
     Vop3p,
     Vopd,
     Memory,
-    /// A scalar access of gfx9 that has both a register and an immediate offset, which may be zero.
+    /// A scalar access of gfx9 or gfx12 that has both a register and an immediate offset, which may be zero.
     BothOffsets,
     /// A write-back or invalidation of gfx942, whose bits give a scope.
     CacheControl(CachePolicy),

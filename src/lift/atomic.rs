@@ -108,7 +108,7 @@ impl Lifter<'_> {
             }
             AtomicOp::ReverseSub => self.sub(a, old),
             AtomicOp::MaskOr => nest!(self, or(and(old, not(a)), b)),
-            AtomicOp::Wrap => nest!(self, select(below(old, a), add(old, b), sub(old, a))),
+            AtomicOp::Wrap | AtomicOp::ConditionalSub => nest!(self, select(below(old, a), add(old, b), sub(old, a))),
             AtomicOp::ConditionalSwap => {
                 let words = self.split(a).into_iter().zip(self.split(old));
                 let words: Vec<_> =

@@ -71,6 +71,11 @@ impl Lifter<'_> {
             descriptor.stride =
                 nest!(self, select(has(descriptor.flags, ADD_TID_ENABLE.into()), wider, descriptor.stride));
         }
+        if self.generation.is_gfx12() {
+            // Two bits multiply the stride by 1, 4, 8 or 32.
+            let doublings = nest!(self, and(shr(b32(0x5320), shl(field(descriptor.flags, 18, 2, false), 2)), 7));
+            descriptor.stride = self.shl(descriptor.stride, doublings);
+        }
         let [index, voffset, soffset] = [&memory.vindex, &memory.vaddr, &memory.soffset].map(|part| self.read(part));
         let offset = self.offset(voffset, immediate.into());
         let (private, swizzled) = (self.is_private(&descriptor), self.is_swizzled(memory));

@@ -5,7 +5,7 @@ use super::lifter::{Lifter, VCC};
 use super::mode::{DENORMALS, ROUNDING};
 use super::{Lifted, UNSUPPORTED};
 use crate::ir::{Access, Cond, Emit, Exit, Input, Op, Order, Scope, Space, Type, Value, launch};
-use crate::isa::{BranchCondition, Detail, Instruction, Op::*, Wait};
+use crate::isa::{BranchCondition, CachePolicy, Detail, Instruction, Op::*, Wait};
 
 // Hardware registers.
 const MODE: u8 = 1;
@@ -14,7 +14,12 @@ const SH_MEM_BASES: u8 = 15;
 const FLAT_SCR_LO: u8 = 20;
 const FLAT_SCR_HI: u8 = 21;
 const HW_ID1: u8 = 23;
+const SCHED_MODE: u8 = 26;
 const SHADER_CYCLES: u8 = 29;
+const SHADER_CYCLES_HI: u8 = 30;
+
+/// The operand of gfx12's barrier instructions that names the workgroup's barrier.
+const WORKGROUP_BARRIER: u64 = u32::MAX as u64;
 
 /// Above these, gfx9 has switches that index registers and skip vector instructions.
 const GFX9_MODE_BITS: u32 = 27;
@@ -29,6 +34,15 @@ impl Lifter<'_> {
         let immediate = inst.src[0].constant();
         match inst.op {
             s_barrier => self.effect(Op::Barrier),
+            // A wave may as well arrive when it waits.
+            s_barrier_signal if immediate == Some(WORKGROUP_BARRIER) => {}
+            s_barrier_wait if immediate == Some(WORKGROUP_BARRIER) => self.effect(Op::Barrier),
+            global_inv | global_wb | global_wbinv => match inst.memory()?.cache.scope {
+                CachePolicy::DEVICE_SCOPE.. => self.effect(Op::Fence(Order::Both, Scope::Device)),
+                1.. if inst.op != global_wb => self.effect(Op::Fence(Order::Acquire, Scope::Group)),
+                // Within a workgroup, the release is the wait for stores that follows.
+                _ => {}
+            },
             s_waitcnt if matches!(inst.detail, Detail::Wait(Wait { vs: Some(0), .. })) => {
                 self.effect(Op::Fence(Order::Release, Scope::Device))
             }
@@ -45,6 +59,7 @@ impl Lifter<'_> {
             | s_delay_alu
             | s_singleuse_vdst
             | s_clause
+            | s_prefetch
             | s_nop
             | v_nop
             | ds_nop
@@ -93,6 +108,13 @@ impl Lifter<'_> {
 
     pub fn image_address(&mut self, address: u64) -> Value {
         nest!(self, add(input(Input::Image), address))
+    }
+
+    /// Whether a word is the high half of an address that `image_address` made.
+    pub fn is_high_half_of_image_address(&self, word: Value) -> bool {
+        let sum =
+            self.function.matches(word, Op::Part(1)).and_then(|[address]| self.function.matches(address, Op::Add));
+        sum.is_some_and(|[base, _]| self.function[base].op == Op::Input(Input::Image))
     }
 
     /// The value that a conditional branch tests, and whether the branch is taken when it is true.
@@ -161,16 +183,23 @@ impl Lifter<'_> {
                 MODE => self.change_mode(u32::MAX >> (32 - width) << offset, value, context),
                 // Scratch is the lane's own, wherever the kernel puts it.
                 FLAT_SCR_LO | FLAT_SCR_HI => Ok(()),
+                SCHED_MODE if self.generation.is_gfx12() => Ok(()),
                 _ => Err("this hardware register cannot be written"),
             };
         }
         let whole = match id {
             MODE => self.mode(),
-            SH_MEM_BASES => self.b32(launch::SHARED_APERTURE | launch::PRIVATE_APERTURE >> 16),
+            SH_MEM_BASES if !self.generation.is_gfx12() => {
+                self.b32(launch::SHARED_APERTURE | launch::PRIVATE_APERTURE >> 16)
+            }
             // On gfx942 the first is the number of the die.
             FLAT_SCR_LO | FLAT_SCR_HI => self.b32(0),
             // Vulkan does not say where a wave runs, so all are on the first compute unit.
             HW_ID | HW_ID1 => nest!(self, and(input(Input::WaveId), 0xf)),
+            SHADER_CYCLES | SHADER_CYCLES_HI if self.generation.is_gfx12() => {
+                let time = self.clock(Scope::Wave)?;
+                self.uniform_part(time, usize::from(id - SHADER_CYCLES))
+            }
             SHADER_CYCLES => {
                 let time = self.clock(Scope::Wave)?;
                 nest!(self, and(uniform_part(time, 0), 0xf_ffff))

@@ -53,9 +53,8 @@ impl Lifter<'_> {
         match inst.op {
             s_set_gpr_idx_on | s_set_gpr_idx_off | s_set_gpr_idx_idx | s_set_gpr_idx_mode => self.set_indexing(inst),
             v_mfma(product) => self.matrix_product(inst, product),
-            load_format { .. } | store_format { .. } if self.generation.is_gfx9() => {
-                Err("textures are not supported in gfx9 code; build for gfx1030 too")
-            }
+            v_wmma(tile) => self.tile_product(inst, tile),
+            load_transposed { .. } => self.access(inst, Self::transfer),
             load { .. } | store { .. } | load_pair { .. } | store_pair { .. } | load_addtid | store_addtid => {
                 self.access(inst, Self::transfer)
             }
@@ -108,7 +107,7 @@ impl Lifter<'_> {
                 .or_else(|| self.division_step(inst, sources, context))
                 .or_else(|| self.float_pair(inst, sources))
                 .or_else(|| self.convert(inst.op, sources))
-                .or_else(|| self.convert_float8(inst.op, sources))?;
+                .or_else(|| self.convert_float8(inst, sources))?;
             let is_one_float = inst.dst.ty.is_float() && !inst.dst.ty.is_packed();
             Some(if is_one_float { self.result_in_mode(inst, result, &sources) } else { result })
         });

@@ -2,8 +2,8 @@
 
 use super::Error;
 use super::buffer::PRIVATE_DESCRIPTOR;
-use super::lifter::{EXEC, FIRST_VGPR, Lifter};
-use crate::ir::{Emit, Input, launch};
+use super::lifter::{EXEC, FIRST_TTMP, FIRST_VGPR, Lifter};
+use crate::ir::{Emit, Input, Value, launch};
 use crate::isa::Generation;
 
 /// Code object v4 reads the apertures at bytes 0x40 and 0x44 of the queue.
@@ -48,11 +48,15 @@ impl Lifter<'_> {
         user.extend((0..descriptor.kernarg_preload_length as usize).map(|index| self.word(preloaded + index)));
         user.resize(descriptor.user_sgpr_count as usize, zero);
 
+        let groups = [0, 1, 2].map(|axis| {
+            let group = [Input::GroupX, Input::GroupY, Input::GroupZ][axis];
+            descriptor.enable_workgroup_id[axis]
+                .then(|| nest!(self, add(input(group), word(launch::GROUP_BASE + axis))))
+        });
         let mut system = Vec::new();
-        for (axis, group) in [Input::GroupX, Input::GroupY, Input::GroupZ].into_iter().enumerate() {
-            if descriptor.enable_workgroup_id[axis] {
-                system.push(nest!(self, add(input(group), word(launch::GROUP_BASE + axis))));
-            }
+        match self.generation.is_gfx12() {
+            true => self.set_up_trap_registers(groups.map(|group| group.unwrap_or(zero))),
+            false => system.extend(groups.into_iter().flatten()),
         }
         let hardware_finds_scratch = self.generation.is_gfx11_or_later() || self.generation == Generation::Gfx942;
         if descriptor.enable_private_segment && !hardware_finds_scratch {
@@ -71,6 +75,13 @@ impl Lifter<'_> {
     /// Where the wave starts. With preloaded arguments it skips the code that is there for firmware without them.
     pub fn first_address(&self) -> u64 {
         self.kernel.entry + if self.kernel.descriptor.kernarg_preload_length == 0 { 0 } else { 256 }
+    }
+
+    /// gfx12 has the workgroup's and the wave's numbers here, where called functions find them too.
+    fn set_up_trap_registers(&mut self, [x, y, z]: [Value; 3]) {
+        nest!(self, set_whole(FIRST_TTMP + 7, or(y, shl(z, 16))));
+        nest!(self, set_whole(FIRST_TTMP + 8, shl(input(Input::WaveId), 25)));
+        self.set_whole(FIRST_TTMP + 9, x);
     }
 
     fn set_up_local_ids(&mut self, count: usize) {

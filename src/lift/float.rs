@@ -52,6 +52,14 @@ impl Lifter<'_> {
             v_max3_f16 | v_max3_f32 => nest!(self, fmax(fmax(a, b), c)),
             v_maxmin_f16 | v_maxmin_f32 => nest!(self, fmin(fmax(a, b), c)),
             v_minmax_f16 | v_minmax_f32 => nest!(self, fmax(fmin(a, b), c)),
+            v_minimum => nest!(self, or_nan(fmin(a, b), a, b)),
+            v_maximum => nest!(self, or_nan(fmax(a, b), a, b)),
+            v_minimum3 | v_maximum3 | v_minimummaximum | v_maximumminimum => {
+                let first = if matches!(op, v_minimum3 | v_minimummaximum) { v_minimum } else { v_maximum };
+                let second = if matches!(op, v_minimum3 | v_maximumminimum) { v_minimum } else { v_maximum };
+                let inner = self.float(first, [a, b, c])?;
+                return self.float(second, [inner, c, c]);
+            }
             v_med3_f16 | v_med3_f32 => {
                 let low = self.fmin(a, b);
                 let any_nan = nest!(self, or(fcompare(FloatCond::Unordered, a, b), is_nan(c)));
@@ -152,6 +160,11 @@ impl Lifter<'_> {
 
     fn fmax(&mut self, a: Value, b: Value) -> Value {
         self.extreme(Op::NativeMax, Op::MaxS, a, b)
+    }
+
+    fn or_nan(&mut self, result: Value, a: Value, b: Value) -> Value {
+        let nan = self.format(a).quiet_nan();
+        nest!(self, select(fcompare(FloatCond::Unordered, a, b), like(a, nan), result))
     }
 
     /// Equal operands may be zeros of either sign, which order as signed integers do.

@@ -4,7 +4,7 @@ use super::lifter::{FIRST_VGPR, Lifter};
 use super::memory::Place;
 use super::{Lifted, UNSUPPORTED};
 use crate::ir::texture::{self, Kind};
-use crate::ir::{Emit, ImageOp, Op, Space, Type, Value, View, launch};
+use crate::ir::{Emit, Exit, ImageOp, Op, Space, Type, Value, View, launch};
 use crate::isa::{self, Detail, Dimension, Image, ImageKind, Instruction, Operand, Part, image_flags::*};
 
 pub const HALF: u64 = 0.5f32.to_bits() as u64;
@@ -38,10 +38,40 @@ pub struct Position {
 impl Lifter<'_> {
     pub fn texture(&mut self, inst: &Instruction) -> Lifted {
         match (inst.op, &inst.detail) {
+            (isa::Op::image { kind, flags }, Detail::Image(image)) if self.generation.is_gfx9() => {
+                self.image_of_any_shape(inst, image, kind, flags)
+            }
             (isa::Op::image { kind, flags }, Detail::Image(image)) => self.image(inst, image, kind, flags),
             (isa::Op::load_format { components, part }, _) => self.fetch_linear(inst, components, part),
             _ => Err("formatted buffer stores are not supported"),
         }
+    }
+
+    /// On gfx9 the descriptor says how many axes the address has, so the wave branches to a copy for each.
+    fn image_of_any_shape(&mut self, inst: &Instruction, image: &Image, kind: ImageKind, flags: u16) -> Lifted {
+        let shapes: &[_] = match (kind, image.dimension) {
+            (ImageKind::Gather, Dimension::D1) => &[Dimension::D2],
+            (ImageKind::Gather, _) => &[Dimension::D2Array],
+            (_, Dimension::D1) => &[Dimension::D1, Dimension::D2, Dimension::D3],
+            // Only HIP's functions for layered cubes pass both a layer and a level to a surface.
+            _ if flags & MIP != 0 => &[Dimension::D1Array, Dimension::Cube],
+            _ => &[Dimension::D1Array, Dimension::D2Array],
+        };
+        let axes = nest!(self, shr(read_word(&image.resource, texture::SHAPE), u64::from(texture::AXES_SHIFT)));
+        let after = self.function.add_block();
+        for (count, &dimension) in (1..).zip(shapes) {
+            let mut next = after;
+            if count < shapes.len() as u64 {
+                let (chosen, is_chosen) = (self.function.add_block(), self.eq(axes, count));
+                next = self.function.add_block();
+                self.end_block(Exit::Branch(is_chosen, chosen, next));
+                self.block = chosen;
+            }
+            self.image(inst, &Image { dimension, ..*image }, kind, flags)?;
+            self.end_block(Exit::Jump(after));
+            self.block = next;
+        }
+        Ok(())
     }
 
     fn image(&mut self, inst: &Instruction, image: &Image, kind: ImageKind, flags: u16) -> Lifted {

@@ -22,6 +22,7 @@ impl Lifter<'_> {
         let [a, b, c] = &inst.src;
         let last_lane = self.wave_size() - 1;
         let offset = inst.memory().map_or(0, |memory| memory.offset);
+        let across_halves = self.generation.is_gfx9() || self.generation.is_gfx12() && last_lane == 63;
         let result = match (inst.op, &inst.detail) {
             (v_readlane_b32, _) => nest!(self, shuffle(read_whole(a, 0), and(read(b), last_lane))),
             (v_readfirstlane_b32, _) => {
@@ -34,8 +35,12 @@ impl Lifter<'_> {
                 return Ok(());
             }
             (v_permlane16_b32 | v_permlanex16_b32, &Detail::Permlane { fetch_inactive, bound_ctrl }) => {
-                let selectors = nest!(self, select(has(lane(), 8), read(c), read(b)));
-                let within = nest!(self, and(shift(Op::Shr, selectors, shl(lane(), 2)), 15));
+                // In the `_var` forms each lane has a selector of its own.
+                let selector = match c.is_present() {
+                    true => nest!(self, shift(Op::Shr, select(has(lane(), 8), read(c), read(b)), shl(lane(), 2))),
+                    false => self.read(b),
+                };
+                let within = self.and(selector, 15);
                 let other_row = if inst.op == v_permlanex16_b32 { 16 } else { 0 };
                 let from = nest!(self, or(xor(and(lane(), !15), other_row), within));
                 let fetched = nest!(self, fetch(read_whole(a, 0), from, bool(true), fetch_inactive, bound_ctrl));
@@ -44,10 +49,10 @@ impl Lifter<'_> {
             (v_permlane64_b32, _) if last_lane < 32 => return Ok(()),
             (v_permlane64_b32, _) => nest!(self, shuffle(read_whole(a, 0), xor(lane(), 32))),
             (ds_swizzle_b32, _) => nest!(self, pull(a, swizzled_lane(offset as u64))),
-            (ds_bpermute_b32, _) if self.generation.is_gfx9() => {
+            (ds_bpermute_b32, _) if across_halves => {
                 nest!(self, pull_from_wave(b, and(shr(offset(read(a), offset.into()), 2), last_lane)))
             }
-            (ds_permute_b32, _) if self.generation.is_gfx9() => {
+            (ds_permute_b32, _) if across_halves => {
                 nest!(self, push_to_wave(b, shr(offset(read(a), offset.into()), 2)))
             }
             (ds_bpermute_b32, _) => nest!(self, pull(b, shr(offset(read(a), offset.into()), 2))),
@@ -56,6 +61,23 @@ impl Lifter<'_> {
         };
         self.write(&inst.dst, result);
         Ok(())
+    }
+
+    /// In each group of eight lanes, lane `i` gets the element `i` of each lane in turn. Elements have `bits` bits.
+    pub fn transposed(&mut self, words: &[Value], bits: u32) -> Vec<Value> {
+        let own = nest!(self, mul(and(lane(), 7), u64::from(bits)));
+        let words: Vec<_> = words.iter().map(|&word| nest!(self, select(exec(), word, 0))).collect();
+        let mut result = vec![self.b32(0); words.len()];
+        for other in 0..8 {
+            let from = nest!(self, or(and(lane(), !7), u64::from(other)));
+            let theirs: Vec<_> = words.iter().map(|&word| self.shuffle(word, from)).collect();
+            let word = (1..).zip(&theirs[1..]).fold(theirs[0], |chosen, (index, &word): (u64, _)| {
+                nest!(self, select(below(own, 32 * index), chosen, word))
+            });
+            let (at, element) = (other * bits, self.shift(Op::Shr, word, own));
+            result[at as usize / 32] = self.insert(result[at as usize / 32], element, at % 32, bits);
+        }
+        result
     }
 
     /// The lane with the low five bits of `number` in this lane's half of the wave.

@@ -50,7 +50,7 @@ impl Lifter<'_> {
         if self.writes_scalars && place.space == Space::Constant {
             return self.changing_scalar_load(place, bytes, memory);
         }
-        let access = Access { coherent: memory.cache.glc || memory.cache.dlc, ..Access::new(place.space, bytes) };
+        let access = Access { coherent: memory.cache.is_coherent(), ..Access::new(place.space, bytes) };
         self.guarded(place.guard, |l| l.emit(Op::Load(access), Type::of_bytes(bytes.into()), &[place.address]))
     }
 
@@ -77,7 +77,11 @@ impl Lifter<'_> {
             }
             load { bytes, signed, part } => {
                 let place = self.locate(memory, memory.offset, bytes)?;
-                let mut value = nest!(self, zero_if_refused(place, memory, load_at(place, bytes, memory)));
+                let loaded = match place.space {
+                    Space::Constant => self.short_scalar_load(place, bytes, memory),
+                    _ => self.load_at(place, bytes, memory),
+                };
+                let mut value = self.zero_if_refused(place, memory, loaded);
                 if signed {
                     value = self.field(value, 0, 8 * u32::from(bytes), true);
                 }
@@ -88,6 +92,11 @@ impl Lifter<'_> {
                 };
                 let unused = if self.loads_whole_registers { Unused::Pad } else { Unused::Preserve };
                 self.write_part(&inst.dst, select, unused, value);
+            }
+            load_transposed { bits } => {
+                let words = self.load_words(memory, memory.offset, bits)?;
+                let words = self.transposed(&words, bits.into());
+                self.write_words(&inst.dst, &words);
             }
             load_pair { bytes } => {
                 let mut words = self.load_words(memory, offsets[0], bytes)?;

@@ -76,20 +76,26 @@ impl Lifter<'_> {
         for offset in (0..LANES).step_by(usize::from(product.size * product.blocks)) {
             let lane = holder(self, offset);
             let run: Vec<_> = words.iter().map(|&word| self.shuffle(word, lane)).collect();
-            for bit in (0..product.run()).map(|position| 8 * u32::from(position * format.bytes())) {
-                let (word, at) = (run[bit as usize / 32], bit % 32);
-                let element = match format {
-                    Element::Double => self.concat(&run),
-                    Element::Single => word,
-                    Element::Half => nest!(self, single(narrow(field(word, at, 16, false)))),
-                    Element::Brain => nest!(self, shl(field(word, at, 16, false), 16)),
-                    Element::Fp8 | Element::Bf8 => self.single_from_float8(word, at, format),
-                    Element::Byte => self.field(word, at, 8, true),
-                };
+            for position in 0..product.run().into() {
+                let element = self.matrix_element(&run, position, format, true);
                 elements.push(if inst.src[index].neg { self.fneg(element) } else { element });
             }
         }
         elements
+    }
+
+    /// The element at a position in some registers, as an f64, an f32 or a 32-bit integer.
+    pub fn matrix_element(&mut self, words: &[Value], position: u32, format: Element, signed: bool) -> Value {
+        let bit = position * u32::from(format.bits());
+        let (word, at) = (words[bit as usize / 32], bit % 32);
+        match format {
+            Element::Double => self.concat(words),
+            Element::Single => word,
+            Element::Half => nest!(self, single(narrow(field(word, at, 16, false)))),
+            Element::Brain => nest!(self, shl(field(word, at, 16, false), 16)),
+            Element::Fp8 | Element::Bf8 => self.single_from_float8(word, at, format),
+            Element::Byte | Element::Nibble => self.field(word, at, format.bits().into(), signed),
+        }
     }
 
     /// The lane whose part of B stands in for that of `lane`.

@@ -36,6 +36,7 @@ mod scalar_memory;
 mod subvector;
 #[cfg(test)]
 mod tests;
+mod tile;
 
 use std::fmt::Write;
 

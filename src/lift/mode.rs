@@ -136,12 +136,16 @@ impl Lifter<'_> {
             OutputModifier::Div2 => Some(0.5),
         };
         if let Some(factor) = factor {
-            // The factor is ignored in IEEE mode and where denormal results are kept. It makes -0 into +0.
+            // Before gfx12, the factor is ignored in IEEE mode and where denormal results are kept. It makes -0 into +0.
             let kept = if always_flushes(inst.op) { 0 } else { KEEP_RESULTS << field_offset(ty) };
-            result = self.by_mode(IEEE | kept, 0, result, |l| {
-                let scaled = nest!(l, rounded_product(result, like(result, factor)));
-                let infinity = l.format(scaled).infinity();
-                nest!(l, select(has(scaled, infinity), scaled, 0))
+            let gfx12 = self.generation.is_gfx12();
+            result = self.by_mode(if gfx12 { 0 } else { IEEE | kept }, 0, result, |l| {
+                let (scaled, format) = (nest!(l, rounded_product(result, like(result, factor))), l.format(result));
+                if gfx12 {
+                    let flushed = nest!(l, select(has(scaled, format.infinity()), scaled, and(scaled, format.sign())));
+                    return nest!(l, select(has(result, format.infinity()), flushed, 0));
+                }
+                nest!(l, select(has(scaled, format.infinity()), scaled, 0))
             });
         }
         if self.mode.is_some() && ty == Type::B16 {
@@ -171,6 +175,9 @@ impl Lifter<'_> {
 
     fn clamp_to_unit(&mut self, x: Value) -> Value {
         let clamped = nest!(self, select(less(like(x, 0.0), x), binary(Op::NativeMin, x, 1.0), 0.0));
+        if self.generation.is_gfx12() {
+            return clamped;
+        }
         self.by_mode(DX10_CLAMP, 0, clamped, |l| nest!(l, select(is_nan(x), x, clamped)))
     }
 }

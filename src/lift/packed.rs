@@ -13,6 +13,8 @@ fn on_each_half(op: isa::Op) -> Option<isa::Op> {
         v_pk_fma_f16 => v_fma_f16,
         v_pk_min_f16 => v_min_f16,
         v_pk_max_f16 => v_max_f16,
+        v_pk_minimum_f16 => v_minimum,
+        v_pk_maximum_f16 => v_maximum,
         v_pk_add_f32 => v_add_f32,
         v_pk_mul_f32 => v_mul_f32,
         v_pk_fma_f32 => v_fma_f32,

@@ -154,6 +154,11 @@ impl Lifter<'_> {
             s_brev_b64 => nest!(self, pair(unary(Op::Reverse, part(a, 1)), unary(Op::Reverse, part(a, 0)))),
             s_ff0_i32_b32 | s_ff0_i32_b64 => nest!(self, lowest_bit(not(a))),
             s_sext_i32_i8 => self.field(a, 0, 8, true),
+            // gfx12 code makes up for a program counter of 48 bits. This one has all 64.
+            s_sext_i32_i16 if self.is_high_half_of_image_address(a) => a,
+            s_add_nc_u64 => self.add(a, b),
+            s_sub_nc_u64 => self.sub(a, b),
+            s_mul_u64 => self.mul(a, b),
             s_sext_i32_i16 => self.field(a, 0, 16, true),
             s_bitset0_b32 | s_bitset0_b64 => nest!(self, and(b, not(shift(Op::Shl, like(b, 1), a)))),
             s_bitset1_b32 | s_bitset1_b64 => nest!(self, or(b, shift(Op::Shl, like(b, 1), a))),

@@ -1,4 +1,4 @@
-//! The scalar stores and atomics of gfx9 and gfx10.1. Lane 0 makes them, whatever EXEC is.
+//! The scalar stores and atomics of gfx9 and gfx10.1, which lane 0 makes whatever EXEC is, and gfx12's short loads.
 
 use super::lifter::Lifter;
 use super::memory::Place;
@@ -35,6 +35,12 @@ impl Lifter<'_> {
             nest!(self, store_at(place, 4, read_word(&inst.src[0], word.into())));
         }
         Ok(())
+    }
+
+    /// One or two bytes, out of the word that holds them.
+    pub fn short_scalar_load(&mut self, place: Place, bytes: u8, memory: &Memory) -> Value {
+        let skipped = nest!(self, shl(and(part(place.address, 0), u64::from(4 - bytes)), 3));
+        nest!(self, field(shr(load_at(place, 4, memory), skipped), 0, 8 * u32::from(bytes), false))
     }
 
     /// A scalar load that sees the wave's own stores.

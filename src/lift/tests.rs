@@ -32,7 +32,7 @@ fn lift_one(
 
 /// Parts of the mnemonics that end a block, or that docs/instructions.md lists as refused.
 const NOT_LIFTED: &str = "branch s_call s_swappc s_setpc s_endpgm s_trap s_code_end s_sethalt s_sendmsg s_rfe \
-    s_subvector s_setkill s_getreg s_setreg image_ _format_ ds_gws_init ds_gws_sema gds";
+    s_subvector s_barrier_ s_setkill s_getreg s_setreg image_ _format_ ds_gws_init ds_gws_sema gds";
 
 #[test]
 fn every_sample_encoding_lifts_to_valid_ir() {

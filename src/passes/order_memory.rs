@@ -68,8 +68,11 @@ fn walk(function: &Function, block: Block, mut pending: Pending, talks: bool) ->
         let (barrier, acquires) = (has(Op::Barrier), has(Op::Fence(Order::Acquire, Scope::Group)));
         let device_fence = Op::Fence(Order::Both, Scope::Device);
         let fence_covers = !barrier && has(device_fence);
+        // A write-back and an invalidation each lift to a whole fence.
+        let mut fenced = false;
         for &value in run {
             match function[value].op {
+                op if op == device_fence && std::mem::replace(&mut fenced, true) => {}
                 Op::Fence(Order::Release, Scope::Device) if fence_covers => {}
                 Op::Fence(Order::Release, Scope::Device)
                     if (barrier || acquires) && !(talks && pending.0 & Pending::UNRELEASED != 0) => {}
@@ -80,6 +83,7 @@ fn walk(function: &Function, block: Block, mut pending: Pending, talks: bool) ->
                     steps.push(Step::Keep(value));
                 }
                 Op::Barrier => {
+                    fenced = false;
                     pending.0 &= Pending::UNRELEASED;
                     steps.push(Step::Keep(value));
                 }

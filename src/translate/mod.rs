@@ -70,10 +70,11 @@ pub fn preference(processor: &str) -> Option<u32> {
         Generation::Gfx11 => 1,
         Generation::Gfx11_5 => 2,
         Generation::Gfx10_1 => 3,
-        Generation::Gfx90a => 4,
-        Generation::Gfx942 => 5,
-        Generation::Gfx906 => 6,
-        Generation::Gfx900 => 7,
+        Generation::Gfx12 => 4,
+        Generation::Gfx90a => 5,
+        Generation::Gfx942 => 6,
+        Generation::Gfx906 => 7,
+        Generation::Gfx900 => 8,
     })
 }
 

@@ -18,6 +18,12 @@ constexpr unsigned lanes = __AMDGCN_WAVEFRONT_SIZE;
 #define VECTOR(text) ({ u32 d = c; asm volatile(text : "+&v"(d) : "v"(a), "v"(b), "v"(c)); d; })
 #define CHECK_VECTOR(text, ...) out.put(EITHER(VECTOR(text), __VA_ARGS__), text)
 
+#ifdef __GFX9__
+#define NO_CARRY
+#else
+#define NO_CARRY "nc_"
+#endif
+
 inline i64 limit(i64 x, i64 low, i64 high) { return x < low ? low : x > high ? high : x; }
 inline u32 halves(u32 low, u32 high) { return (low & 0xffff) | high << 16; }
 template <class F> u32 sum_of(u32 count, F term) { return count ? sum_of(count - 1, term) + term(count - 1) : 0; }
@@ -43,8 +49,8 @@ SAME_ON_HOST(bytes_and_fields, u32) {
     CHECK_VECTOR("v_bfm_b32 %0, %1, %2", ((1u << a % 32) - 1) << b % 32);
     CHECK_VECTOR("v_ffbh_i32 %0, %1", a + 1 < 2 ? -1 : __builtin_clrsb(a) + 1);
     CHECK_VECTOR("v_sad_u8 %0, %1, %2, %3", c + sum_of(4, [=](u32 i) { return abs(u8(a >> 8 * i) - u8(b >> 8 * i)); }));
-#ifdef __gfx1010__
-    PUT(c + byte_products(a, b));  // It has no dot products.
+#if defined(__gfx1010__) || defined(__gfx900__)
+    PUT(c + byte_products(a, b));  // They have no dot products.
 #else
     CHECK_VECTOR("v_dot4_u32_u8 %0, %1, %2, %3", c + byte_products(a, b));
 #endif
@@ -52,9 +58,14 @@ SAME_ON_HOST(bytes_and_fields, u32) {
 }
 
 SAME_ON_HOST(saturation_and_halves, u32) {
-    CHECK_VECTOR("v_add_nc_u32 %0, %1, %2 clamp", limit((i64)a + b, 0, UINT32_MAX));
-    CHECK_VECTOR("v_sub_nc_i32 %0, %1, %2 clamp", limit((i64)i32(a) - i32(b), INT32_MIN, INT32_MAX));
+    CHECK_VECTOR("v_add_" NO_CARRY "u32 %0, %1, %2 clamp", limit((i64)a + b, 0, UINT32_MAX));
+    CHECK_VECTOR("v_sub_" NO_CARRY "i32 %0, %1, %2 clamp", limit((i64)i32(a) - i32(b), INT32_MIN, INT32_MAX));
+#ifdef __GFX9__
+    // It zeroes the high half, which the later ones keep.
+    CHECK_VECTOR("v_sub_u16 %0, %1, %2 clamp\n v_xor_b32 %0, %0, %3\n v_xor_b32_sdwa %0, %0, %3 src1_sel:WORD_0", 0);
+#else
     CHECK_VECTOR("v_sub_nc_u16 %0, %1, %2 clamp", halves(limit(u16(a) - u16(b), 0, 0xffff), c >> 16));
+#endif
     CHECK_VECTOR("v_mad_u16 %0, %1, %2, %3 op_sel:[1,0,0,1]", halves(c, (a >> 16) * b + c));
     CHECK_VECTOR("v_pk_add_i16 %0, %1, %2 clamp",
                  halves(limit(i16(a) + i16(b), -32768, 32767), limit(i16(a >> 16) + i16(b >> 16), -32768, 32767)));
@@ -90,11 +101,21 @@ __global__ void move_between_lanes(u32* out) {
     out[1] = __builtin_amdgcn_update_dpp(old, x, 0x102, 0xf, 0xf, true);   // row_shl:2
     out[2] = __builtin_amdgcn_update_dpp(old, x, 0x125, 0xf, 0x6, true);   // row_ror:5
     out[3] = __builtin_amdgcn_update_dpp(old, x, 0x1b, 0xa, 0xf, false);   // quad_perm:[3,2,1,0]
+#ifdef __GFX9__
+    out[4] = __builtin_amdgcn_update_dpp(old, x, 0x141, 0xf, 0xf, true);  // row_half_mirror
+    out[5] = __builtin_amdgcn_ds_swizzle(x, 0x1f | 31 << 10);
+#else
     out[4] = __builtin_amdgcn_mov_dpp8(x, 001234567);
     out[5] = __builtin_amdgcn_permlanex16(old, x, 0x89abcdef, 0x01234567, false, true);
+#endif
     out[6] = __builtin_amdgcn_ds_swizzle(x, 0x1f | 9 << 10);
-    out[7] = __builtin_amdgcn_ds_bpermute(4 * (threadIdx.x * 3 % 32), x);
-    out[8] = __builtin_amdgcn_ds_permute(4 * ((threadIdx.x + 5) % 32), x);
+#if defined(__GFX9__) || defined(__GFX12__)
+    u32 half = threadIdx.x & 32;  // These reach all 64 lanes.
+#else
+    u32 half = 0;
+#endif
+    out[7] = __builtin_amdgcn_ds_bpermute(4 * (half + threadIdx.x * 3 % 32), x);
+    out[8] = __builtin_amdgcn_ds_permute(4 * (half + (threadIdx.x + 5) % 32), x);
     out[9] = __builtin_amdgcn_mbcnt_hi(0x55555555, __builtin_amdgcn_mbcnt_lo(0x55555555, 0)) % 16;
 }
 

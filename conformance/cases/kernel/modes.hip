@@ -66,7 +66,11 @@ template <class T, u32 fixed> __global__ void calculate(const Row<T>* in, typena
     using Bits = typename Format<T>::Bits;
     Row<T> row = in[global_id()];
     if constexpr (fixed == from_argument) asm volatile("s_setreg_b32 hwreg(HW_REG_MODE, 0, 8), %0" ::"s"(mode));
+#ifdef __GFX9__
+    else asm volatile("s_setreg_imm32_b32 hwreg(HW_REG_MODE, 0, 8), %0" ::"n"(fixed));
+#else
     else asm volatile("s_round_mode %0\n s_denorm_mode %1" ::"n"(fixed & 15), "n"(fixed >> 4));
+#endif
     // What comes from opaque is computed after the change of mode.
     T a = opaque(as<T>(row.a)), b = opaque(as<T>(row.b)), c = opaque(as<T>(row.c));
     i32 n = opaque(row.n), scale = n % (3 * Format<T>::bias);
@@ -182,15 +186,24 @@ CASE(calls_and_loops) {
     })
 
 __global__ void modifiers(u32* out) {
+#ifdef __GFX12__
+    *out++ = WITH_MODE(0x0f0, "v_add_f32 %0, %1, %2 mul:2", 1.0f, 0.5f);  // Applied in every mode.
+    *out++ = WITH_MODE(0x0f0, "v_add_f32 %0, %1, %2 div:2", 4.0f, 2.0f);
+#else
     *out++ = WITH_MODE(0x3f0, "v_add_f32 %0, %1, %2 mul:2", 1.0f, 2.0f);  // Ignored in IEEE mode,
     *out++ = WITH_MODE(0x1f0, "v_add_f32 %0, %1, %2 mul:2", 1.0f, 2.0f);  // and with denormals.
+#endif
     *out++ = WITH_MODE(0x1c0, "v_add_f32 %0, %1, %2 mul:2", 1.0f, 2.0f);
     *out++ = WITH_MODE(0x1c0, "v_mul_f32 %0, %1, %2 div:2", -0.0f, 2.0f);
     *out++ = WITH_MODE(0x1f0, "v_cubema_f32 %0, %1, %2, %2 mul:4", 3.0f, 1.0f);
     *out++ = WITH_MODE(0x130, "v_add_f16 %0, %1, %2 mul:4", 0x3c00, 0x4000);
     *out++ = WITH_MODE(0x3f0, "v_cvt_pkrtz_f16_f32 %0, %1, %2 clamp", 0.5f, 3.0f);
     *out++ = WITH_MODE(0x3f0, "v_add_f32 %0, %1, %2 clamp", NAN, 1.0f);
+#ifdef __GFX12__
+    *out++ = WITH_MODE(0x2f0, "v_add_f32 %0, %1, %2 clamp", NAN, 1.0f) == 0;  // It has no DX10_CLAMP to clear.
+#else
     *out++ = WITH_MODE(0x2f0, "v_add_f32 %0, %1, %2 clamp", NAN, 1.0f) << 1 > 0xff000000;
+#endif
     *out++ = WITH_MODE(0x8003f0, "v_pk_mul_f16 %0, %1, %2", 0x7c00f800, 0x44004400);
     *out++ = WITH_MODE(0x8003f0, "v_rcp_f16 %0, %1", 0, 0);
     *out++ = WITH_MODE(0x8003f0, "v_cvt_f16_f32 %0, %1", 1e9f, 0);

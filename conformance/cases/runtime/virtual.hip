@@ -225,7 +225,11 @@ CASE(a_vast_reservation) {
     }
 }
 
-__global__ void fetch(hipTextureObject_t texture, u32* out, int index) { *out = tex1Dfetch<u32>(texture, index); }
+__global__ void fetch(hipTextureObject_t texture, u32* out, int index) {
+#ifndef __HIP_NO_IMAGE_SUPPORT
+    *out = tex1Dfetch<u32>(texture, index);
+#endif
+}
 
 CASE(textures_and_arrays_cross_mappings) {
     if (!attribute(hipDeviceAttributeImageSupport)) skip("no textures");

@@ -55,7 +55,9 @@ CASE(buffer) { share_a_buffer(false); }
 CASE(dedicated_buffer) { share_a_buffer(true); }
 
 __global__ void sample(u32* out, hipTextureObject_t texture) {
+#ifndef __HIP_NO_IMAGE_SUPPORT
     out[threadIdx.x] = tex2D<u32>(texture, threadIdx.x % 16, threadIdx.x / 16);
+#endif
 }
 
 // Level 0 has 16 by 16 texels. Vulkan fills both levels, and HIP reads both and rewrites level 1.

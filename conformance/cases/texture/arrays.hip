@@ -46,7 +46,7 @@ struct Box {
 
 constexpr Box::Home deep_homes[] = {Box::Volume, Box::Layers, Box::Device, Box::Pinned, Box::Pageable};
 
-CASE(boxes_between_all_homes) {
+IMAGE_CASE(boxes_between_all_homes) {
     hipStream_t stream;
     HIP_OK(hipStreamCreate(&stream));
     u32 seed = 0;
@@ -69,14 +69,14 @@ CASE(boxes_between_all_homes) {
     }
 }
 
-CASE(boxes_of_one_array_may_overlap) {
+IMAGE_CASE(boxes_of_one_array_may_overlap) {
     Box box(Box::Volume, 1);
     hipMemcpy3DParms copy = {box.array, {0, 0, 0}, {}, box.array, {1, 1, 1}, {}, {8, 4, 3}, hipMemcpyDeviceToDevice};
     HIP_OK(hipMemcpy3D(&copy));
     box.expect({4, 1, 1}, box, {0, 0, 0}, {32, 4, 3}, "moved");
 }
 
-CASE(rectangles) {
+IMAGE_CASE(rectangles) {
     Box array(Box::Plane, 1), other(Box::Plane, 2), host(Box::Pageable, 3), device(Box::Device, 4);
     HIP_OK(hipMemcpy2DToArray(array.array, 8, 1, host.memory, Box::row, 16, 3, hipMemcpyHostToDevice));
     array.expect({8, 1}, host, {}, {16, 3, 1}, "hipMemcpy2DToArray");
@@ -94,7 +94,7 @@ CASE(rectangles) {
     other.expect({}, array, {20, 1}, {28, 5, 1}, "hipMemcpy2DArrayToArray");
 }
 
-CASE(ranges_run_on_into_the_next_rows) {
+IMAGE_CASE(ranges_run_on_into_the_next_rows) {
     Box array(Box::Plane, 1), other(Box::Plane, 2), host(Box::Pageable, 3), device(Box::Device, 4);
     HIP_OK(hipMemcpyToArray(array.array, 40, 1, host.memory, 132, hipMemcpyHostToDevice));
     array.expect({40, 1}, host, {}, {132, 1, 1}, "hipMemcpyToArray");
@@ -116,7 +116,7 @@ CASE(ranges_run_on_into_the_next_rows) {
     other.expect({4}, array, {20}, {120, 1, 1}, "hipMemcpyAtoA");
 }
 
-CASE(driver_ranges_of_the_host_end_in_the_first_row) {
+IMAGE_CASE(driver_ranges_of_the_host_end_in_the_first_row) {
     Box array(Box::Plane, 1), host(Box::Pinned, 2);
     HIP_GIVES(hipErrorInvalidValue, hipMemcpyHtoA(array.array, 4, host.memory, Box::row));
     HIP_GIVES(hipErrorInvalidValue, hipMemcpyHtoAAsync(array.array, 0, host.memory, 2 * Box::row, nullptr));
@@ -126,7 +126,7 @@ CASE(driver_ranges_of_the_host_end_in_the_first_row) {
     host.compare("host");
 }
 
-CASE(fills_of_boxes) {
+IMAGE_CASE(fills_of_boxes) {
     Box box(Box::Device, 1);
     for (hipExtent size : {hipExtent{48, 6, 2}, hipExtent{13, 4, 3}}) {
         HIP_OK(size.depth == 2 ? hipMemset3D(box.pitched(), size.width, size) : hipMemset3DAsync(box.pitched(), size.width, size));
@@ -139,7 +139,7 @@ CASE(fills_of_boxes) {
     box.compare("refused");
 }
 
-CASE(bad_copies_change_nothing) {
+IMAGE_CASE(bad_copies_change_nothing) {
     Box array(Box::Volume, 1), device(Box::Device, 2);
     const hipMemcpy3DParms good = {nullptr, {}, device.pitched(), array.array, {}, {}, {12, 6, 4}, hipMemcpyDefault};
     for (int fault = 0; fault < 7; fault++) {
@@ -156,7 +156,7 @@ CASE(bad_copies_change_nothing) {
     array.compare("array");
 }
 
-CASE(arrays_describe_themselves) {
+IMAGE_CASE(arrays_describe_themselves) {
     hipArray_t array;
     HIP_ARRAY3D_DESCRIPTOR asked = {9, 4, 3, HIP_AD_FORMAT_SIGNED_INT16, 2, hipArrayLayered}, told;
     HIP_OK(hipArray3DCreate(&array, &asked));
@@ -188,7 +188,7 @@ CASE(arrays_describe_themselves) {
     HIP_OK(hipMipmappedArrayDestroy(mipmap));
 }
 
-CASE(limits_are_honoured) {
+IMAGE_CASE(limits_are_honoured) {
     CHECK_EQ(attribute(hipDeviceAttributeImageSupport), 1);
     hipDeviceProp_t p;
     HIP_OK(hipGetDeviceProperties(&p, 0));
@@ -208,7 +208,7 @@ CASE(limits_are_honoured) {
         HIP_GIVES(hipErrorInvalidValue, hipMallocArray(&array, &bad, 4));
 }
 
-CASE(objects_describe_themselves) {
+IMAGE_CASE(objects_describe_themselves) {
     Buffer<float2> rows(64);
     HIP_RESOURCE_DESC from = {}, from_told;
     from.resType = HIP_RESOURCE_TYPE_PITCH2D;
@@ -244,4 +244,15 @@ CASE(objects_describe_themselves) {
     for (hipResourceDesc bad : {linear_resource(rows.dev + 1, 4), linear_resource(rows.dev, 100), linear_resource(rows.host, 4),
                                 pitched_resource(rows.dev, 33, 1, 256), pitched_resource(rows.dev, 4, 2, 100), resource(nullptr)})
         HIP_GIVES(hipErrorInvalidValue, hipCreateTextureObject(&texture, &bad, &plain, nullptr));
+}
+
+CASE(a_device_without_images_says_so) {
+    hipDeviceProp_t properties;
+    HIP_OK(hipGetDeviceProperties(&properties, 0));
+    bool has_images = attribute(hipDeviceAttributeImageSupport);
+    if (!strncmp(properties.gcnArchName, "gfx94", 5)) CHECK(!has_images);
+    CHECK_EQ(properties.maxTexture2D[0] > 0, has_images);
+    hipArray_t array;
+    hipChannelFormatDesc desc = hipCreateChannelDesc<float>();
+    HIP_GIVES(has_images ? hipSuccess : hipErrorNotSupported, hipMallocArray(&array, &desc, 4, 4));
 }

@@ -2,6 +2,8 @@
 #include "../by_name.h"
 #include "texture.h"
 
+#ifndef __HIP_NO_IMAGE_SUPPORT
+
 texture<int, 1> line;
 texture<u8, 2, hipReadModeNormalizedFloat> grey;
 texture<float, 2> levels;
@@ -10,7 +12,7 @@ __global__ void read_line(int* out, int first) { out[threadIdx.x] = tex1Dfetch(l
 __global__ void read_grey(float* out) { out[threadIdx.x] = 255 * tex2D(grey, threadIdx.x, 1.5f); }
 __global__ void read_level(float* out) { *out = tex2DLod(levels, 0.5f, 0.5f, 1); }
 
-CASE(rebinding_leaves_earlier_launches_alone) {
+IMAGE_CASE(rebinding_leaves_earlier_launches_alone) {
     Buffer<int> first(64, [](size_t i) { return i; }), second(64, [](size_t i) { return 100 + i; }), out(16);
     size_t offset, told;
     HIP_OK(hipBindTexture(nullptr, line, first.dev));
@@ -27,7 +29,7 @@ CASE(rebinding_leaves_earlier_launches_alone) {
     CHECK(line.textureObject == nullptr);
 }
 
-CASE(arrays_and_rows) {
+IMAGE_CASE(arrays_and_rows) {
     Buffer<u8> rows(512, [](size_t i) { return i / 256 * 80 + i % 256 * 10; });
     hipArray_t array = array_of<u8>({8, 2, 0}, 0, [](size_t i) { return 10 * i; });
     grey.filterMode = hipFilterModeLinear;
@@ -40,7 +42,7 @@ CASE(arrays_and_rows) {
     }
 }
 
-CASE(mipmaps) {
+IMAGE_CASE(mipmaps) {
     hipMipmappedArray_t mipmap;
     hipArray_t level;
     HIP_OK(hipMallocMipmappedArray(&mipmap, &levels.channelDesc, {2, 2, 0}, 2));
@@ -62,7 +64,7 @@ CASE(mipmaps) {
     again.expect("level", texel);
 }
 
-CASE(in_a_module) {
+IMAGE_CASE(in_a_module) {
     char path[4100] = {};
     CHECK(readlink("/proc/self/exe", path, 4096) > 0);
     strcat(path, ".co");
@@ -98,7 +100,7 @@ CASE(in_a_module) {
     HIP_OK(hipModuleUnload(module));
 }
 
-CASE(settings_read_back) {
+IMAGE_CASE(settings_read_back) {
     hipTextureAddressMode address;
     hipTextureFilterMode filter, between;
     hipArray_Format format;
@@ -137,7 +139,7 @@ Surface<void, 1> canvas;
 __global__ void read_canvas(float* out) { surf1Dread(out + threadIdx.x, canvas.surfaceObject, 4 * threadIdx.x); }
 
 // HIP 5 gave the two functions C++ names.
-CASE(a_surface_variable) {
+IMAGE_CASE(a_surface_variable) {
     hipResourceDesc from = resource(array_of<float>({4, 0, 0}, hipArraySurfaceLoadStore, texel));
     hipSurfaceObject_t surface;
     HIP_OK(call_by_name("_Z22hipCreateSurfaceObjectPP13__hip_surfacePK15hipResourceDesc", &surface, &from));
@@ -147,3 +149,5 @@ CASE(a_surface_variable) {
     out.expect("texel", texel);
     HIP_OK(call_by_name("_Z23hipDestroySurfaceObjectP13__hip_surface", surface));
 }
+
+#endif

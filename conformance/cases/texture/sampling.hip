@@ -2,6 +2,8 @@
 // slow: gfx1100
 #include "texture.h"
 
+#ifndef __HIP_NO_IMAGE_SUPPORT
+
 constexpr u32 count = 64;
 enum Shape { Row, Plane, Volume, Rows, Planes, Faces, Cubes };
 
@@ -54,13 +56,13 @@ SLOW static void every_mode(decltype(look_up<Row>)* kernel, hipResourceDesc from
 
 static hipResourceDesc floats(hipExtent extent, u32 flags = 0) { return resource(array_of<float>(extent, flags, texel)); }
 
-CASE(row) { every_mode(look_up<Row>, floats({7, 0, 0}), 1, 1); }
-CASE(plane) { every_mode(look_up<Plane>, floats({7, 5, 0}), 2, 1); }
-CASE(volume) { every_mode(look_up<Volume>, floats({7, 5, 3}), 3, 1); }
-CASE(layered_rows) { every_mode(look_up<Rows>, floats({7, 0, 4}, hipArrayLayered), 1, 4); }
-CASE(layered_planes) { every_mode(look_up<Planes>, floats({7, 5, 4}, hipArrayLayered), 2, 4); }
+IMAGE_CASE(row) { every_mode(look_up<Row>, floats({7, 0, 0}), 1, 1); }
+IMAGE_CASE(plane) { every_mode(look_up<Plane>, floats({7, 5, 0}), 2, 1); }
+IMAGE_CASE(volume) { every_mode(look_up<Volume>, floats({7, 5, 3}), 3, 1); }
+IMAGE_CASE(layered_rows) { every_mode(look_up<Rows>, floats({7, 0, 4}, hipArrayLayered), 1, 4); }
+IMAGE_CASE(layered_planes) { every_mode(look_up<Planes>, floats({7, 5, 4}, hipArrayLayered), 2, 4); }
 
-CASE(pitched) {
+IMAGE_CASE(pitched) {
     Buffer<float> rows(64 * 5, [](size_t i) { return i % 64 < 7 ? texel(i / 64 * 7 + i % 64) : NAN; });
     every_mode(look_up<Plane>, pitched_resource(rows.dev, 7, 5, 256), 2, 1);
 }
@@ -75,7 +77,7 @@ __global__ void channels(hipTextureObject_t array, hipTextureObject_t rows, hipT
 
 static float quotient(int whole, int bits) { return fmaxf(-1, whole / float((1 << bits) - 1)); }
 
-CASE(formats) {
+IMAGE_CASE(formats) {
     Buffer<u16> bytes(8 * count, [](size_t i) { return mix(i) & 0xbfff | 0x0400; });
     Buffer<u32> out(12 * count);
     for (u32 choice = 0; choice < 54; choice++) {
@@ -126,14 +128,14 @@ template <class T> SLOW void check_quotients() {
     out.expect("quotient", [](size_t i) { return quotient(T(i), 8 * sizeof(T) - (T(-1) < 0)); });
 }
 
-CASE(every_normalized_integer_is_the_nearest_float) {
+IMAGE_CASE(every_normalized_integer_is_the_nearest_float) {
     check_quotients<u8>();
     check_quotients<signed char>();
     check_quotients<u16>();
     check_quotients<short>();
 }
 
-CASE(normalized_blends_keep_their_fractions_and_borders_are_texels) {
+IMAGE_CASE(normalized_blends_keep_their_fractions_and_borders_are_texels) {
     hipTextureDesc desc = {{hipAddressModeBorder, hipAddressModeBorder}};
     desc.readMode = hipReadModeNormalizedFloat;
     desc.borderColor[0] = 0.3f;
@@ -149,7 +151,7 @@ CASE(normalized_blends_keep_their_fractions_and_borders_are_texels) {
     }
 }
 
-CASE(row_in_linear_memory) {
+IMAGE_CASE(row_in_linear_memory) {
     Buffer<float> values(16, texel), out(count);
     for (int normalized : {0, 1}) {
         // The filter and the address mode do not apply.
@@ -161,7 +163,7 @@ CASE(row_in_linear_memory) {
     }
 }
 
-CASE(srgb) {
+IMAGE_CASE(srgb) {
     hipTextureDesc desc = {};
     desc.readMode = hipReadModeNormalizedFloat;
     desc.sRGB = 1;
@@ -183,7 +185,7 @@ __global__ void beyond(hipTextureObject_t texture, int2* out) {
     if (border.x == 1) out->x = texCubemap<int>(texture, 1, border.y, 0);
 }
 
-CASE(integer_borders) {
+IMAGE_CASE(integer_borders) {
     hipTextureDesc desc = {{hipAddressModeBorder, hipAddressModeBorder}};
     const int color[] = {-5, 7};
     memcpy(desc.borderColor, color, sizeof color);
@@ -202,7 +204,7 @@ __global__ void fetch(hipTextureObject_t linear, hipTextureObject_t rows, int* o
     out[i] = tex1Dfetch<int>(linear, i - 2) + 1000 * tex2D<int>(rows, i % 64, i / 64);
 }
 
-CASE(memory_shows_later_writes_and_ends_in_zeros) {
+IMAGE_CASE(memory_shows_later_writes_and_ends_in_zeros) {
     Buffer<int> values(128, [](size_t i) { return i; }), out(128);
     hipTextureObject_t linear = texture_of(linear_resource(values.dev, 100));
     hipTextureObject_t rows = texture_of(pitched_resource(values.dev, 64, 2, 256));
@@ -223,18 +225,18 @@ __global__ void choose(const hipTextureObject_t* textures, int* out) {
 __global__ void fetch_with_offset(hipTextureObject_t linear, int* out) {
     using Pair = u32 __attribute__((ext_vector_type(2)));
     using Descriptor = u32 __attribute__((ext_vector_type(4)));
-    asm volatile("buffer_load_format_x %0, %1, %2, 0 idxen offen\n s_waitcnt vmcnt(0)"
+    asm volatile("buffer_load_format_x %0, %1, %2, %3 idxen offen\n s_waitcnt vmcnt(0)"
                  : "=v"(out[threadIdx.x])
-                 : "v"(Pair{threadIdx.x, 0}), "s"(*(Descriptor ADDRESS_SPACE_CONSTANT*)linear));
+                 : "v"(Pair{threadIdx.x, 0}), "s"(*(Descriptor ADDRESS_SPACE_CONSTANT*)linear), "s"(0));
 }
 
-CASE(fetch_with_an_offset_register) {
+IMAGE_CASE(fetch_with_an_offset_register) {
     Buffer<int> values(8, mix), out(8);
     fetch_with_offset<<<1, 8>>>(texture_of(linear_resource(values.dev, 8)), out.dev);
     out.expect("fetched", mix);
 }
 
-CASE(objects_differ_between_waves_and_lanes) {
+IMAGE_CASE(objects_differ_between_waves_and_lanes) {
     Buffer<hipTextureObject_t> textures(4, [](size_t n) {
         return texture_of(resource(array_of<int>({1, 0, 0}, 0, [&](size_t) { return n + 1; })));
     });
@@ -251,7 +253,7 @@ __global__ void gather(hipTextureObject_t texture, float* out) {
     for (int i = 0; i < 4; i++) out[4 * threadIdx.x + i] = four[i];
 }
 
-CASE(gather) {
+IMAGE_CASE(gather) {
     auto pair = [](size_t i) { return make_float2(-1, texel(i)); };
     Buffer<float2> rows(32 * 5, [&](size_t i) { return pair(i / 32 * 7 + i % 32); });
     hipArray_t array = array_of<float2>({7, 5, 0}, hipArrayTextureGather, pair);
@@ -272,7 +274,7 @@ __global__ void levels(hipTextureObject_t texture, float* out, float width) {
     out[32 + i] = opaque(_Float16(tex2DLod<float>(texture, 0.25f, 0.5f, opaque(_Float16(2)))));
 }
 
-CASE(mipmaps) {
+IMAGE_CASE(mipmaps) {
     hipResourceDesc from = {};
     from.resType = hipResourceTypeMipmappedArray;
     hipChannelFormatDesc format = hipCreateChannelDesc<float>();
@@ -304,7 +306,7 @@ CASE(mipmaps) {
     HIP_OK(hipFreeMipmappedArray(from.res.mipmap.mipmap));
 }
 
-CASE(views_reinterpret_and_select_layers) {
+IMAGE_CASE(views_reinterpret_and_select_layers) {
     hipArray_t array = array_of<u32>({7, 5, 4}, hipArrayLayered, [](size_t i) { return as<u32>(texel(i)); });
     hipResourceViewDesc view = {hipResViewFormatFloat1, 7, 5, 4, 0, 0, 1, 2};
     hipTextureDesc desc = {};
@@ -357,14 +359,14 @@ template <class T, Shape shape> SLOW void check_surface(hipExtent extent, u32 fl
     HIP_OK(hipDestroySurfaceObject(surface));
 }
 
-CASE(surfaces) {
+IMAGE_CASE(surfaces) {
     check_surface<short, Row>({7, 0, 0});
     check_surface<char4, Plane>({7, 5, 0});
     check_surface<uint2, Volume>({7, 5, 3});
     check_surface<u8, Planes>({7, 5, 3}, hipArrayLayered);
 }
 
-CASE(cube_faces_of_surfaces_are_layers) {
+IMAGE_CASE(cube_faces_of_surfaces_are_layers) {
     check_surface<int, Faces>({3, 3, 0});
     check_surface<int, Faces>({3, 3, 6}, hipArrayLayered);
     check_surface<int, Cubes>({3, 3, 12}, hipArrayLayered);
@@ -376,7 +378,7 @@ __global__ void paint(hipSurfaceObject_t surface, float* out) {
     surf2Dread(out + threadIdx.x, surface, 4 * (count - 1 - threadIdx.x), 0);
 }
 
-CASE(surface_writes_reach_the_block_and_then_textures) {
+IMAGE_CASE(surface_writes_reach_the_block_and_then_textures) {
     hipArray_t array = array_of<float>({count, 1, 0}, hipArraySurfaceLoadStore, texel);
     hipTextureObject_t texture = texture_of(resource(array));
     Buffer<float4> places(count, [](size_t i) { return make_float4(i, 0, 0, 0); });
@@ -387,12 +389,16 @@ CASE(surface_writes_reach_the_block_and_then_textures) {
     sampled.expect("sampled", [](size_t i) { return i; });
 }
 
-CASE(an_object_of_the_wrong_shape_fails_the_launch) {
+IMAGE_CASE(an_object_of_the_wrong_shape_fails_the_launch) {
     Buffer<float4> places(1, [](size_t) { return make_float4(0, 0, 0, 0); });
     float* out;
     HIP_OK(hipMalloc(&out, 4));
-    look_up<Volume><<<1, 1>>>(texture_of(floats({7, 5, 0})), places.dev, out);
+    // gfx9, which has a wave of 64, takes the number of axes from the object, but still tells linear memory apart.
+    if (wave_size() == 64) fetch<<<1, 1>>>(texture_of(floats({7, 5, 0})), texture_of(floats({7, 5, 0})), (int*)out);
+    else look_up<Volume><<<1, 1>>>(texture_of(floats({7, 5, 0})), places.dev, out);
     HIP_GIVES(hipErrorLaunchFailure, hipDeviceSynchronize());
     HIP_OK(hipDeviceReset());
     exit(failures != 0);
 }
+
+#endif

@@ -6,6 +6,15 @@
 // Texture references are deprecated, and still part of HIP.
 #pragma clang diagnostic ignored "-Wdeprecated-declarations"
 
+// gfx940 to gfx942 have no images. Their compiler refuses the texture functions, and defines __HIP_NO_IMAGE_SUPPORT.
+#define IMAGE_CASE(name)                                                  \
+    SLOW static void with_images_##name();                                \
+    CASE(name) {                                                          \
+        if (!attribute(hipDeviceAttributeImageSupport)) skip("no images"); \
+        with_images_##name();                                             \
+    }                                                                     \
+    static void with_images_##name()
+
 inline size_t at_least_one(size_t size) { return size ? size : 1; }
 
 // The float that the test arrays hold at an index.

@@ -1,8 +1,8 @@
-//! `v_mfma_*`, which has its own use for the modifier fields of VOP3P.
+//! `v_mfma_*` and gfx12's matrix products, which have their own use for the modifier fields of VOP3P.
 
 use super::operands::{FIRST_VGPR, to_accumulators, vgpr};
 use super::{Decoder, Result, Word, refuse_if};
-use crate::isa::{Broadcast, Detail, Generation, Instruction, Product, Type};
+use crate::isa::{Broadcast, Detail, Generation, Instruction, Operand, Product, Select, Tile, Type};
 
 impl Decoder<'_> {
     pub(super) fn matrix_product(
@@ -34,6 +34,49 @@ impl Decoder<'_> {
         let fits = 1 << cbsz <= product.blocks && abid < 1 << cbsz;
         refuse_if(!fits || product.is_double() && cbsz | blgp != 0, "broadcast for this matrix shape")?;
         instruction.detail = Detail::Broadcast(Broadcast { cbsz, abid, blgp });
+        Ok(instruction)
+    }
+
+    pub(super) fn tile_product(
+        &mut self,
+        mut instruction: Instruction,
+        tile: Tile,
+        [word, second]: [Word; 2],
+        codes: [u32; 3],
+    ) -> Result<Instruction> {
+        let in_registers = codes.iter().take(if tile.sparse { 3 } else { 2 }).all(|&code| code >= FIRST_VGPR);
+        refuse_if(!in_registers || instruction.detail != Detail::None, "matrix outside vector registers")?;
+        refuse_if(!matches!(codes[2], 128..=208 | 240..=248 | FIRST_VGPR..), "addend of a matrix product")?;
+        let (is_integer, has_halves) = (tile.sums == Type::I32, tile.factors[0].bits() == 16);
+        let (key, neg_lo, neg_hi) = (word.field(11, 3), second.field(29, 3), word.field(8, 3));
+        // The operands that can be negated.
+        let signed = if has_halves { 0b011 } else { 0 } | if is_integer || tile.sparse { 0 } else { 0b100 };
+        let stray = (neg_lo & if is_integer { 0b100 } else { 0b111 } | neg_hi) & !signed;
+        refuse_if(stray != 0 || word.bit(15) && !is_integer, "modifier on this matrix product")?;
+
+        let sums = Type::untyped(tile.sum_words(self.wave_size));
+        instruction.dst = vgpr(word.field(0, 8), sums)?;
+        instruction.clamp = word.bit(15);
+        for index in 0..2 {
+            let factor = self.source(codes[index], Type::untyped(tile.spread(index, self.wave_size).1))?;
+            let (low, neg_hi) = (neg_lo >> index & 1 != 0, neg_hi >> index & 1 != 0);
+            instruction.src[index] = Operand { neg: low && !is_integer, sext: low && is_integer, neg_hi, ..factor };
+        }
+        // Four bits place each pair of A's elements, so a register has room for several sets of indices.
+        let sets: &[Select] = match (tile.sparse, tile.depth / tile.spread(0, self.wave_size).0) {
+            (true, 8) => &[Select::Byte0, Select::Byte1, Select::Byte2, Select::Byte3],
+            (true, 16) => &[Select::Word0, Select::Word1],
+            _ => &[Select::Dword],
+        };
+        refuse_if(key as usize >= sets.len(), "index key for this matrix product")?;
+        // A constant addend is one element.
+        let ty = match codes[2] {
+            ..FIRST_VGPR => tile.sums,
+            _ if tile.sparse => Type::B32,
+            _ => sums,
+        };
+        let (select, neg, abs) = (sets[key as usize], neg_lo & 4 != 0, neg_hi & 4 != 0);
+        instruction.src[2] = Operand { select, neg, abs, ..self.source(codes[2], ty)? };
         Ok(instruction)
     }
 }

@@ -11,7 +11,7 @@ mod vector;
 
 use super::syntax::{Encoding, Syntax};
 use super::tables::{Row, Table};
-use super::{Detail, Generation, Instruction, Operand, OutputModifier, Unused, WaveSize};
+use super::{CachePolicy, Detail, Generation, Instruction, Operand, OutputModifier, Unused, WaveSize};
 
 /// Why bytes are not an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -40,8 +40,12 @@ pub fn decode(bytes: &[u8], address: u64, generation: Generation, wave_size: Wav
         0b11_0000 if decoder.gfx9() => decoder.scalar_memory(word),
         0b11_0100 if decoder.gfx9() && word.field(23, 3) == 7 => decoder.packed(word),
         0b11_0100 if decoder.gfx9() => decoder.long_vector(word),
-        0b11_1010 | 0b11_1100 if decoder.gfx9() => Err(DecodeError::Unsupported("texture instruction in gfx9 code")),
+        0b11_1100 if decoder.gfx9() => decoder.gfx9_image(word),
         0b11_0011 | 0b11_0101 | 0b11_1101 if decoder.gfx9() => Err(DecodeError::UnknownEncoding(word.0)),
+        0b11_0001 if decoder.gfx12() => decoder.gfx12_buffer(word),
+        0b11_0100 | 0b11_1001 if decoder.gfx12() => decoder.gfx12_image(word),
+        0b11_1011 if decoder.gfx12() => decoder.gfx12_flat(word),
+        0b11_0111 | 0b11_1000 | 0b11_1010 | 0b11_1100 if decoder.gfx12() => Err(DecodeError::UnknownEncoding(word.0)),
         0b11_0010 if decoder.gfx11() => decoder.dual(word),
         0b11_0011 if word.field(24, 2) == 0 => decoder.packed(word),
         0b11_0101 => decoder.long_vector(word),
@@ -75,6 +79,11 @@ impl Word {
     fn bit(self, position: u32) -> bool {
         self.field(position, 1) != 0
     }
+
+    /// The policy in the second word of gfx12's vector accesses.
+    fn gfx12_cache(self) -> CachePolicy {
+        CachePolicy { scope: self.field(18, 2) as u8, hint: self.field(20, 3) as u8, ..CachePolicy::default() }
+    }
 }
 
 /// The state of decoding one instruction.
@@ -96,6 +105,10 @@ impl Decoder<'_> {
 
     fn gfx11(&self) -> bool {
         self.generation.is_gfx11_or_later()
+    }
+
+    fn gfx12(&self) -> bool {
+        self.generation.is_gfx12()
     }
 
     fn next_word(&mut self) -> Result<Word> {

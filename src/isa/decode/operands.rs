@@ -67,7 +67,8 @@ impl Decoder<'_> {
         if count == 0 {
             return Ok(Operand::NONE);
         }
-        let fits = |index: u32, limit: u32| index & (count.min(4) - 1) == 0 && index + count <= limit;
+        let fits =
+            |index: u32, limit: u32| index & (count.min(4).next_power_of_two() - 1) == 0 && index + count <= limit;
         let location = match code {
             FLAT_SCRATCH..SGPR_COUNT if self.gfx9() && fits(code & 1, 2) => {
                 let pair = if code < XNACK_MASK { Special::FlatScratch } else { Special::XnackMask };

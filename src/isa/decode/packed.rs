@@ -24,6 +24,9 @@ impl Decoder<'_> {
         if let Op::v_mfma(product) = row.op {
             return self.matrix_product(instruction, product, [word, second], codes);
         }
+        if let Op::v_wmma(tile) = row.op {
+            return self.tile_product(instruction, tile, [word, second], codes);
+        }
         if matches!(row.form, Form::AccumulatorMove { .. }) {
             self.fill(&mut instruction, &Codes { dst: word.field(0, 8), sdst: 0, src: codes })?;
             return Ok(instruction);

@@ -4,7 +4,7 @@ use super::operands::{LITERAL, constant};
 use super::{Decoder, Result, Word};
 use crate::isa::syntax::Encoding;
 use crate::isa::tables::{self, Counter, Form, Row};
-use crate::isa::{Detail, Instruction, Operand, Wait};
+use crate::isa::{Detail, Instruction, Op, Operand, Wait};
 
 impl Decoder<'_> {
     pub(super) fn scalar(&mut self, word: Word) -> Result<Instruction> {
@@ -45,11 +45,11 @@ impl Decoder<'_> {
         let mut instruction = self.start(row, Encoding::Scalar);
         let (register, immediate) = (word.field(16, 7), word.field(0, 16));
         let ty = row.src[0];
+        let value = constant(if ty.is_signed() { word.signed_field(0, 16) as u32 } else { immediate }, ty);
         instruction.dst = self.scalar_register(register, row.dst)?;
         match row.form {
             Form::Plain => {}
             Form::Immediate => {
-                let value = constant(if ty.is_signed() { word.signed_field(0, 16) as u32 } else { immediate }, ty);
                 instruction.src = match row.source_count() {
                     1 => [value, Operand::NONE, Operand::NONE],
                     _ => [self.scalar_register(register, ty)?, value, Operand::NONE],
@@ -59,7 +59,17 @@ impl Decoder<'_> {
                 let distance = 4 + 4 * i64::from(word.signed_field(0, 16));
                 instruction.detail = Detail::Target(self.address.wrapping_add_signed(distance));
             }
-            Form::Wait => instruction.detail = Detail::Wait(self.wait(word)),
+            Form::Wait => {
+                instruction.detail = Detail::Wait(self.wait(word));
+                // gfx12 has none of these counters, and waits for everything.
+                if self.gfx12() {
+                    instruction.op = Op::s_wait_idle;
+                }
+            }
+            Form::StoreCount(first) => {
+                instruction.src[0] = value;
+                instruction.detail = Detail::Wait(Wait { vs: Some(word.field(first, 6) as u16), ..Wait::default() });
+            }
             Form::WaitFor(counter) => {
                 let mut wait = Wait::default();
                 *match counter {
@@ -80,7 +90,7 @@ impl Decoder<'_> {
                     width: word.field(11, 5) as u8 + 1,
                 };
             }
-            _ => instruction.src[0] = constant(immediate, ty),
+            _ => instruction.src[0] = value,
         }
         Ok(instruction)
     }

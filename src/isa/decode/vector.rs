@@ -92,6 +92,13 @@ impl Decoder<'_> {
             Form::Permlane => {
                 instruction.detail = Detail::Permlane { fetch_inactive: word.bit(11), bound_ctrl: word.bit(12) };
             }
+            Form::SourceSelectOnly if self.gfx12() && row.dst.dwords() == 1 => {
+                instruction.src[0].select = sdwa_select(word.field(11, 1) << 1 | word.field(12, 1))?;
+            }
+            Form::ByteResult => instruction.dst.select = sdwa_select(word.field(13, 2))?,
+            Form::ScalarResult if row.dst.is_float() => {
+                refuse_if(src[0] >= FIRST_VGPR || word.field(11, 4) != 0, "source of a scalar result")?;
+            }
             _ => self.select_halves(&mut instruction, Word(word.field(11, 4)))?,
         }
         Ok(instruction)
@@ -237,11 +244,13 @@ impl Decoder<'_> {
 
 /// Whether the operand at `position` (the sources, then the destination) can name either half of a register.
 fn has_halves(op: Op, position: usize, ty: Type) -> bool {
-    // A class mask and a shift count have few bits, though their type is that of the 32-bit operations.
+    // A class mask, a shift count and two 8-bit floats have few bits, though their type is that of the 32-bit operations.
     ty.is_16_bit()
         || matches!(
             (op, position),
-            (Op::v_cmp_class { ty: Type::F16, .. }, 1) | (Op::v_alignbit_b32 | Op::v_alignbyte_b32, 2)
+            (Op::v_cvt_pk_f32_fp8 | Op::v_cvt_pk_f32_bf8, 0)
+                | (Op::v_cmp_class { ty: Type::F16, .. }, 1)
+                | (Op::v_alignbit_b32 | Op::v_alignbyte_b32, 2)
         )
 }
 

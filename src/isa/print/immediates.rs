@@ -5,6 +5,7 @@ use crate::isa::Generation;
 pub fn hardware_register(id: u8, offset: u8, width: u8, generation: Generation) -> String {
     let gfx10 = !generation.is_gfx11_or_later();
     let name = match id {
+        _ if generation.is_gfx12() => gfx12_hardware_register(id),
         1 => "MODE",
         2 => "STATUS",
         3 => "TRAPSTS",
@@ -37,6 +38,17 @@ pub fn hardware_register(id: u8, offset: u8, width: u8, generation: Generation) 
     } else {
         format!("hwreg({register}, {offset}, {width})")
     }
+}
+
+fn gfx12_hardware_register(id: u8) -> &'static str {
+    #[rustfmt::skip]
+    const NAMES: [&str; 33] = [
+        "", "MODE", "STATUS", "", "STATE_PRIV", "GPR_ALLOC", "LDS_ALLOC", "IB_STS", "", "", "PERF_SNAPSHOT_DATA",
+        "PERF_SNAPSHOT_PC_LO", "PERF_SNAPSHOT_PC_HI", "", "", "PERF_SNAPSHOT_DATA1", "PERF_SNAPSHOT_DATA2",
+        "EXCP_FLAG_PRIV", "EXCP_FLAG_USER", "TRAP_CTRL", "SCRATCH_BASE_LO", "SCRATCH_BASE_HI", "", "HW_ID1", "HW_ID2", "",
+        "", "", "", "SHADER_CYCLES_LO", "SHADER_CYCLES_HI", "DVGPR_ALLOC_LO", "DVGPR_ALLOC_HI",
+    ];
+    NAMES.get(usize::from(id)).unwrap_or(&"")
 }
 
 /// Names the messages that a compute kernel can send.

@@ -7,22 +7,21 @@ use super::{Line, immediates};
 use crate::isa::syntax::Encoding;
 use crate::isa::tables::{Form, buffer_formats};
 use crate::isa::{
-    AtomicOp, CachePolicy, Dimension, Generation, Image, Instruction, Location, Memory, Op, Operand, Space, Type,
+    AtomicOp, CachePolicy, Dimension, Generation, Image, ImageKind, Instruction, Location, Memory, Op, Operand, Space,
+    Type,
 };
 
 pub fn print(line: &mut Line, instruction: &Instruction) -> fmt::Result {
     let Some(memory) = instruction.memory() else { return line.operand(&instruction.dst) };
     match memory.space {
-        Space::Scalar | Space::ScalarBuffer => {
-            print_scalar(line, instruction, memory)?;
-            // gfx942 keeps the earlier names here.
-            return print_cache(line, memory.cache, Generation::Gfx10_1);
-        }
+        _ if instruction.op == Op::s_prefetch => return print_prefetch(line, instruction, memory),
+        _ if matches!(instruction.op, Op::global_inv | Op::global_wb | Op::global_wbinv) => Ok(()),
+        Space::Scalar | Space::ScalarBuffer => print_scalar(line, instruction, memory),
         Space::Lds | Space::Gds => print_data_share(line, instruction, memory),
         Space::Flat | Space::Global | Space::Scratch => print_flat(line, instruction, memory),
         Space::Buffer => print_buffer(line, instruction, memory),
     }?;
-    print_cache(line, memory.cache, instruction.syntax.generation)
+    print_cache(line, instruction, memory.cache)
 }
 
 /// Two operands in consecutive registers as one; either may be absent.
@@ -41,8 +40,13 @@ fn print_offset(line: &mut Line, name: &str, offset: i32) -> fmt::Result {
     line.modifier_if(offset != 0, format_args!("{name}:{offset}"))
 }
 
-pub fn print_cache(line: &mut Line, cache: CachePolicy, generation: Generation) -> fmt::Result {
-    let names = match generation {
+pub fn print_cache(line: &mut Line, instruction: &Instruction, cache: CachePolicy) -> fmt::Result {
+    let is_scalar =
+        instruction.memory().is_some_and(|memory| matches!(memory.space, Space::Scalar | Space::ScalarBuffer));
+    let names = match instruction.syntax.generation {
+        Generation::Gfx12 => return print_scope(line, instruction.op, cache),
+        // These keep the earlier names.
+        _ if is_scalar => ["glc", "slc", "dlc"],
         Generation::Gfx90a => ["glc", "slc", "scc"],
         Generation::Gfx942 => ["sc0", "nt", "sc1"],
         _ => ["glc", "slc", "dlc"],
@@ -50,15 +54,52 @@ pub fn print_cache(line: &mut Line, cache: CachePolicy, generation: Generation) 
     [cache.glc, cache.slc, cache.dlc].into_iter().zip(names).try_for_each(|(set, name)| line.modifier_if(set, name))
 }
 
+fn print_scope(line: &mut Line, op: Op, CachePolicy { scope, hint, .. }: CachePolicy) -> fmt::Result {
+    let kind = match op {
+        Op::atomic { .. } | Op::image { kind: ImageKind::Atomic(..), .. } => "ATOMIC",
+        Op::store { .. } | Op::store_addtid | Op::store_format { .. } | Op::image { kind: ImageKind::Store, .. } => {
+            "STORE"
+        }
+        _ => "LOAD",
+    };
+    match (kind, usize::from(hint)) {
+        (_, 0) => Ok(()),
+        ("ATOMIC", 4..) if scope < CachePolicy::DEVICE_SCOPE => line.modifier(format_args!("th:TH_ATOMIC_{hint:#x}")),
+        ("ATOMIC", hint) => {
+            let names = ["", "RETURN", "NT", "NT_RETURN", "CASCADE_RT", "CASCADE_RT", "CASCADE_NT", "CASCADE_NT"];
+            line.modifier(format_args!("th:TH_ATOMIC_{}", names[hint]))
+        }
+        ("LOAD", 7) => line.modifier("th:0x7"),
+        (_, 3) if scope == CachePolicy::SYSTEM_SCOPE => line.modifier(format_args!("th:TH_{kind}_BYPASS")),
+        ("LOAD", 3) => line.modifier("th:TH_LOAD_LU"),
+        (_, hint) => {
+            let names = ["", "NT", "HT", "RT_WB", "NT_RT", "RT_NT", "NT_HT", "NT_WB"];
+            line.modifier(format_args!("th:TH_{kind}_{}", names[hint]))
+        }
+    }?;
+    line.modifier_if(scope != 0, format_args!("scope:SCOPE_{}", ["CU", "SE", "DEV", "SYS"][usize::from(scope)]))
+}
+
+fn signed_hex(offset: i32) -> String {
+    format!("{}{:#x}", if offset < 0 { "-" } else { "" }, offset.unsigned_abs())
+}
+
+fn print_prefetch(line: &mut Line, instruction: &Instruction, memory: &Memory) -> fmt::Result {
+    line.operand(&memory.sbase)?;
+    line.item(signed_hex(memory.offset))?;
+    if memory.soffset.is_present() { line.operand(&memory.soffset) } else { line.item("null") }?;
+    line.operand(&instruction.src[0])
+}
+
 fn print_scalar(line: &mut Line, instruction: &Instruction, memory: &Memory) -> fmt::Result {
     line.operand(&data(instruction))?;
     line.operand(&memory.sbase)?;
     line.operand(&memory.soffset)?;
-    let offset = format!("{}{:#x}", if memory.offset < 0 { "-" } else { "" }, memory.offset.unsigned_abs());
+    let (offset, generation) = (signed_hex(memory.offset), instruction.syntax.generation);
     match (memory.soffset.is_present(), memory.offset) {
         (true, 0) if instruction.syntax.encoding != Encoding::BothOffsets => Ok(()),
         (true, _) => line.modifier(format_args!("offset:{offset}")),
-        (false, 0) if !instruction.syntax.generation.is_gfx9() => line.item("null"),
+        (false, 0) if !generation.is_gfx9() && !generation.is_gfx12() => line.item("null"),
         (false, _) => line.item(offset),
     }
 }
@@ -140,10 +181,19 @@ pub fn print_image(line: &mut Line, instruction: &Instruction, image: &Image, li
         Dimension::D2Msaa => "2D_MSAA",
         Dimension::D2MsaaArray => "2D_MSAA_ARRAY",
     };
-    line.modifier(format_args!("dim:SQ_RSRC_IMG_{dimension}"))?;
+    let gfx9 = instruction.syntax.generation.is_gfx9();
+    line.modifier_if(!gfx9, format_args!("dim:SQ_RSRC_IMG_{dimension}"))?;
     line.modifier_if(image.unorm, "unorm")?;
-    print_cache(line, image.cache, instruction.syntax.generation)?;
-    [(image.r128, "r128"), (image.a16, "a16"), (image.tfe, "tfe"), (image.lwe, "lwe"), (image.d16, "d16")]
-        .into_iter()
-        .try_for_each(|(set, name)| line.modifier_if(set, name))
+    print_cache(line, instruction, image.cache)?;
+    let layered = gfx9 && image.dimension == Dimension::D1Array;
+    [
+        (image.r128, "r128"),
+        (image.a16, "a16"),
+        (image.tfe, "tfe"),
+        (image.lwe, "lwe"),
+        (layered, "da"),
+        (image.d16, "d16"),
+    ]
+    .into_iter()
+    .try_for_each(|(set, name)| line.modifier_if(set, name))
 }

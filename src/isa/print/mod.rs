@@ -33,7 +33,7 @@ impl Display for Instruction {
             (Encoding::Scalar, _) => scalar::print(&mut line, self),
             (Encoding::Image { listed }, Detail::Image(image)) => memory::print_image(&mut line, self, image, listed),
             (Encoding::Memory | Encoding::BothOffsets, _) => memory::print(&mut line, self),
-            (Encoding::CacheControl(cache), _) => memory::print_cache(&mut line, cache, self.syntax.generation),
+            (Encoding::CacheControl(cache), _) => memory::print_cache(&mut line, self, cache),
             _ => vector::print(&mut line, self),
         }
     }

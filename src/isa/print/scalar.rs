@@ -15,7 +15,7 @@ pub fn print(line: &mut Line, instruction: &Instruction) -> fmt::Result {
     match (row.form, &instruction.detail) {
         (_, Detail::Target(target)) => line.item((target.wrapping_sub(instruction.next_address()) / 4) as u16),
         (Form::Wait, Detail::Wait(wait)) => print_wait(line, wait, generation),
-        (_, Detail::Wait(wait)) => {
+        (Form::WaitFor(_), Detail::Wait(wait)) => {
             line.operand(&instruction.src[0])?;
             line.item(format_args!("{:#x}", wait.vm.or(wait.vs).or(wait.lgkm).or(wait.exp).unwrap_or(0)))
         }
@@ -23,7 +23,7 @@ pub fn print(line: &mut Line, instruction: &Instruction) -> fmt::Result {
             line.item(immediates::hardware_register(id, offset, width, generation))?;
             line.operand(&instruction.src[0])
         }
-        (Form::Immediate | Form::Hex, _) => {
+        (Form::Immediate | Form::Hex | Form::StoreCount(_), _) => {
             if matches!(instruction.op, Op::s_cmp { .. }) {
                 line.operand(&instruction.src[0])?;
             }

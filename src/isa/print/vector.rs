@@ -12,6 +12,11 @@ pub fn print(line: &mut Line, instruction: &Instruction) -> fmt::Result {
     let encoding = instruction.syntax.encoding;
     line.out.write_str(suffix(instruction))?;
     print_operands(line, instruction)?;
+    let byte = [instruction.src[0], instruction.dst].into_iter().find_map(|operand| match operand.select.bits() {
+        (offset, 8) => Some(offset / 8),
+        _ => None,
+    });
+    let byte = byte.unwrap_or(0);
     match (encoding, &instruction.detail) {
         (_, Detail::Broadcast(broadcast)) => {
             for (name, value) in [("cbsz", broadcast.cbsz), ("abid", broadcast.abid), ("blgp", broadcast.blgp)] {
@@ -19,6 +24,7 @@ pub fn print(line: &mut Line, instruction: &Instruction) -> fmt::Result {
             }
             flags(line, "neg", instruction.src.iter().map(|source| source.neg), false)?;
         }
+        (Encoding::Vop3 | Encoding::Promoted, _) if byte != 0 => line.modifier(format_args!("byte_sel:{byte}"))?,
         (Encoding::Vop3p, _) => print_packed_modifiers(line, instruction)?,
         (_, &Detail::Permlane { fetch_inactive, bound_ctrl }) if fetch_inactive || bound_ctrl => {
             line.list("op_sel", [fetch_inactive, bound_ctrl])?;
@@ -127,7 +133,12 @@ fn flags(line: &mut Line, name: &str, values: impl Iterator<Item = bool> + Clone
 fn print_packed_modifiers(line: &mut Line, instruction: &Instruction) -> fmt::Result {
     let row = instruction.syntax.row;
     let sources = instruction.src[..row.source_count()].iter();
-    flags(line, "op_sel", sources.clone().map(|source| source.select == Select::Word1), false)?;
+    if matches!(row.op, Op::v_wmma(_)) {
+        let (offset, width) = instruction.src[2].select.bits();
+        line.modifier_if(offset != 0, format_args!("index_key:{}", offset / width))?;
+    } else {
+        flags(line, "op_sel", sources.clone().map(|source| source.select == Select::Word1), false)?;
+    }
     if row.form == Form::MixedPrecision {
         return flags(line, "op_sel_hi", sources.map(|source| source.ty == Type::F16), false);
     }

@@ -1,7 +1,7 @@
 //! The opcode tables: a file per encoding family, a row per mnemonic, a column per generation.
 //!
-//! The columns are gfx900, gfx906 with gfx908, gfx90a, gfx942, gfx10.1, gfx10.3, gfx11 and gfx11.5. Operations that only
-//! graphics stages use are left out.
+//! The columns are gfx900, gfx906 with gfx908, gfx90a, gfx942, gfx10.1, gfx10.3, gfx11, gfx11.5 and gfx12. Operations
+//! that only graphics stages use are left out.
 
 pub mod buffer_formats;
 mod ds;

@@ -1,6 +1,6 @@
 //! A row of an opcode table, and the shorthand that the tables are written in.
 
-use crate::isa::{AtomicOp, Condition, Element, Generation, ImageKind, Op, Part, Product, Type};
+use crate::isa::{AtomicOp, Condition, Element, Generation, ImageKind, Op, Part, Product, Tile, Type};
 
 /// An opcode for each generation, in the order of [`Generation::ALL`].
 pub type Opcodes = [u16; Generation::ALL.len()];
@@ -15,6 +15,8 @@ pub struct Row {
     name: &'static str,
     /// The spelling before gfx11.
     older_name: &'static str,
+    /// The spelling of gfx12.
+    newer_name: &'static str,
     pub op: Op,
     pub dst: Type,
     pub src: [Type; 3],
@@ -52,15 +54,20 @@ pub enum Form {
     },
     /// A 16-bit VOP3 operation from before `op_sel`.
     ZeroesHighHalf,
-    /// SDWA selects a part of the source, and does nothing else.
+    /// SDWA, or on gfx12 `op_sel`, selects a part of the source, and does nothing else.
     SourceSelectOnly,
+    /// `op_sel` names the byte of the destination.
+    ByteResult,
     /// The last source is a field with a bit for each operand that M0 indexes.
     IndexMode,
     /// The last source is the 16-bit immediate, extended as its type says; one before it is the register.
     Immediate,
+    /// The immediate counts from the next instruction.
     Branch,
     Wait,
     WaitFor(Counter),
+    /// The immediate has the count of stores, from this bit on.
+    StoreCount(u32),
     HardwareRegister,
     HardwareRegisterLiteral,
     // The source is an immediate. These differ in how it is written.
@@ -89,7 +96,11 @@ pub enum Counter {
 
 impl Row {
     pub fn name(&self, generation: Generation) -> &'static str {
-        if generation.is_gfx11_or_later() { self.name } else { self.older_name }
+        match generation {
+            Generation::Gfx12 => self.newer_name,
+            Generation::Gfx11 | Generation::Gfx11_5 => self.name,
+            _ => self.older_name,
+        }
     }
 
     pub fn source_count(&self) -> usize {
@@ -98,6 +109,10 @@ impl Row {
 
     pub const fn was(self, older_name: &'static str) -> Self {
         Self { older_name, ..self }
+    }
+
+    pub const fn now(self, newer_name: &'static str) -> Self {
+        Self { newer_name, ..self }
     }
 
     pub const fn form(self, form: Form) -> Self {
@@ -112,7 +127,7 @@ impl Row {
 pub const fn row(opcodes: Opcodes, name: &'static str, op: Op, dst: Type, sources: &[Type]) -> Row {
     let mut src = [Type::None; 3];
     src.split_at_mut(sources.len()).0.copy_from_slice(sources);
-    Row { opcodes, name, older_name: name, op, dst, src, form: Form::Plain, short_only: false }
+    Row { opcodes, name, older_name: name, newer_name: name, op, dst, src, form: Form::Plain, short_only: false }
 }
 
 /// A row whose operand types follow from the parameters of its operation.
@@ -124,8 +139,12 @@ pub const fn family(opcodes: Opcodes, name: &'static str, op: Op) -> Row {
         data(components * if matches!(part, Part::Whole) { 4 } else { 2 })
     }
     if let Op::v_mfma(product) = op {
-        let (factor, sums) = (data(product.run() * product.factors[0].bytes()), data(product.sum_bytes()));
+        let (factor, sums) = (data(product.run() * (product.factors[0].bits() / 8)), data(product.sum_bytes()));
         return row(opcodes, name, op, sums, &[factor, factor, sums]);
+    }
+    if let Op::v_wmma(_) = op {
+        // The wave size decides their widths.
+        return row(opcodes, name, op, Type::B32, &[Type::B32; 3]);
     }
     let none = Type::None;
     let (dst, first, second, form) = match op {
@@ -200,4 +219,12 @@ pub const fn image(kind: ImageKind, flags: u16) -> Op {
 
 pub const fn product(size: u8, depth: u8, blocks: u8, factors: [Element; 2]) -> Op {
     Op::v_mfma(Product { size, depth, blocks, factors })
+}
+
+pub const fn dense(depth: u8, factors: [Element; 2], sums: Type) -> Op {
+    Op::v_wmma(Tile { depth, factors, sums, sparse: false })
+}
+
+pub const fn sparse(depth: u8, factors: [Element; 2], sums: Type) -> Op {
+    Op::v_wmma(Tile { depth, factors, sums, sparse: true })
 }

@@ -7,7 +7,7 @@ use super::{DecodeError, Generation, Instruction, WaveSize, decode};
 const ADDRESS: u64 = 0x1000;
 
 /// A sample of each table row and modifier that LLVM knows.
-const ENCODINGS: [&str; 8] = [
+const ENCODINGS: [&str; 9] = [
     include_str!("encodings/gfx9.txt"),
     include_str!("encodings/gfx10-scalar.txt"),
     include_str!("encodings/gfx10-vector.txt"),
@@ -16,6 +16,7 @@ const ENCODINGS: [&str; 8] = [
     include_str!("encodings/gfx11-vector.txt"),
     include_str!("encodings/gfx11-memory.txt"),
     include_str!("encodings/gfx11-true16.txt"),
+    include_str!("encodings/gfx12.txt"),
 ];
 
 struct Sample {
@@ -101,7 +102,9 @@ fn processors_have_generations() {
         ("gfx90a", Some(Generation::Gfx90a)),
         ("gfx9-4-generic", Some(Generation::Gfx942)),
         ("gfx950", None),
-        ("gfx1200", None),
+        ("gfx1201", Some(Generation::Gfx12)),
+        ("gfx12-generic", Some(Generation::Gfx12)),
+        ("gfx1250", None),
         ("gfx103", None),
         ("", None),
     ] {

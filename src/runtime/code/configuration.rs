@@ -2,8 +2,8 @@
 
 use crate::abi::{hipErrorInvalidConfiguration, hipErrorInvalidValue, hipErrorLaunchFailure};
 use crate::code_object::Kernel;
-use crate::runtime::Result;
 use crate::runtime::properties::{MOST_LDS_BYTES, MOST_THREADS};
+use crate::runtime::{Error, Result};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Configuration {
@@ -63,6 +63,10 @@ impl Configuration {
         // The dispatch packet counts work-items in 32 bits.
         if threads > MOST_THREADS || !(0..3).all(|axis| (1..=u32::MAX.into()).contains(&self.items(axis))) {
             return Err(hipErrorInvalidConfiguration.into());
+        }
+        if kernel.short_workgroup_ids && self.blocks[1..].iter().any(|&count| count > 1 << 16) {
+            let cause = "gfx12 code counts at most 65,536 blocks along y and z; use x for more";
+            return Err(Error::with_cause(hipErrorInvalidConfiguration, cause));
         }
         // Unless it was built with -fno-offload-uniform-block, a kernel takes every block to be whole.
         if kernel.lds_size.saturating_add(self.dynamic_lds) > MOST_LDS_BYTES

@@ -66,6 +66,11 @@ pub fn version() -> (i32, i32) {
     (major.parse().unwrap_or(0), minor.unwrap_or(0) as i32)
 }
 
+/// gfx940 to gfx942 have no texture instructions, and programs ask the device before they use any.
+pub fn has_images() -> bool {
+    version() != (9, 4)
+}
+
 pub fn wave_size() -> u32 {
     if version().0 >= 10 { 32 } else { 64 }
 }

@@ -91,7 +91,7 @@ fn make(
     levels: Option<u32>,
 ) -> Result<u64> {
     capture::forbid_unsafe()?;
-    context.engine.device.require_images()?;
+    super::limits::require_images(&context)?;
     check_shape(&context, extent, flags)?;
     let is_volume = flags & hipArrayLayered == 0 && extent[2] > 0;
     let halved = if is_volume { 3 } else { 2 };

@@ -15,6 +15,8 @@ pub struct Descriptor {
     pub number: Number,
     /// As at [`EXTENT`].
     pub extent: [u32; 3],
+    /// How many of those are not layers.
+    pub axes: usize,
     pub levels: u32,
     /// With whether coordinates are normalized.
     pub sampling: Option<(Sampling, bool)>,
@@ -36,7 +38,7 @@ impl Descriptor {
 
         // What the device library's queries read.
         words[RECORDS] = if self.kind == Kind::Linear { width } else { (height - 1) << 14 };
-        words[3] = (self.levels - 1) << 16;
+        words[SHAPE] = (self.levels - 1) << 16 | (self.axes as u32) << AXES_SHIFT;
         words[4] = if self.kind == Kind::Pitched { 0 } else { depth - 1 };
         words[8..11].copy_from_slice(&[self.channel_type(), [1, 3, 8][self.element.channels as usize / 2], width]);
 

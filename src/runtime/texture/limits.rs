@@ -1,6 +1,8 @@
 //! The largest arrays and textures.
 
 use crate::abi::*;
+use crate::runtime::code::target;
+use crate::runtime::{Context, Error, Result};
 use crate::vulkan::{Ability, Adapter};
 
 /// What the height and the depth fields of AMD's descriptor hold.
@@ -25,8 +27,16 @@ impl Limits {
             layers: images.layers.min(MOST_SLICES),
             linear: images.buffer_texels.min(i32::MAX as u32),
         };
-        if adapter.has(Ability::Images) { limits } else { Self::default() }
+        if adapter.has(Ability::Images) && target::has_images() { limits } else { Self::default() }
     }
+}
+
+pub(super) fn require_images(context: &Context) -> Result<()> {
+    if !target::has_images() {
+        let cause = format!("{} has no arrays, textures or surfaces; build for gfx1030", target::processor());
+        return Err(Error::with_cause(hipErrorNotSupported, cause));
+    }
+    Ok(context.engine.device.require_images()?)
 }
 
 /// Properties with the texture and surface limits set, and nothing else.

@@ -118,7 +118,7 @@ fn over_array(array: &Array, desc: Option<&hipTextureDesc>, view: hipResourceVie
     // SAFETY: the element has the array's size, the subset was checked, and a surface's array is not mipmapped.
     let view = unsafe { View::of_image(&array.image, element.read_as(number), subset, sampler) }?;
     let sampling = sampler.zip(desc.map(|desc| desc.normalizedCoords != 0));
-    Ok((Descriptor { kind, element, number, extent, levels: count, sampling }, view))
+    Ok((Descriptor { kind, element, number, extent, axes, levels: count, sampling }, view))
 }
 
 /// A view of `texels` at an address, and the memory that it needs.
@@ -146,7 +146,7 @@ impl Object {
         texture: Option<hipTextureDesc>,
         view: Option<hipResourceViewDesc>,
     ) -> Result<Arc<Self>> {
-        context.engine.device.require_images()?;
+        super::limits::require_images(context)?;
         require(texture.is_none_or(|desc| desc.readMode <= hipReadModeNormalizedFloat))?;
         let (descriptor, made, memory) = match (&resource, &texture, view) {
             (Resource::Array(array), ..) => {
@@ -159,7 +159,8 @@ impl Object {
                 let extent = [texels as u32, 1, 1];
                 // Linear memory has no filter and no address mode.
                 let sampling = Some((sampling(&Default::default(), element, 0, false)?, desc.normalizedCoords != 0));
-                let descriptor = Descriptor { kind: Kind::Linear, element, number, extent, levels: 1, sampling };
+                let descriptor =
+                    Descriptor { kind: Kind::Linear, element, number, extent, axes: 1, levels: 1, sampling };
                 let (made, span) = over_memory(context, address, texels, &descriptor)?;
                 (descriptor, made, Some(span))
             }
@@ -169,7 +170,8 @@ impl Object {
                 require(pitch.is_multiple_of(PITCH_ALIGNMENT as u64) && (width..=u32::MAX.into()).contains(&stride))?;
                 let (number, extent) = (element.number(desc), [width, height, stride].map(|size| size as u32));
                 let sampling = Some((sampling(desc, element, 2, false)?, desc.normalizedCoords != 0));
-                let descriptor = Descriptor { kind: Kind::Pitched, element, number, extent, levels: 1, sampling };
+                let descriptor =
+                    Descriptor { kind: Kind::Pitched, element, number, extent, axes: 2, levels: 1, sampling };
                 let (made, span) = over_memory(context, address, (height - 1) * stride + width, &descriptor)?;
                 (descriptor, made, Some(span))
             }
