@@ -7,7 +7,7 @@ use std::sync::Once;
 
 use super::{calls, error, error_text};
 use crate::abi::{hipError_t, hipErrorInvalidValue, hipErrorNotReady, hipErrorUnknown, hipSuccess};
-use crate::runtime::{Error, Result};
+use crate::runtime::{Error, Result, process};
 use crate::util::log;
 
 /// The whole body of an exported function that returns `hipError_t`. The block gives a `Result<()>`.
@@ -68,7 +68,15 @@ thread_local! {
     static PER_THREAD: Cell<bool> = const { Cell::new(false) };
 }
 
+/// The calls that still work in a forked child, because they use nothing of the runtime's.
+const STATELESS: [&str; 3] = ["hipDriverGetVersion", "hipGetProcAddress", "hipRuntimeGetVersion"];
+
 pub fn status(call: &Call, body: impl FnOnce() -> Result<()>) -> hipError_t {
+    let body = || {
+        process::check()
+            .or_else(|error| if STATELESS.contains(&call.name) { Ok(()) } else { Err(error) })
+            .and_then(|()| body())
+    };
     let code = guard(call, body, |()| &Success).err().unwrap_or(hipSuccess);
     error::record(code);
     code

@@ -8,6 +8,7 @@ use std::ops::Range;
 use parking_lot::Mutex;
 
 use super::hip5_minor;
+use crate::runtime::process;
 use crate::util::os_loader::{self, LoadedObject};
 
 /// The major of the header and of `libamdhip64.so`.
@@ -33,10 +34,13 @@ fn majors() -> Majors {
     static CACHE: Mutex<Option<(u64, Majors)>> = Mutex::new(None);
     // The loader's lock is never taken under ours: a constructor that calls HIP holds it already.
     let generation = os_loader::load_generation();
-    let cached = CACHE.lock().as_ref().filter(|(made, _)| *made == generation).map(|(_, majors)| majors.clone());
+    // In a forked child, the lock may be held for good.
+    let cache = || if process::check().is_ok() { Some(CACHE.lock()) } else { CACHE.try_lock() };
+    let cached =
+        cache().and_then(|cache| cache.clone()).filter(|(made, _)| *made == generation).map(|(_, majors)| majors);
     cached.unwrap_or_else(|| {
         let majors = Majors::new(&os_loader::loaded_objects(), (major as *const ()).addr());
-        *CACHE.lock() = Some((generation, majors.clone()));
+        cache().iter_mut().for_each(|cache| **cache = Some((generation, majors.clone())));
         majors
     })
 }

@@ -7,11 +7,13 @@ use super::boundary::store;
 use super::convert::{require, text};
 use crate::abi::*;
 use crate::runtime::code::{Module, registry};
+use crate::runtime::process;
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __hipRegisterFatBinary(wrapper: *const c_void) -> *mut *mut c_void {
     entry_value!(__hipRegisterFatBinary(wrapper), null_mut(), {
         require(!wrapper.is_null())?;
+        process::check()?;
         // SAFETY: the wrapper and its image are constants of an object that unregisters them before it is unloaded.
         Ok(unsafe { Module::register(wrapper as u64) } as *mut *mut c_void)
     })

@@ -8,6 +8,7 @@ use super::memory::{TransferPrograms, peer};
 use super::schedule::{Engine, Role, Sequence};
 use super::{Error, Result, process};
 use crate::abi::hipErrorNoDevice;
+use crate::util::os;
 use crate::vulkan::{self, Adapter};
 
 pub struct Context {
@@ -23,8 +24,9 @@ pub struct Context {
 impl Context {
     pub(super) fn open(adapter: &Arc<Adapter>, settings: Arc<Settings>) -> Result<Arc<Self>> {
         let _span = tracing::info_span!("open", device = adapter.name).entered();
-        let (device, queues) = vulkan::Device::open(adapter)?;
-        vulkan::probe(&device, &queues[0]).map_err(|error| match error {
+        // A driver starts threads in both.
+        let (device, queues) = os::without_signals(|| vulkan::Device::open(adapter))?;
+        os::without_signals(|| vulkan::probe(&device, &queues[0])).map_err(|error| match error {
             vulkan::Error::Unsupported(faults) => Error::with_cause(hipErrorNoDevice, faults),
             other => other.into(),
         })?;

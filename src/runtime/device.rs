@@ -1,12 +1,13 @@
 //! The HIP devices, and the one that each thread has chosen.
 
 use std::cell::Cell;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
-use std::sync::{Arc, OnceLock};
 
 use super::{Context, Result, discovery, event, graph, memory, process, sharing, stream, texture};
 use crate::abi::*;
 use crate::util::lock::{RwLock, rank};
+use crate::util::retry::Retried;
 use crate::vulkan::Adapter;
 
 /// The most scratch memory that a lane may have, as on AMD's devices.
@@ -16,7 +17,7 @@ const DEFAULT_HEAP_BYTES: u64 = 8 << 20;
 const DEFAULT_PRINTF_BYTES: u32 = 4 << 20;
 pub const MOST_PRINTF_BYTES: u32 = 1 << 30;
 
-static DEVICES: OnceLock<Result<Vec<Device>>> = OnceLock::new();
+static DEVICES: Retried<Result<Vec<Device>>> = Retried::new();
 
 thread_local! {
     static CURRENT: Cell<usize> = const { Cell::new(0) };
@@ -46,7 +47,11 @@ pub struct Settings {
 
 pub fn all() -> Result<&'static [Device]> {
     process::check()?;
-    DEVICES.get_or_init(discovery::devices).as_deref().map_err(Clone::clone)
+    let discover = || match discovery::devices() {
+        Err(error) if error.code() == hipErrorOutOfMemory => Err(error),
+        lasting => Ok(lasting),
+    };
+    DEVICES.get_or_try(discover)?.as_deref().map_err(Clone::clone)
 }
 
 pub fn get(ordinal: i32) -> Result<&'static Device> {
@@ -150,6 +155,7 @@ impl Device {
         memory::pool::reset(&context);
         context.engine.services.reset();
         memory::free_all(&context);
+        context.engine.heaps.trim();
         if !context.engine.recover() {
             *self.context.write() = None;
         }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::device::Device;
 use super::{Error, Result, process};
-use crate::abi::hipErrorNoDevice;
-use crate::util::log;
+use crate::abi::{hipErrorNoDevice, hipErrorOutOfMemory};
+use crate::util::{log, os};
 use crate::vulkan::{self, Abilities, Adapter, AdapterKind};
 
 const MOST_LOGICAL_DEVICES: u8 = 16;
@@ -36,7 +36,9 @@ pub fn devices() -> Result<Vec<Device>> {
         Error::new(hipErrorNoDevice)
     };
     let (mut adapters, mut refusals) = (Vec::<Arc<Adapter>>::new(), Vec::new());
-    for found in vulkan::survey(hidden_abilities()).map_err(|error| no_device(error.to_string()))? {
+    for found in
+        os::without_signals(|| vulkan::survey(hidden_abilities())).map_err(|error| no_device(error.to_string()))?
+    {
         match found {
             // Two drivers can serve one GPU.
             Ok(adapter) if adapter.pci.is_some() && adapters.iter().any(|known| known.uuid == adapter.uuid) => {}
@@ -50,13 +52,16 @@ pub fn devices() -> Result<Vec<Device>> {
     // Opening a GPU is slow, so it is probed at first use. A CPU driver is probed now, and the first sound one taken.
     let mut usable: Vec<_> = gpus.into_iter().map(Device::new).collect();
     if usable.is_empty() {
-        let mut probe = |device: &Device| {
-            let refusal = device.open().err();
-            refusals
-                .extend(refusal.iter().map(|error| error.cause().unwrap_or("a CPU driver did not open").to_owned()));
-            refusal.is_none()
-        };
-        usable.extend(cpus.into_iter().map(Device::new).find(|device| probe(device)));
+        for device in cpus.into_iter().map(Device::new) {
+            match device.open() {
+                Ok(_) => {
+                    usable.push(device);
+                    break;
+                }
+                Err(error) if error.code() == hipErrorOutOfMemory => return Err(error),
+                Err(error) => refusals.push(error.cause().unwrap_or("a CPU driver did not open").to_owned()),
+            }
+        }
     }
     if usable.is_empty() {
         let none = "Vulkan lists no device; install your GPU's Vulkan driver, or Mesa's lavapipe to run on the CPU";

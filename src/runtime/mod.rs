@@ -11,7 +11,7 @@ pub mod event;
 pub mod graph;
 mod handles;
 pub mod memory;
-mod process;
+pub mod process;
 pub mod properties;
 pub mod rtc;
 mod schedule;

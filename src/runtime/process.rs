@@ -26,7 +26,8 @@ pub fn watch(adapter: &Adapter) {
     os::in_forked_child(forked);
 }
 
-/// Fails in a child that was forked after the runtime started: it has neither our threads nor the driver's.
+/// Fails in a child that was forked after the runtime started: it has neither our threads nor the driver's, and any
+/// lock may be held for good.
 pub fn check() -> Result<()> {
     if FORKED.load(Ordering::Relaxed) {
         let cause = "this process was forked after its parent's first HIP call; fork before that call, or exec";

@@ -16,8 +16,19 @@ pub const GREATEST_PRIORITY: i32 = -1;
 static STREAMS: Handles<Stream> = Handles::new();
 
 thread_local! {
-    /// The thread's own stream on each device that it has used one on.
-    static PER_THREAD: RefCell<Vec<Stream>> = const { RefCell::new(Vec::new()) };
+    static PER_THREAD: OwnStreams = const { OwnStreams(RefCell::new(Vec::new())) };
+}
+
+/// A thread's own stream on each device that it has used one on.
+struct OwnStreams(RefCell<Vec<Stream>>);
+
+impl Drop for OwnStreams {
+    /// No other thread could end such a stream's capture, which would forbid allocating for ever.
+    fn drop(&mut self) {
+        if process::check().is_ok() {
+            self.0.get_mut().iter().for_each(capture::forget_stream);
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -78,8 +89,8 @@ impl Stream {
 
     /// The calling thread's own stream. A thread that is ending gets the null stream, which waits for it.
     pub fn per_thread(context: Arc<Context>) -> Self {
-        let own = |streams: &RefCell<Vec<Self>>| {
-            let mut streams = streams.borrow_mut();
+        let own = |streams: &OwnStreams| {
+            let mut streams = streams.0.borrow_mut();
             if let Some(stream) = streams.iter().find(|stream| Arc::ptr_eq(&stream.context, &context)) {
                 return stream.clone();
             }

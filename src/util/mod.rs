@@ -21,6 +21,7 @@ pub mod os_socket;
 pub mod os_stdio;
 pub mod os_timeline;
 pub mod packing;
+pub mod retry;
 pub mod timeline;
 #[cfg(windows)]
 #[path = "os_windows/unshared.rs"]

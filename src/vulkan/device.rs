@@ -1,12 +1,13 @@
 //! An open Vulkan device. Every object made from it holds it, so it is destroyed last.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
 
 use ash::vk;
 
 use super::table::Table;
 use super::{Ability, Adapter, Error, Queue, Result, features};
+use crate::util::retry::Retried;
 
 static ABANDONED: AtomicBool = AtomicBool::new(false);
 
@@ -30,7 +31,7 @@ pub struct Device {
     pub(super) raw: ash::Device,
     /// The layout of a pipeline with no images: all the push constants, and no descriptors.
     pub(super) layout: vk::PipelineLayout,
-    pub(super) table: OnceLock<Result<Table>>,
+    pub(super) table: Retried<Table>,
 }
 
 impl Device {
@@ -51,7 +52,7 @@ impl Device {
         // SAFETY: the adapter has every queue, extension and feature that `info` names.
         let raw = unsafe { adapter.instance.raw.create_device(adapter.physical, &info, None) }?;
         let mut device =
-            Self { adapter: adapter.clone(), raw, table: OnceLock::new(), layout: vk::PipelineLayout::null() };
+            Self { adapter: adapter.clone(), raw, table: Retried::new(), layout: vk::PipelineLayout::null() };
 
         let range = [vk::PushConstantRange::default()
             .stage_flags(vk::ShaderStageFlags::COMPUTE)
@@ -81,7 +82,7 @@ impl Drop for Device {
         let Some(raw) = self.destroyer() else { return };
         // SAFETY: every other object of the device held it, so they are all gone, and the queues were drained.
         unsafe {
-            self.table.get().into_iter().flatten().for_each(|table| table.destroy(raw));
+            self.table.get().inspect(|table| table.destroy(raw));
             raw.destroy_pipeline_layout(self.layout, None);
             raw.destroy_device(None);
         }

@@ -37,7 +37,7 @@ impl Device {
             table.make(self).inspect_err(|_| unsafe { table.destroy(&self.raw) })?;
             Ok(table)
         };
-        self.table.get_or_init(make).as_ref().map_err(Clone::clone)
+        self.table.get_or_try(make)
     }
 
     pub fn require_images(&self) -> Result<()> {

@@ -12,7 +12,7 @@ use super::module::ManagedVariable;
 use super::{Function, Module, loaded};
 use crate::abi::{hipErrorInvalidDeviceFunction, hipErrorInvalidHandle, hipErrorInvalidSymbol};
 use crate::runtime::memory::{self, Kind};
-use crate::runtime::{Context, Result, device};
+use crate::runtime::{Context, Result, device, process};
 use crate::util::lock::{RwLock, rank};
 
 #[derive(Clone)]
@@ -36,6 +36,7 @@ static REGISTRY: RwLock<Registry, rank::Holder> = RwLock::new(Registry {
 });
 
 fn module(handle: u64) -> Result<Arc<Module>> {
+    process::check()?;
     Ok(Module::find(handle).ok_or(hipErrorInvalidHandle)?)
 }
 
@@ -74,6 +75,10 @@ pub fn add_managed(handle: u64, address: u64, name: &str, initial: &[u8], alignm
 }
 
 pub fn remove_module(handle: u64) -> Result<()> {
+    // A forked child comes here as it exits.
+    if process::check().is_err() {
+        return Ok(());
+    }
     let module = Module::unload(handle).ok_or(hipErrorInvalidHandle)?;
     module.forget_managed();
     let mut registry = REGISTRY.write();

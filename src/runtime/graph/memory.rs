@@ -1,7 +1,7 @@
 //! Memory nodes. An allocation node's address must be known when the node is made, so it gets its memory then. Launches
 //! only mark that memory as allocated and as freed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Weak};
 
 use rustc_hash::FxHashMap;
@@ -111,22 +111,48 @@ pub(in crate::runtime) fn free_all(context: &Arc<Context>) {
     blocks.iter().filter(|block| Arc::ptr_eq(block.context(), context)).for_each(|block| _ = block.free());
 }
 
-/// The smallest block that the graph has allocated and is sure to have freed before a node with these dependencies.
-fn reusable(body: &Body, dependencies: &[u64], context: &Arc<Context>, size: u64) -> Option<Arc<Block>> {
-    let mut freed_by = FxHashMap::default();
-    for (&id, node) in &body.nodes {
-        match &node.operation {
-            Operation::Allocate(block, _) => _ = freed_by.insert(block.address(), (block, None)),
-            Operation::Free(block) => _ = freed_by.entry(block.address()).and_modify(|entry| entry.1 = Some(id)),
-            _ => {}
+/// What a graph's memory nodes have done to their blocks, in the order in which they were added.
+#[derive(Default)]
+pub(super) struct Uses {
+    /// By address: the node that has freed the block, or none if it is allocated.
+    freed_by: FxHashMap<u64, Option<u64>>,
+    /// The size and the free node of each block that the graph has both allocated and freed.
+    reusable: BTreeSet<(u64, u64)>,
+}
+
+impl Uses {
+    pub fn of(body: &Body) -> Self {
+        let mut uses = Self::default();
+        body.nodes.iter().for_each(|(&id, node)| uses.note(id, &node.operation));
+        uses
+    }
+
+    pub fn note(&mut self, id: u64, operation: &Operation) {
+        let Some(block) = operation.block() else { return };
+        let (size, freed_by) = (block.allocation.size, matches!(operation, Operation::Free(_)).then_some(id));
+        match self.freed_by.insert(block.address(), freed_by) {
+            Some(Some(earlier)) => _ = self.reusable.remove(&(size, earlier)),
+            Some(None) => self.reusable.extend(freed_by.map(|id| (size, id))),
+            None => {}
         }
     }
-    freed_by.retain(|_, (block, by)| {
-        by.is_some() && block.allocation.size >= size && Arc::ptr_eq(block.context(), context)
+}
+
+/// The smallest block that the graph has allocated and is sure to have freed before a node with these dependencies.
+fn reusable(body: &Body, dependencies: &[u64], context: &Arc<Context>, size: u64) -> Option<Arc<Block>> {
+    let &(least, _) = body.memory.reusable.range((size, 0)..).next()?;
+    let fitting = body.ancestry(dependencies).filter_map(|id| {
+        let block = body.nodes[&id].operation.block().filter(|block| Arc::ptr_eq(block.context(), context))?;
+        (block.allocation.size >= size && body.memory.reusable.contains(&(block.allocation.size, id))).then_some(block)
     });
-    let before = body.ancestry(if freed_by.is_empty() { &[] } else { dependencies });
-    let safe = freed_by.into_values().filter(|(_, by)| by.is_some_and(|id| before.contains(&id)));
-    safe.map(|(block, _)| block).min_by_key(|block| block.allocation.size).cloned()
+    let mut best: Option<&Arc<Block>> = None;
+    for block in fitting {
+        best = best.filter(|best| best.allocation.size <= block.allocation.size).or(Some(block));
+        if block.allocation.size == least {
+            break;
+        }
+    }
+    best.cloned()
 }
 
 impl Graph {
@@ -144,9 +170,7 @@ impl Graph {
     /// Adds a node that frees what an allocation node of any graph gives, and returns its handle.
     pub fn add_free(self: &Arc<Self>, dependencies: &[u64], address: u64) -> Result<u64> {
         let (block, mut body) = (Block::find(address).ok_or(hipErrorInvalidValue)?, self.body.lock());
-        let mut operations = body.nodes.values().rev().map(|node| &node.operation);
-        let last = operations.find(|operation| operation.block().is_some_and(|other| Arc::ptr_eq(other, &block)));
-        if let Some(Operation::Free(_)) = last {
+        if let Some(Some(_)) = body.memory.freed_by.get(&address) {
             return Err(hipErrorInvalidValue.into());
         }
         self.insert(&mut body, dependencies, Operation::Free(block))

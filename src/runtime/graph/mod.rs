@@ -9,6 +9,7 @@
 mod branches;
 pub mod capture;
 mod dot;
+mod edges;
 mod instance;
 mod kernel;
 pub mod memory;

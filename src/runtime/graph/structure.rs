@@ -1,11 +1,13 @@
 //! A graph's nodes and edges. A call that fails changes nothing.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::{Arc, Weak};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::edges::Edges;
 use super::kernel::ArgumentView;
+use super::memory::Uses;
 use super::user_object::References;
 use super::{Attributes, Operation};
 use crate::abi::*;
@@ -28,6 +30,8 @@ pub struct Graph {
 pub(super) struct Body {
     /// By handle, which is the order in which they were added.
     pub nodes: BTreeMap<u64, Vertex>,
+    edges_added: u64,
+    pub memory: Uses,
     pub objects: References,
     /// In a clone: each node, by the node that it is a copy of.
     copies: FxHashMap<u64, u64>,
@@ -39,8 +43,8 @@ pub(super) struct Body {
 
 pub(super) struct Vertex {
     pub operation: Operation,
-    pub dependencies: Vec<u64>,
-    pub dependents: Vec<u64>,
+    pub dependencies: Edges,
+    pub dependents: Edges,
     view: Option<ArgumentView>,
 }
 
@@ -58,7 +62,7 @@ impl Body {
         let mut order = Vec::with_capacity(unmet.len());
         while let Some(id) = ready.pop_first() {
             order.push(id);
-            for dependent in &self.nodes[&id].dependents {
+            for dependent in self.nodes[&id].dependents.iter() {
                 if *unmet.entry(*dependent).and_modify(|count| *count -= 1).or_default() == 0 {
                     ready.insert(*dependent);
                 }
@@ -67,15 +71,14 @@ impl Body {
         if order.len() == self.nodes.len() { Ok(order) } else { Err(hipErrorInvalidValue.into()) }
     }
 
-    /// The given nodes, and all that they depend on.
-    pub fn ancestry(&self, nodes: &[u64]) -> FxHashSet<u64> {
-        let (mut found, mut next) = (FxHashSet::default(), nodes.to_vec());
-        while let Some(id) = next.pop() {
-            if let Some(node) = self.nodes.get(&id).filter(|_| found.insert(id)) {
-                next.extend(&node.dependencies);
-            }
-        }
-        found
+    /// The given nodes and all that they depend on, the nearest first.
+    pub fn ancestry(&self, nodes: &[u64]) -> impl Iterator<Item = u64> {
+        let (mut found, mut next) = (FxHashSet::default(), VecDeque::from_iter(nodes.iter().copied()));
+        std::iter::from_fn(move || {
+            let id = std::iter::from_fn(|| next.pop_front()).find(|&id| found.insert(id))?;
+            next.extend(self.nodes[&id].dependencies.iter());
+            Some(id)
+        })
     }
 
     /// Fails unless the nodes are distinct and in this graph.
@@ -94,19 +97,26 @@ impl Body {
         let mut seen = FxHashSet::default();
         edges.iter().try_for_each(|&(from, to)| {
             self.check(&[from, to])?;
-            let valid = seen.insert((from, to)) && self.nodes[&to].dependencies.contains(&from) == existing;
+            let valid = seen.insert((from, to)) && self.edge(from, to).is_some() == existing;
             if valid { Ok(()) } else { Err(hipErrorInvalidValue.into()) }
         })
     }
 
-    fn link(&mut self, from: u64, to: u64) {
-        self.nodes.entry(from).and_modify(|node| node.dependents.push(to));
-        self.nodes.entry(to).and_modify(|node| node.dependencies.push(from));
+    /// The number of the edge between two nodes of the graph. One of them may have very many, so the other is asked.
+    fn edge(&self, from: u64, to: u64) -> Option<u64> {
+        let (leaving, arriving) = (&self.nodes[&from].dependents, &self.nodes[&to].dependencies);
+        if leaving.len() < arriving.len() { leaving.find(to) } else { arriving.find(from) }
     }
 
-    fn unlink(&mut self, from: u64, to: u64) {
-        self.nodes.entry(from).and_modify(|node| node.dependents.retain(|&id| id != to));
-        self.nodes.entry(to).and_modify(|node| node.dependencies.retain(|&id| id != from));
+    fn link(&mut self, from: u64, to: u64) {
+        self.edges_added += 1;
+        self.nodes.entry(from).and_modify(|node| _ = node.dependents.0.insert(self.edges_added, to));
+        self.nodes.entry(to).and_modify(|node| _ = node.dependencies.0.insert(self.edges_added, from));
+    }
+
+    fn unlink(&mut self, from: u64, to: u64, edge: u64) {
+        self.nodes.entry(from).and_modify(|node| _ = node.dependents.0.remove(&edge));
+        self.nodes.entry(to).and_modify(|node| _ = node.dependencies.0.remove(&edge));
     }
 
     fn allow_removal(&self) -> Result<()> {
@@ -143,7 +153,9 @@ impl Graph {
     pub(super) fn insert(self: &Arc<Self>, body: &mut Body, dependencies: &[u64], operation: Operation) -> Result<u64> {
         body.check(dependencies)?;
         let id = NODES.insert(Arc::downgrade(self));
-        body.nodes.insert(id, Vertex { operation, dependencies: Vec::new(), dependents: Vec::new(), view: None });
+        body.memory.note(id, &operation);
+        body.nodes
+            .insert(id, Vertex { operation, dependencies: Edges::default(), dependents: Edges::default(), view: None });
         dependencies.iter().for_each(|&dependency| body.link(dependency, id));
         Ok(id)
     }
@@ -161,7 +173,7 @@ impl Graph {
             body.copies.insert(id, copy);
         }
         for (id, node) in &source.nodes {
-            for dependency in &node.dependencies {
+            for dependency in node.dependencies.iter() {
                 let (from, to) = (body.copies[dependency], body.copies[id]);
                 body.link(from, to);
             }
@@ -199,7 +211,11 @@ impl Graph {
     pub fn remove_edges(&self, edges: &[(u64, u64)]) -> Result<()> {
         let mut body = self.body.lock();
         body.check_edges(edges, true)?;
-        body.allow_removal().map(|()| edges.iter().for_each(|&(from, to)| body.unlink(from, to)))
+        body.allow_removal()?;
+        for &(from, to) in edges {
+            body.edge(from, to).into_iter().for_each(|edge| body.unlink(from, to, edge));
+        }
+        Ok(())
     }
 }
 
@@ -224,11 +240,11 @@ impl Node {
     }
 
     pub fn dependencies(&self) -> Result<Vec<u64>> {
-        self.with(|node| Ok(node.dependencies.clone()))
+        self.with(|node| Ok(node.dependencies.iter().copied().collect()))
     }
 
     pub fn dependents(&self) -> Result<Vec<u64>> {
-        self.with(|node| Ok(node.dependents.clone()))
+        self.with(|node| Ok(node.dependents.iter().copied().collect()))
     }
 
     /// Gives the node another operation of the same type. A kernel keeps its attributes.
@@ -268,8 +284,11 @@ impl Node {
         let mut body = self.graph.body.lock();
         body.allow_removal()?;
         let node = body.nodes.remove(&self.handle).ok_or(hipErrorInvalidValue)?;
-        node.dependencies.iter().for_each(|&from| body.unlink(from, self.handle));
-        node.dependents.iter().for_each(|&to| body.unlink(self.handle, to));
+        node.dependencies.0.iter().for_each(|(&edge, &from)| body.unlink(from, self.handle, edge));
+        node.dependents.0.iter().for_each(|(&edge, &to)| body.unlink(self.handle, to, edge));
+        if node.operation.block().is_some() {
+            body.memory = Uses::of(&body);
+        }
         NODES.remove(self.handle);
         drop(body);
         Ok(())

@@ -4,8 +4,6 @@ use std::collections::VecDeque;
 use std::sync::{Arc, LazyLock};
 use std::thread;
 
-use parking_lot::Mutex;
-
 use super::end::End;
 use super::transfer::{self, Area};
 use super::{Span, across};
@@ -14,6 +12,7 @@ use crate::runtime::graph::{Memcpy, Memset, Operation, capture};
 use crate::runtime::schedule::{HostFunction, Point};
 use crate::runtime::stream::Stream;
 use crate::runtime::{Context, Result};
+use crate::util::lock::Mutex;
 use crate::vulkan::Placement;
 
 /// Pageable memory goes through staging memory in pieces, so that the host's copy overlaps the device's.
@@ -206,9 +205,9 @@ fn in_parts<T: Send>(shape: Shape, work: impl Fn(u64, u64, Shape) -> Result<T> +
         return Ok(vec![work(0, 0, shape)?]);
     }
     let threads = (shape.bytes() / THREAD_BYTES).min(MOST_THREADS).min(*CORES);
-    let parts = Mutex::new(shape.tiles(shape.bytes().div_ceil(threads).next_multiple_of(PIECE_BYTES)));
+    let parts = Mutex::<_>::new(shape.tiles(shape.bytes().div_ceil(threads).next_multiple_of(PIECE_BYTES)));
     let next = || parts.lock().next();
-    let results = Mutex::new(Vec::new());
+    let results = Mutex::<_>::new(Vec::new());
     let take_parts = || {
         while let Some((x, y, part)) = next() {
             let result = work(x, y, part);

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
 use super::allocation::withdraw;
 use super::{Allocation, Kind, Span, adopt, find};
 use crate::abi::*;
@@ -27,6 +29,10 @@ static REGISTRY: Mutex<Registry> =
     Mutex::new(Registry { pools: BTreeMap::new(), devices: BTreeMap::new(), allocations: BTreeMap::new() });
 /// Whether a block was ever freed to a pool, so that other programs pay nothing when they synchronize.
 static IN_USE: AtomicBool = AtomicBool::new(false);
+/// The latest point that each stream has waited for in each other, by their ids.
+static FOLLOWED: Mutex<FxHashMap<(u64, u64), Point>, rank::Holder> = Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
+/// Beyond this many, those that are reached are forgotten. Their blocks are then left to opportunistic reuse.
+const FOLLOWED_AT_LEAST: usize = 1024;
 
 pub struct Pool {
     pub handle: u64,
@@ -38,8 +44,16 @@ pub struct Pool {
 
 struct State {
     settings: Settings,
-    /// By size and address.
-    freed: BTreeMap<(u64, u64), Freed>,
+    freed: BTreeMap<Key, Freed>,
+}
+
+/// The blocks of one size and stream stand in the order of their freeing. So if one must wait, a search can skip the rest.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Key {
+    size: u64,
+    stream: u64,
+    count: u64,
+    address: u64,
 }
 
 /// What a program can read, and in part set.
@@ -71,8 +85,6 @@ struct Freed {
     span: Arc<Span>,
     context: Arc<Context>,
     point: Point,
-    /// The streams that have waited for an event after the point.
-    followers: Vec<Stream>,
 }
 
 impl Gauge {
@@ -85,23 +97,30 @@ impl Gauge {
 impl State {
     /// Takes the smallest acceptable block that has `size` bytes and at most `most`.
     fn take(&mut self, size: u64, most: u64, acceptable: impl Fn(&Settings, &Freed) -> bool) -> Option<(u64, Freed)> {
-        let mut fitting = self.freed.range((size, 0)..=(most, u64::MAX));
-        let (&key, _) = fitting.find(|(_, block)| acceptable(&self.settings, block) && !is_lent(&block.span))?;
-        Some((key.0, self.freed.remove(&key)?))
+        let mut from = Key { size, ..Key::default() };
+        loop {
+            let (&key, block) = self.freed.range(from..).next().filter(|(key, _)| key.size <= most)?;
+            from = match acceptable(&self.settings, block) {
+                true if is_lent(&block.span) => Key { address: key.address + 1, ..key },
+                true => return Some((key.size, self.freed.remove(&key)?)),
+                false => Key { count: u64::MAX, ..key },
+            };
+        }
     }
 
     /// Releases blocks that nothing uses, the largest first, until at most `keep` bytes are reserved.
     fn trim(&mut self, keep: u64) {
-        let reserved = &mut self.settings.usage.reserved.current;
-        if *reserved <= keep {
-            return;
-        }
-        let idle: Vec<_> =
-            self.freed.iter().filter(|(_, block)| block.point.is_reached()).map(|(&key, _)| key).collect();
-        for key in idle.into_iter().rev() {
-            if *reserved > keep {
-                *reserved -= key.0;
-                self.freed.remove(&key);
+        let (reserved, mut end) = (&mut self.settings.usage.reserved.current, Key { size: u64::MAX, ..Key::default() });
+        while *reserved > keep
+            && let Some((&last, _)) = self.freed.range(..end).next_back()
+        {
+            let start = Key { count: 0, address: 0, ..last };
+            match self.freed.range(start..).next().filter(|(_, block)| block.point.is_reached()) {
+                Some((&earliest, _)) => {
+                    *reserved -= earliest.size;
+                    self.freed.remove(&earliest);
+                }
+                None => end = start,
             }
         }
     }
@@ -159,18 +178,30 @@ pub(super) fn release_idle() {
 
 /// Notes that a stream's later commands come after a point.
 pub(in crate::runtime) fn follow(stream: &Stream, point: &Point) {
-    for_each(|_, state| {
-        let passed = state.freed.values_mut().filter(|block| point.covers(&block.point));
-        for block in passed.filter(|block| !block.followers.iter().any(|other| other.is(stream))) {
-            block.followers.push(stream.clone());
-        }
-    });
+    if !IN_USE.load(Ordering::Relaxed) {
+        return;
+    }
+    let mut followed = FOLLOWED.lock();
+    if followed.len() == followed.capacity() && followed.len() >= FOLLOWED_AT_LEAST {
+        followed.retain(|_, point| !point.is_reached());
+        let left = followed.len();
+        followed.reserve(left);
+    }
+    let latest = followed.entry((stream.id(), point.position().0)).or_insert_with(|| point.clone());
+    if point.covers(latest) {
+        *latest = point.clone();
+    }
+}
+
+fn has_followed(stream: &Stream, point: &Point) -> bool {
+    FOLLOWED.lock().get(&(stream.id(), point.position().0)).is_some_and(|latest| latest.covers(point))
 }
 
 /// Empties a device's pools. The device is idle, and its allocations are being freed.
 pub(in crate::runtime) fn reset(context: &Arc<Context>) {
     let device = context.ordinal();
     IN_USE.store(true, Ordering::Relaxed);
+    FOLLOWED.lock().retain(|_, point| !point.is_reached());
     REGISTRY.lock().allocations.retain(|_, (pool, _)| pool.device != device);
     for_each(|pool, state| {
         if pool.device == device {
@@ -206,11 +237,12 @@ pub fn free(address: u64, stream: &Stream) -> Result<()> {
 pub(super) fn give_back(allocation: &Allocation, point: impl FnOnce() -> Point) -> bool {
     let Some((pool, size)) = REGISTRY.lock().allocations.remove(&allocation.address()) else { return false };
     let (span, context) = (allocation.start.span.clone(), allocation.context.clone());
-    let block = Freed { span, context, point: point(), followers: Vec::new() };
+    let block = Freed { span, context, point: point() };
+    let (stream, count) = block.point.position();
     IN_USE.store(true, Ordering::Relaxed);
     let mut state = pool.state.lock();
     state.settings.usage.used.current -= size;
-    state.freed.insert((size, allocation.address()), block);
+    state.freed.insert(Key { size, stream, count, address: allocation.address() }, block);
     true
 }
 
@@ -266,7 +298,7 @@ impl Pool {
         let ready = |settings: &Settings, block: &Freed| {
             stream.holds(&block.point)
                 || settings.opportunistic && block.point.is_reached()
-                || settings.follow_events && block.followers.iter().any(|other| other.is(stream))
+                || settings.follow_events && has_followed(stream, &block.point)
         };
         let reuse = |(bytes, block): (u64, Freed)| {
             // The memory checker swaps the block for a new one, so that stale pointers stay invalid.

@@ -6,7 +6,7 @@ use std::time::Instant;
 use smallvec::SmallVec;
 
 use super::stopwatch::Stopwatch;
-use super::{Command, Engine, Input, Sequence};
+use super::{Command, Engine, Input, Point, Sequence};
 use crate::runtime::Result;
 use crate::runtime::memory::Span;
 use crate::runtime::services::Provisions;
@@ -105,6 +105,10 @@ impl Batch {
             }
         }
         Ok(Self { commands, recording, upload, provisions, stopwatch: None })
+    }
+
+    pub fn awaited(&self) -> impl Iterator<Item = &Point> {
+        self.commands.iter().filter_map(|command| if let Command::Wait(point) = command { Some(point) } else { None })
     }
 
     /// Collects what an ended batch has to tell: its timestamp, what it printed, and whether a kernel trapped.

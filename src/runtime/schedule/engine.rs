@@ -9,7 +9,10 @@ use rustc_hash::FxHashMap;
 use super::batch::Batch;
 use super::turns::Turns;
 use super::{Point, Role, Sequence, worker};
-use crate::abi::{hipDeviceScheduleAuto, hipDeviceScheduleBlockingSync, hipDeviceScheduleMask, hipDeviceScheduleYield};
+use crate::abi::{
+    hipDeviceScheduleAuto, hipDeviceScheduleBlockingSync, hipDeviceScheduleMask, hipDeviceScheduleYield,
+    hipErrorOutOfMemory,
+};
 use crate::runtime::device::Settings;
 use crate::runtime::memory::Heaps;
 use crate::runtime::services::Services;
@@ -36,12 +39,33 @@ pub struct Engine {
     last_cooperative: Mutex<Option<(usize, u64)>, rank::Cooperative>,
     queues: Vec<(Queue, Mutex<Watch, rank::Watch>, Condvar)>,
     turns: Turns,
-    /// The sequences that have unfinished commands, by their id.
-    pub(super) busy: Mutex<FxHashMap<u64, Arc<Sequence>>>,
+    pub(super) busy: Mutex<Busy>,
     /// The first error of any command. No later command runs on the device.
     fault: Mutex<Option<Error>>,
     failed: AtomicBool,
     lost: AtomicBool,
+}
+
+/// The sequences that have unfinished commands, by their id.
+#[derive(Default)]
+pub(super) struct Busy {
+    all: FxHashMap<u64, Arc<Sequence>>,
+    /// The blocking ones with commands that the null sequence does not wait for yet.
+    pub unawaited: FxHashMap<u64, Arc<Sequence>>,
+}
+
+impl Busy {
+    pub fn add(&mut self, sequence: &Arc<Sequence>) {
+        self.all.entry(sequence.id).or_insert_with(|| sequence.clone());
+        if sequence.role == Role::Blocking {
+            self.unawaited.entry(sequence.id).or_insert_with(|| sequence.clone());
+        }
+    }
+
+    pub fn remove(&mut self, id: u64) {
+        self.all.remove(&id);
+        self.unawaited.remove(&id);
+    }
 }
 
 /// A queue's submissions in order, each with the sequence to move on when it ends.
@@ -79,12 +103,12 @@ impl Engine {
     }
 
     pub fn is_idle(&self) -> bool {
-        self.busy.lock().is_empty()
+        self.busy.lock().all.is_empty()
     }
 
     /// The end of each busy sequence whose role is wanted.
     pub fn unfinished(&self, wanted: impl Fn(Role) -> bool) -> Vec<Point> {
-        self.busy.lock().values().filter(|sequence| wanted(sequence.role)).map(Sequence::end).collect()
+        self.busy.lock().all.values().filter(|sequence| wanted(sequence.role)).map(Sequence::end).collect()
     }
 
     /// Fails if a command has failed.
@@ -98,7 +122,9 @@ impl Engine {
     /// Makes the error that of every later call. Its cause is printed now, once.
     pub fn fail(&self, error: Error) {
         self.fault.lock().get_or_insert_with(|| {
-            error.cause().inspect(|cause| log::notice(cause));
+            let lacks_memory = error.code() == hipErrorOutOfMemory;
+            let cause = "no memory to run a stream's commands; hipDeviceReset makes the device usable again";
+            error.cause().or(lacks_memory.then_some(cause)).inspect(|cause| log::notice(cause));
             error.code().into()
         });
         self.failed.store(true, Ordering::Release);
@@ -106,6 +132,8 @@ impl Engine {
 
     /// Clears the error of an idle engine, unless its device is lost.
     pub fn recover(&self) -> bool {
+        // An idle engine may not have learnt of it yet.
+        (0..self.queues.len()).for_each(|queue| self.poll(queue));
         let usable = !self.lost.load(Ordering::Acquire);
         if usable {
             self.failed.store(false, Ordering::Release);
@@ -116,6 +144,10 @@ impl Engine {
 
     /// After this every submission counts as ended, which releases all who wait.
     fn lose(&self, error: vulkan::Error) {
+        // The work goes on, so the caller asks again.
+        if let vulkan::Error::OutOfMemory = error {
+            return std::thread::sleep(Duration::from_millis(1));
+        }
         self.fail(error.into());
         self.lost.store(true, Ordering::Release);
     }

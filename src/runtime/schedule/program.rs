@@ -1,6 +1,6 @@
 //! A shader, and the pipeline that is built from it now or on a worker.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::Engine;
 use crate::abi::{hipErrorLaunchFailure, hipErrorOutOfMemory};
@@ -10,6 +10,7 @@ use crate::runtime::{Error, Result};
 use crate::translate::launch::{TRAP_HOST_SILENT, TRAP_NOT_COOPERATIVE, TRAP_STACK_OVERFLOW};
 use crate::translate::texture::MISMATCH_TRAP;
 use crate::util::lock::Mutex;
+use crate::util::retry::Retried;
 use crate::vulkan::{self, Ability, Pipeline};
 
 /// The trap that `abort` and a failed `assert` end in.
@@ -19,7 +20,7 @@ pub struct Program {
     pub(super) name: Arc<str>,
     /// Emptied when the pipeline is built.
     spirv: Mutex<Vec<u32>>,
-    pipeline: OnceLock<Result<Pipeline>>,
+    pipeline: Retried<Pipeline>,
     pub kernel: KernelParts,
 }
 
@@ -41,7 +42,7 @@ impl Program {
     /// # Safety
     /// `spirv` is as [`Pipeline::new`] requires.
     pub unsafe fn new(engine: &Engine, name: Arc<str>, spirv: Vec<u32>, kernel: KernelParts) -> Result<Arc<Self>> {
-        let program = Self { name, spirv: Mutex::new(spirv), pipeline: OnceLock::new(), kernel };
+        let program = Self { name, spirv: Mutex::new(spirv), pipeline: Retried::new(), kernel };
         if engine.device.adapter.has(Ability::ConcurrentCompilation) || engine.is_idle() {
             program.build(engine)?;
         }
@@ -55,8 +56,10 @@ impl Program {
     pub(super) fn build(&self, engine: &Engine) -> Result<&Pipeline> {
         let build = || {
             let _span = tracing::info_span!("pipeline", shader = &*self.name).entered();
+            let spirv = std::mem::take(&mut *self.spirv.lock());
             // SAFETY: the maker of the program vouched for the code.
-            unsafe { Pipeline::new(&engine.device, &std::mem::take(&mut *self.spirv.lock())) }.map_err(|error| {
+            unsafe { Pipeline::new(&engine.device, &spirv) }.map_err(|error| {
+                *self.spirv.lock() = spirv;
                 match error {
                     vulkan::Error::Driver(_) => {
                         let cause = format!("cannot compile {}: {error}; try a newer driver", self.name);
@@ -69,7 +72,7 @@ impl Program {
                 }
             })
         };
-        self.pipeline.get_or_init(build).as_ref().map_err(Clone::clone)
+        self.pipeline.get_or_try(build)
     }
 
     /// Fails if a run of the kernel has trapped.

@@ -1,10 +1,11 @@
 //! Commands that are recorded once and run many times.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::batch::Batch;
 use super::{Command, Engine};
 use crate::runtime::{Context, Result, services};
+use crate::util::retry::Retried;
 use crate::util::timeline;
 use crate::vulkan::Recording;
 
@@ -20,7 +21,7 @@ pub enum Work {
 pub struct Replay {
     /// The commands of a group may run at the same time. Each group runs after the one before it.
     groups: Vec<Vec<Command>>,
-    batch: OnceLock<Result<Batch>>,
+    batch: Retried<Batch>,
 }
 
 impl Work {
@@ -48,7 +49,7 @@ impl Command {
 impl Replay {
     /// Records replayable commands: at once, unless that would wait for a pipeline.
     pub fn new(engine: &Engine, groups: Vec<Vec<Command>>) -> Result<Arc<Self>> {
-        let replay = Self { groups, batch: OnceLock::new() };
+        let replay = Self { groups, batch: Retried::new() };
         let waits = |command: &Command| matches!(command, Command::Dispatch(dispatch) if !dispatch.program.is_built());
         if !replay.groups.iter().flatten().any(waits) {
             replay.build(engine)?;
@@ -84,6 +85,6 @@ impl Replay {
             );
             Ok(batch)
         };
-        self.batch.get_or_init(record).as_ref().map_err(Clone::clone)
+        self.batch.get_or_try(record)
     }
 }

@@ -20,6 +20,8 @@ const EAGER_BATCHES: usize = 2;
 const WORTHWHILE_COMMANDS: usize = 64;
 const MOST_COMMANDS: usize = 256;
 const MOST_BATCHES: usize = 8;
+/// A thread that gets further ahead of the device than this waits for it. A sequence that is held has no bound.
+const MOST_PENDING: usize = 1 << 16;
 
 /// How a sequence is ordered against the others of its device.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,8 +44,6 @@ pub struct Sequence {
     pub schedule: AtomicU32,
     enqueued: AtomicU64,
     done: AtomicU64,
-    /// How many of these commands the null sequence waits for. Guarded by that sequence's state.
-    awaited_by_null: AtomicU64,
     state: Mutex<State, rank::Sequence>,
     progress: Mutex<Progress>,
     progressed: Condvar,
@@ -109,6 +109,11 @@ impl Point {
     /// Whether `other` is this point or an earlier one of the same sequence.
     pub fn covers(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.sequence, &other.sequence) && self.count >= other.count
+    }
+
+    /// The sequence's id, and a number that grows along it.
+    pub fn position(&self) -> (u64, u64) {
+        (self.sequence.id, self.count)
     }
 
     /// Submits what can be submitted, without waiting for a batch to fill.
@@ -187,7 +192,6 @@ impl Sequence {
             schedule: AtomicU32::new(hipDeviceScheduleAuto),
             enqueued: AtomicU64::new(0),
             done: AtomicU64::new(0),
-            awaited_by_null: AtomicU64::new(0),
             state: Mutex::default(),
             progress: Mutex::default(),
             progressed: Condvar::new(),
@@ -207,23 +211,24 @@ impl Sequence {
         state.pending.extend(commands);
         let count = state.started + state.pending.len() as u64;
         let (before, done) = (self.enqueued.swap(count, Ordering::AcqRel), self.done.load(Ordering::Acquire));
-        if before == done && count > done {
-            self.engine.busy.lock().insert(self.id, self.clone());
+        if count > before && (before == done || self.role == Role::Blocking) {
+            self.engine.busy.lock().add(self);
         }
         self.step(&mut state, false, &mut aftermath);
+        let backlog = state.batches.front().filter(|_| state.pending.len() > MOST_PENDING).map(|(number, _)| *number);
         drop(state);
         self.settle(aftermath);
+        if let Some(number) = backlog {
+            self.engine.wait(self.queue, number, self.schedule.load(Ordering::Relaxed));
+        }
         Point { sequence: self.clone(), count }
     }
 
     fn order_against(&self, null: &Arc<Self>, state: &mut State) {
         match self.role {
             Role::Null => {
-                for point in self.engine.unfinished(|role| role == Role::Blocking) {
-                    if point.sequence.awaited_by_null.fetch_max(point.count, Ordering::Relaxed) < point.count {
-                        state.pending.push_back(Command::Wait(point));
-                    }
-                }
+                let ends = std::mem::take(&mut self.engine.busy.lock().unawaited).into_values();
+                state.pending.extend(ends.map(|sequence| Command::Wait(sequence.end())));
             }
             Role::Blocking if null.enqueued.load(Ordering::Acquire) > state.null_awaited => {
                 let point = null.end();
@@ -273,9 +278,21 @@ impl Sequence {
         }
     }
 
-    fn retire(&self, state: &mut State, aftermath: &mut Aftermath) {
+    fn retire(self: &Arc<Self>, state: &mut State, aftermath: &mut Aftermath) {
         let ended = self.engine.ended(self.queue);
-        while state.batches.front().is_some_and(|(number, _)| *number <= ended) {
+        while let Some((_, batch)) = state.batches.front().filter(|(number, _)| *number <= ended) {
+            // What the batch has waited for retires first, so that its traps and its output are known by then.
+            let awaited = || batch.awaited().filter(|point| !point.is_reached());
+            if awaited().next().is_some() {
+                aftermath.followers.push(self.clone());
+                for Point { sequence, count } in awaited() {
+                    if sequence.progress.lock().covering(*count) > Some(self.engine.ended(sequence.queue)) {
+                        self.engine.poll(sequence.queue);
+                    }
+                    aftermath.followers.push(sequence.clone());
+                }
+                return;
+            }
             let Some((_, batch)) = state.batches.pop_front() else { break };
             batch.collect(&self.engine).unwrap_or_else(|error| self.engine.fail(error));
             aftermath.ended.push(batch);
@@ -293,7 +310,7 @@ impl Sequence {
         aftermath.followers.extend(std::mem::take(&mut progress.followers).into_values());
         drop(progress);
         if self.done.load(Ordering::Acquire) == self.enqueued.load(Ordering::Acquire) {
-            self.engine.busy.lock().remove(&self.id);
+            self.engine.busy.lock().remove(self.id);
         }
         self.progressed.notify_all();
     }
@@ -303,8 +320,9 @@ impl Sequence {
         for command in state.pending.iter().take(MOST_COMMANDS) {
             match command {
                 Command::Host(_) | Command::Hold(_) => break,
-                Command::Dispatch(dispatch) if !dispatch.program.is_built() => break,
-                Command::Replay(replay) if !replay.is_built() => break,
+                // A device that has failed drops its commands, so it needs nothing built.
+                Command::Dispatch(dispatch) if !dispatch.program.is_built() && self.engine.check().is_ok() => break,
+                Command::Replay(replay) if !replay.is_built() && self.engine.check().is_ok() => break,
                 Command::Replay(_) => run.needs_device = true,
                 Command::Dispatch(dispatch) if dispatch.program.kernel.needs.ends_batch() => {
                     return Run { length: run.length + 1, needs_device: true, ..run };
@@ -332,6 +350,9 @@ impl Sequence {
 
     fn start_run(self: &Arc<Self>, state: &mut State, run: &Run, aftermath: &mut Aftermath) {
         let commands: Vec<_> = state.pending.drain(..run.length).collect();
+        if state.pending.is_empty() {
+            state.pending.shrink_to(4 * MOST_COMMANDS);
+        }
         state.started += run.length as u64;
         let end = state.started;
         if run.needs_device && self.engine.check().is_ok() {
@@ -365,16 +386,14 @@ impl Sequence {
             Some(Command::Dispatch(dispatch)) => {
                 let program = dispatch.program.clone();
                 worker::run(move || {
-                    // An error comes again when the dispatch is recorded.
-                    _ = program.build(&sequence.engine);
+                    _ = program.build(&sequence.engine).map_err(|error| sequence.engine.fail(error));
                     sequence.release(None);
                 });
             }
             Some(Command::Replay(replay)) => {
                 let replay = replay.clone();
                 worker::run(move || {
-                    // An error comes again when the replay is submitted.
-                    _ = replay.build(&sequence.engine);
+                    _ = replay.build(&sequence.engine).map_err(|error| sequence.engine.fail(error));
                     sequence.release(None);
                 });
             }

@@ -1,11 +1,11 @@
-//! Threads for jobs that may block. No job waits for a free thread, and an idle thread ends.
+//! Threads for jobs that may block. No job waits for another to end, and an idle thread ends.
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use crate::util::lock::{Condvar, Mutex, MutexGuard};
-use crate::util::log;
+use crate::util::{log, os};
 
 const IDLE_LIFE: Duration = Duration::from_secs(5);
 /// The usual stack of a C thread. Host functions and the driver's compiler expect it.
@@ -39,12 +39,19 @@ pub fn are_done() -> bool {
 pub fn run_unawaited(job: impl FnOnce() + Send + 'static) {
     let mut pool = POOL.lock();
     pool.jobs.push_back(Box::new(job));
-    if pool.jobs.len() <= pool.idle {
-        drop(pool);
-        JOB_ADDED.notify_one();
-        return;
+    // Whoever takes an earlier job sees to the next, so a burst of short jobs needs few threads.
+    if pool.jobs.len() == 1 || pool.idle == 0 {
+        summon(&mut pool);
     }
-    match std::thread::Builder::new().name("hipvk".into()).stack_size(STACK_BYTES).spawn(work) {
+}
+
+/// Has some thread look at the jobs.
+fn summon(pool: &mut Pool) {
+    if pool.idle > 0 {
+        return JOB_ADDED.notify_one();
+    }
+    let thread = std::thread::Builder::new().name("hipvk".into()).stack_size(STACK_BYTES);
+    match os::without_signals(|| thread.spawn(work)) {
         Ok(_) => pool.idle += 1,
         Err(error) => log::notice(&format!("no new thread ({error}), so work waits for a running one")),
     }
@@ -55,6 +62,9 @@ fn work() {
     loop {
         if let Some(job) = pool.jobs.pop_front() {
             pool.idle -= 1;
+            if !pool.jobs.is_empty() {
+                summon(&mut pool);
+            }
             MutexGuard::unlocked(&mut pool, job);
             pool.idle += 1;
         } else if JOB_ADDED.wait_for(&mut pool, IDLE_LIFE).timed_out() && pool.jobs.is_empty() {

@@ -173,8 +173,10 @@ impl Array {
     pub fn free(&self) -> Result<()> {
         capture::forbid_unsafe()?;
         let status = self.context.synchronize();
-        if self.role != Role::Level {
-            remove_where(|array| Arc::ptr_eq(&array.image, &self.image));
+        match self.role {
+            Role::Plain => _ = ARRAYS.write().remove(&self.handle()),
+            Role::Mipmapped => _ = remove_where(|array| Arc::ptr_eq(&array.image, &self.image)),
+            Role::Level => {}
         }
         status
     }

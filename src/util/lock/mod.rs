@@ -115,6 +115,10 @@ impl<T, R: Rank> Mutex<T, R> {
         Guard::new(|| self.0.lock())
     }
 
+    pub fn into_inner(self) -> T {
+        self.0.into_inner()
+    }
+
     pub fn get_mut(&mut self) -> &mut T {
         self.0.get_mut()
     }

@@ -47,6 +47,11 @@ pub fn end_process(status: i32) -> ! {
 /// There is no fork.
 pub fn in_forked_child(_: extern "C" fn()) {}
 
+/// Windows sends no signal to a thread that did not cause it.
+pub fn without_signals<T>(action: impl FnOnce() -> T) -> T {
+    action()
+}
+
 /// A range of the address space, which is given back on drop.
 pub struct Mapping {
     address: u64,
