@@ -38,6 +38,11 @@ int main(void) {
 #ifdef OPEN
     runtime = dlopen(OPEN, RTLD_NOW | RTLD_LOCAL);
     if (!runtime) return puts(dlerror()), 1;
+    // The runtime has threads and exit handlers, so it outlives its last handle, and keeps its state.
+    fail();
+    dlclose(runtime);
+    runtime = dlopen(OPEN, RTLD_NOW | RTLD_LOCAL);
+    if (CALL(hipGetLastError)() != hipErrorInvalidValue) return puts("the runtime was unloaded"), 1;
 #endif
     atexit(at_exit);
     void* function = NULL;

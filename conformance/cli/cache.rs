@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::support::scratch;
-use crate::{ends_with, hipvk, sample};
+use crate::{build_c, ends_with, hipvk, sample};
 
 pub fn work(folder: &Path, words: &[&str]) -> Command {
     let mut command = hipvk(folder, &["run", sample()]);
@@ -109,6 +109,56 @@ fn many_processes_fill_one_cache_at_once() {
         }
     });
     assert_eq!(["32", "33"].map(|threads| translations(&mut work(&folder, &["reverse", threads]))), [[0, 0]; 2]);
+}
+
+/// Kills the process at its `KILL_AT`th write or rename in the cache. Half of a write is done.
+const KILLER: &str = r#"
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+static int is_due(const char* path) {
+    static int calls;
+    return strstr(path, "/cache/entries/") && ++calls == atoi(getenv("KILL_AT"));
+}
+ssize_t write(int file, const void* bytes, size_t size) {
+    char link[32], path[4096] = "";
+    sprintf(link, "/proc/self/fd/%d", file);
+    int due = readlink(link, path, sizeof path - 1) > 0 && is_due(path);
+    ssize_t written = syscall(SYS_write, file, bytes, due ? size / 2 : size);
+    return due ? raise(SIGKILL) : written;
+}
+int rename(const char* from, const char* to) { return is_due(to) ? raise(SIGKILL) : renameat(AT_FDCWD, from, AT_FDCWD, to); }
+"#;
+
+/// Returns how many of the points the writer got to.
+fn kill_the_writer(name: &str, points: impl Iterator<Item = u32>) -> usize {
+    let folder = scratch(name);
+    build_c(&folder, KILLER, &["-shared", "-fPIC", "-o", "killer.so"]);
+    let is_killed = |point: &u32| {
+        _ = fs::remove_dir_all(folder.join("cache"));
+        let mut writer = work(&folder, &["square"]);
+        let ended = writer.env("LD_PRELOAD", "./killer.so").env("KILL_AT", point.to_string()).output().unwrap();
+        let (_, log) = ends_with(0, &mut work(&folder, &["square"]));
+        assert!(!log.contains("damaged"), "{log}");
+        assert_eq!(translations(&mut work(&folder, &["square"])), [0, 0]);
+        !ended.status.success()
+    };
+    points.take_while(is_killed).count()
+}
+
+#[test]
+fn a_killed_writer_leaves_the_cache_usable() {
+    assert_eq!(kill_the_writer("killed", [6].into_iter()), 1);
+}
+
+#[test]
+#[ignore = "runs three processes for each write"]
+fn a_writer_that_is_killed_at_any_write_leaves_the_cache_usable() {
+    assert!(kill_the_writer("killed_anywhere", 1..) >= 12);
 }
 
 #[test]

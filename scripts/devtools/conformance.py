@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import resource
+import shutil
 import tempfile
 import zlib
 from collections import Counter
@@ -14,7 +15,7 @@ from pathlib import Path
 from . import outcomes, programs, runtime
 from .cases import Case, Result, Runner, Verdict
 from .console import ToolError
-from .paths import PACKED
+from .paths import CONFORMANCE, PACKED
 from .programs import Program
 
 # Every case runs under LD_LIBRARY_PATH with all features. One in this many runs again in each other mode.
@@ -47,7 +48,7 @@ def add_options(parser: argparse.ArgumentParser, timeout: int) -> None:
     add("--driver", type=Path, metavar="JSON", help="use only the Vulkan driver that this manifest names")
     add("--expect-failures", type=Path, metavar="FILE", help="cases that must fail: a PROGRAM:CASE pattern a line")
     add("--junit", type=Path, metavar="FILE", help="also write the results as JUnit XML")
-    parser.set_defaults(coverage=False, check_memory=False)
+    parser.set_defaults(coverage=False, check_memory=False, synchronization=False, valgrind=False)
     runtime.add_library_options(parser)
 
 
@@ -70,6 +71,14 @@ def checker(library: Path) -> list[str | Path]:
     if not command.is_file():
         raise ToolError(f"--check-memory needs hipvk's own libraries, with the command at {command}")
     return [command, "run", "--check-memory"]
+
+
+def valgrind() -> list[str | Path]:
+    if not shutil.which("valgrind"):
+        raise ToolError("--valgrind needs valgrind on the path; install it")
+    # Lavapipe computes with whatever its inactive lanes hold, so only addresses are checked.
+    options = ["--quiet", "--error-exitcode=99", "--undef-value-errors=no", "--fair-sched=yes"]
+    return ["valgrind", *options, f"--suppressions={CONFORMANCE / 'valgrind.supp'}"]
 
 
 def modes(program: Program, name: str, quick: bool) -> list[Case]:
@@ -136,7 +145,12 @@ def run_suite(candidates: Sequence[Program], options: argparse.Namespace, env: d
         env = {**env, "VK_DRIVER_FILES": str(options.driver.resolve())}
     validate = not (options.quick or PACKED)
     library = runtime.library(options)
-    runner = Runner(env, library, options.timeout, validate, checker(library) if options.check_memory else ())
+    if options.synchronization:
+        if not validate:
+            raise ToolError("--synchronization needs the validation layer, which --quick leaves out")
+        env = {**env, "VK_KHRONOS_VALIDATION_VALIDATE_SYNC": "true"}
+    launcher = checker(library) if options.check_memory else valgrind() if options.valgrind else []
+    runner = Runner(env, library, options.timeout, validate, launcher)
     errors = programs.build_all(chosen, options.jobs)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
@@ -185,7 +199,10 @@ def main() -> int:
         parser.add_argument("--arch", action="append", help="run the builds that scripts/pack --alone made; repeatable")
     else:
         parser.add_argument("--coverage", action="store_true", help="fail unless the cases call every working function")
-        parser.add_argument("--check-memory", action="store_true", help="run each case under hipvk's memory checker")
+        parser.add_argument("--synchronization", action="store_true", help="turn on synchronization validation too")
+        under = parser.add_mutually_exclusive_group().add_argument
+        under("--check-memory", action="store_true", help="run each case under hipvk's memory checker")
+        under("--valgrind", action="store_true", help="run each case under valgrind, where a report fails it")
     options = parser.parse_args()
     if PACKED and options.arch:
         candidates = [each for arch in options.arch for each in programs.alone("cases", arch)]

@@ -12,7 +12,7 @@ from .conformance import positive
 from .console import ToolError, run, say, step
 from .paths import CACHE, CONFORMANCE, DIST_LIB, PACKED, PACKED_MARK, ROOT, SCRIPTS
 
-COMMANDS = ("bench", "conformance", "demo", "random", "rocrand")
+COMMANDS = ("bench", "conformance", "demo", "load", "random", "rocrand")
 NEED_A_COMPILER = "rtc"
 
 

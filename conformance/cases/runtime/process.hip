@@ -1,6 +1,10 @@
-// The runtime in the life of a process: threads, fork, and calls before and after main.
-#include "../check.h"
+// The runtime in the life of a process: threads, signals, fork, plugins, and calls before and after main.
+// library: plugin.module.hip
+#include "../process.h"
 
+#include <dlfcn.h>
+#include <signal.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 
 __global__ void step(u32* data, u32 by) { data[threadIdx.x] = data[threadIdx.x] * 3 + by; }
@@ -46,6 +50,81 @@ CASE(threads_share_a_stream) {
     CHECK_EQ(*sum, 0xc8c8c8c8);
 }
 
+// The destructor of a key runs after those of all thread-local objects, the runtime's too.
+CASE(calls_from_dying_threads) {
+    static pthread_key_t key;
+    static u32* sums = coherent<u32>(4);
+    pthread_key_create(&key, [](void* sum) {
+        add<<<1, 1, 0, hipStreamPerThread>>>((u32*)sum, 10);
+        HIP_OK(hipStreamSynchronize(hipStreamPerThread));
+        use_the_device(1);
+    });
+    on_threads<4>([](u32 index) {
+        pthread_setspecific(key, sums + index);
+        add<<<1, 1, 0, hipStreamPerThread>>>(sums + index, 1);
+    });
+    for (u32 i = 0; i < 4; i++) CHECK_EQ(sums[i], 11);
+}
+
+CASE(a_capture_ends_with_the_thread_that_owns_its_stream) {
+    on_threads<1>([](u32) { HIP_OK(hipStreamBeginCapture(hipStreamPerThread, hipStreamCaptureModeGlobal)); });
+    use_the_device(1);
+}
+
+// The handler is installed without SA_RESTART, so it interrupts every system call that blocks.
+CASE(signals_during_waits) {
+    static u32 ticks;
+    struct sigaction action = {};
+    action.sa_handler = [](int) { __atomic_add_fetch(&ticks, 1, __ATOMIC_RELAXED); };
+    sigaction(SIGALRM, &action, nullptr);
+    itimerval often = {{0, 500}, {0, 500}};
+    setitimer(ITIMER_REAL, &often, nullptr);
+    u32* sum = coherent<u32>(1);
+    hipEvent_t event = new_event(hipEventBlockingSync);
+    for (u32 round = 1; round <= 12; round++) {
+        // It returns once the waiting thread has been interrupted several times.
+        HIP_OK(hipLaunchHostFunc(nullptr, [](void*) {
+            for (u32 start = ticks; __atomic_load_n(&ticks, __ATOMIC_RELAXED) < start + 5;) sleep_ms(1);
+        }, nullptr));
+        add<<<1, 1>>>(sum, 1);
+        HIP_OK(hipEventRecord(event, nullptr));
+        HIP_OK(round % 3 == 0 ? hipEventSynchronize(event) : round % 3 == 1 ? hipStreamSynchronize(nullptr) : hipDeviceSynchronize());
+        CHECK_EQ(*sum, round);
+        use_the_device(round);
+    }
+}
+
+// A thread that does not block the signal would take it, and end the process.
+CASE(signals_are_left_to_the_program) {
+    use_the_device(1);
+    HIP_OK(hipLaunchHostFunc(nullptr, [](void*) {}, nullptr));
+    finish();
+    sigset_t set;
+    sigemptyset(&set), sigaddset(&set, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &set, nullptr);
+    kill(getpid(), SIGTERM);
+    int taken = 0;
+    sigwait(&set, &taken);
+    CHECK_EQ(taken, SIGTERM);
+}
+
+// Each time, its launch is still held when its code is unregistered, and its variable starts afresh.
+CASE(a_plugin_is_closed_and_opened_again) {
+    u32* results = coherent<u32>(3);
+    hipStream_t stream = new_stream(hipStreamNonBlocking);
+    Gate gate(stream);
+    for (u32 round = 0; round < 3; round++) {
+        void* plugin = dlopen(beside_program(".so"), RTLD_NOW);
+        ((void (*)(u32*, hipStream_t))dlsym(plugin, "launch"))(results + round, stream);
+        HIP_OK(hipGetLastError());
+        dlclose(plugin);
+        CHECK(!dlopen(beside_program(".so"), RTLD_NOW | RTLD_NOLOAD));
+    }
+    gate.open();
+    finish();
+    for (u32 round = 0; round < 3; round++) CHECK_EQ(results[round], 7);
+}
+
 static void wait_for(pid_t child) {
     int status = -1;
     CHECK_EQ(waitpid(child, &status, 0), child);
@@ -67,6 +146,47 @@ CASE(exit_with_work_in_flight) {
     HIP_OK(hipGetLastError());
 }
 
+// Threads that keep the runtime's locks busy until the process ends, whatever their calls return.
+static void start_busy_threads() {
+    static u32* sum = coherent<u32>(1);
+    add<<<1, 1>>>(sum, 1);
+    finish();
+    for (u32 i = 0; i < 3; i++) {
+        pthread_t thread;
+        pthread_create(&thread, nullptr, [](void*) -> void* {
+            for (void* memory;; (void)hipFree(memory)) {
+                for (u32 i = 0; i < 20; i++) add<<<1, 1, 0, hipStreamPerThread>>>(sum, 1);
+                (void)hipMalloc(&memory, 4);
+            }
+        }, nullptr);
+    }
+    while (__atomic_load_n(sum, __ATOMIC_RELAXED) < 100) sleep_ms(1);
+}
+
+// slow: other_threads
+CASE(exit_while_other_threads_work) {
+    if (pid_t child = fork()) return wait_for(child);
+    start_busy_threads();
+}
+
+// A child may inherit any lock in its held state. Its exit unregisters the program's kernels.
+CASE(fork_while_other_threads_work) {
+    start_busy_threads();
+    for (u32 round = 0; round < 30 && !failures; round++) {
+        if (pid_t child = fork()) {
+            wait_for(child);
+            continue;
+        }
+        alarm(20);
+        hipPointerAttribute_t attributes;
+        HIP_GIVES(hipErrorNotInitialized, hipPointerGetAttributes(&attributes, &round));
+        add<<<1, 1>>>(nullptr, 1);
+        HIP_GIVES(hipErrorNotInitialized, hipGetLastError());
+        exit(failures);
+    }
+    _exit(failures);
+}
+
 // It is built before the first call, so it is destroyed after whatever that call set up.
 struct LaunchesAtExit {
     void* memory = nullptr;
@@ -80,7 +200,7 @@ struct LaunchesAtExit {
 };
 
 // The Vulkan validation layer's own static objects are gone by then.
-// no-layer: launch_from_a_static_destructor
+// no-layer: launch_from_a_static_destructor exit_while_other_threads_work fork_while_other_threads_work
 CASE(launch_from_a_static_destructor) {
     static LaunchesAtExit late;
     use_the_device(1);

@@ -32,12 +32,15 @@ CASE(reset_destroys_what_the_program_made) {
 }
 
 // AMD's runtime may end the process instead, so the child's death by SIGABRT passes too.
+static bool in_a_child() {
+    pid_t child = fork();
+    int status;
+    if (child && waitpid(child, &status, 0)) CHECK(status == 0 || (WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT));
+    return child == 0;
+}
+
 CASE(trap_is_an_error_until_reset) {
-    if (pid_t child = fork()) {
-        int status;
-        waitpid(child, &status, 0);
-        return CHECK(status == 0 || (WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT));
-    }
+    if (!in_a_child()) return;
     u32* condition = coherent<u32>(1);
     trap_if<<<1, 1>>>(condition);
     finish();
@@ -49,6 +52,21 @@ CASE(trap_is_an_error_until_reset) {
     HIP_GIVES(hipErrorLaunchFailure, hipStreamQuery(nullptr));
     HIP_OK(hipDeviceReset());
     expect_variable(5);
+}
+
+// The copy's stream has only waited for the kernel's.
+CASE(trap_fails_a_copy_on_another_stream) {
+    if (!in_a_child()) return;
+    for (u32 round = 0; round < 8; round++) {
+        Buffer<u32>& condition = *new Buffer<u32>(1, zero);
+        hipStream_t stream = new_stream();
+        trap_if<<<1, 1, 0, stream>>>(condition.dev);
+        HIP_OK(hipMemset(condition.dev, 1, 4));
+        finish();
+        trap_if<<<1, 1, 0, stream>>>(condition.dev);
+        HIP_GIVES(hipErrorLaunchFailure, hipMemcpy(condition.host, condition.dev, 4, hipMemcpyDeviceToHost));
+        HIP_OK(hipDeviceReset());
+    }
 }
 
 // The Vulkan validation layer's exit handler waits for threads that the child does not have.

@@ -1,9 +1,8 @@
 // Cases with two processes.
 #pragma once
 
-#include "../check.h"
+#include "../process.h"
 
-#include <dirent.h>
 #include <signal.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -63,14 +62,6 @@ struct Partner {
         if (file) *file = control.file;
     }
 };
-
-SLOW inline int open_files() {
-    int count = 0;
-    DIR* folder = opendir("/proc/self/fd");
-    while (readdir(folder)) count++;
-    closedir(folder);
-    return count;
-}
 
 constexpr u32 lanes = 64;
 

@@ -2,18 +2,10 @@
 //
 // A file holds the exported semaphore's handle, and a semaphore that imports it is replaced by that handle in every
 // call. Lavapipe's semaphores are plain host objects, so another of its devices can use them.
-#include <pthread.h>
-#include <string.h>
-#include <unistd.h>
-
-#define VK_NO_PROTOTYPES
-#include <vulkan/vk_layer.h>
+#include "../layer.h"
 
 namespace {
 
-VkInstance any_instance;
-PFN_vkGetInstanceProcAddr next_of_instance;
-PFN_vkGetDeviceProcAddr next_of_device;
 VkDevice any_device;
 
 #define NEXT(name) ((PFN_vk##name)next_of_device(any_device, "vk" #name))
@@ -49,26 +41,8 @@ struct Replaced {
     }
 };
 
-// Takes this layer's link off the loader's chain.
-template <class Info> auto* take_link(const void* chain, VkStructureType type) {
-    Info* info = (Info*)chain;
-    while (info->sType != type || info->function != VK_LAYER_LINK_INFO) info = (Info*)info->pNext;
-    auto* link = info->u.pLayerInfo;
-    info->u.pLayerInfo = link->pNext;
-    return link;
-}
-
-VkResult CreateInstance(const VkInstanceCreateInfo* info, const VkAllocationCallbacks* allocator, VkInstance* instance) {
-    auto* link = take_link<VkLayerInstanceCreateInfo>(info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO);
-    next_of_instance = link->pfnNextGetInstanceProcAddr;
-    VkResult result = ((PFN_vkCreateInstance)next_of_instance(nullptr, "vkCreateInstance"))(info, allocator, instance);
-    any_instance = *instance;
-    return result;
-}
-
 VkResult CreateDevice(VkPhysicalDevice adapter, const VkDeviceCreateInfo* info, const VkAllocationCallbacks* allocator, VkDevice* device) {
-    next_of_device = take_link<VkLayerDeviceCreateInfo>(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO)->pfnNextGetDeviceProcAddr;
-    VkResult result = ((PFN_vkCreateDevice)next_of_instance(any_instance, "vkCreateDevice"))(adapter, info, allocator, device);
+    VkResult result = create_device(adapter, info, allocator, device);
     if (!any_device) any_device = *device;
     return result;
 }
@@ -131,9 +105,6 @@ VkResult GetSemaphoreCounterValue(VkDevice device, VkSemaphore semaphore, uint64
 }
 
 }  // namespace
-
-#define OWN(function) \
-    if (!strcmp(name, "vk" #function)) return (PFN_vkVoidFunction)function;
 
 extern "C" PFN_vkVoidFunction device_function(VkDevice device, const char* name) {
     if (!strcmp(name, "vkGetDeviceProcAddr")) return (PFN_vkVoidFunction)device_function;

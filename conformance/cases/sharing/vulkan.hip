@@ -178,22 +178,8 @@ CASE(semaphores_are_refused_where_the_driver_has_none) {
 struct SemaphoreFiles {
     SLOW SemaphoreFiles() {
         if (Adapters().share_semaphores()) return;
-        char text[4096] = {};
-        CHECK(readlink("/proc/self/exe", text, sizeof text - 1) > 0);
-        FILE* manifest = fopen("semaphore_files.json", "w");
-        fprintf(manifest, R"({"file_format_version": "1.1.0", "layer": {"name": "VK_LAYER_TEST_semaphore_files",
-            "type": "GLOBAL", "library_path": "%s.so", "api_version": "1.4.0", "implementation_version": "1",
-            "description": "", "functions": {"vkGetInstanceProcAddr": "instance_function", "vkGetDeviceProcAddr": "device_function"}}})", text);
-        fclose(manifest);
-        append("VK_ADD_LAYER_PATH", getcwd(text, sizeof text));
-        append("VK_INSTANCE_LAYERS", "VK_LAYER_TEST_semaphore_files");
+        add_layer();
         printf("the driver cannot export semaphores, so a layer stands in for that\n");
-    }
-
-    static void append(const char* name, const char* more) {
-        char* list;
-        CHECK(asprintf(&list, "%s%s%s", getenv(name) ?: "", getenv(name) ? ":" : "", more) > 0);
-        setenv(name, list, 1);
     }
 };
 

@@ -1,0 +1,42 @@
+// What cases learn of their own process, and load into it.
+#pragma once
+
+#include "check.h"
+
+#include <dirent.h>
+
+SLOW inline int open_files() {
+    int count = 0;
+    DIR* folder = opendir("/proc/self/fd");
+    while (readdir(folder)) count++;
+    closedir(folder);
+    return count;
+}
+
+// The path of the program's module (".co") or library (".so").
+SLOW inline const char* beside_program(const char* suffix) {
+    char own[4096] = {};
+    static thread_local char path[sizeof own + 8];
+    CHECK(readlink("/proc/self/exe", own, sizeof own - 1) > 0);
+    snprintf(path, sizeof path, "%s%s", own, suffix);
+    return path;
+}
+
+SLOW inline void append_to_variable(const char* name, const char* more) {
+    char* list;
+    CHECK(asprintf(&list, "%s%s%s", getenv(name) ?: "", getenv(name) ? ":" : "", more) > 0);
+    setenv(name, list, 1);
+}
+
+// Makes the program's library a Vulkan layer (see layer.h). It comes before any HIP call.
+SLOW inline void add_layer() {
+    FILE* manifest = fopen("layer.json", "w");
+    fprintf(manifest, R"({"file_format_version": "1.1.0", "layer": {"name": "VK_LAYER_TEST_own",
+        "type": "GLOBAL", "library_path": "%s", "api_version": "1.4.0", "implementation_version": "1",
+        "description": "", "functions": {"vkGetInstanceProcAddr": "instance_function", "vkGetDeviceProcAddr": "device_function"}}})",
+            beside_program(".so"));
+    fclose(manifest);
+    char folder[4096];
+    append_to_variable("VK_ADD_LAYER_PATH", getcwd(folder, sizeof folder));
+    append_to_variable("VK_INSTANCE_LAYERS", "VK_LAYER_TEST_own");
+}
