@@ -104,8 +104,9 @@ struct Workload {
     }
 };
 
-// Puts a fault at every `stride`th call of the workload, until there is none left to fail.
-static void sweep(VkResult result, int failing, hipError_t allowed, int stride) {
+// Puts a fault at every `stride`th call of the workload, until there is none left to fail. Returns how many failed
+// the device.
+static int sweep(VkResult result, int failing, hipError_t allowed, int stride) {
     start();
     int points = 0, survived = 0;
     for (bool reached = true; reached; points++) {
@@ -122,13 +123,14 @@ static void sweep(VkResult result, int failing, hipError_t allowed, int stride) 
     close_device();
     CHECK(points * stride > 60);
     printf("%d faults; %d needed a reset\n", points - 1, points - survived);
+    return points - survived;
 }
 
 constexpr int ALL = 1 << 30;
 
-CASE(out_of_memory_at_some_calls) { sweep(VK_ERROR_OUT_OF_DEVICE_MEMORY, ALL, hipErrorOutOfMemory, 17); }
+CASE(out_of_memory_from_some_calls_on) { sweep(VK_ERROR_OUT_OF_DEVICE_MEMORY, ALL, hipErrorOutOfMemory, 29); }
 CASE(out_of_memory_from_each_call_on) { sweep(VK_ERROR_OUT_OF_DEVICE_MEMORY, ALL, hipErrorOutOfMemory, 1); }
-CASE(out_of_memory_once_at_each_call) { sweep(VK_ERROR_OUT_OF_HOST_MEMORY, 1, hipErrorOutOfMemory, 1); }
+CASE(out_of_memory_once_at_each_call) { CHECK_EQ(sweep(VK_ERROR_OUT_OF_HOST_MEMORY, 1, hipErrorOutOfMemory, 1), 0); }
 CASE(device_lost_at_each_call) { sweep(VK_ERROR_DEVICE_LOST, 1, hipErrorLaunchFailure, 1); }
 
 CASE(out_of_memory_at_the_first_call_passes) {
@@ -156,11 +158,13 @@ CASE(out_of_memory_in_a_wait_passes) {
     }
 }
 
-CASE(out_of_memory_for_descriptors_passes) {
+CASE(out_of_memory_for_descriptors_or_a_submission_passes) {
     start();
-    inject(VK_ERROR_OUT_OF_DEVICE_MEMORY, 0, 1, "vkCreateDescriptorPool");
-    CHECK(Workload{hipErrorOutOfMemory}.run());
-    CHECK(faults->victim != nullptr);
+    for (const char* function : {"vkCreateDescriptorPool", "vkQueueSubmit"}) {
+        inject(VK_ERROR_OUT_OF_DEVICE_MEMORY, 0, 1, function);
+        CHECK(Workload{hipErrorOutOfMemory}.run());
+        CHECK(faults->victim != nullptr);
+    }
 }
 
 CASE(failed_pipeline_fails_its_launch_alone) {

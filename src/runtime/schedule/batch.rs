@@ -20,7 +20,7 @@ const PACKET_ARGUMENTS: usize = launch::PACKET + 10;
 
 pub struct Batch {
     /// Only the last can be a marker.
-    commands: Vec<Command>,
+    pub commands: Vec<Command>,
     pub recording: Recording,
     upload: Option<Span>,
     pub provisions: Provisions,
@@ -39,8 +39,8 @@ fn upload_bytes(command: &Command) -> u64 {
 }
 
 impl Batch {
-    /// Records the commands that run on the device. Their programs are built.
-    pub fn record(sequence: &Sequence, commands: Vec<Command>) -> Result<Self> {
+    /// Records the commands that run on the device. Their programs are built. They are taken only on success.
+    pub fn record(sequence: &Sequence, commands: &mut Vec<Command>) -> Result<Self> {
         let (engine, queue) = (&sequence.engine, sequence.queue);
         let mut stopwatch = Stopwatch::new(sequence, commands.len());
         let mut mark = |recording: &mut Recording| stopwatch.iter_mut().for_each(|watch| watch.mark(recording));
@@ -56,7 +56,7 @@ impl Batch {
         engine: &Engine,
         queue: Option<usize>,
         mut recording: Recording,
-        commands: Vec<Command>,
+        commands: &mut Vec<Command>,
         mut before: impl FnMut(&mut Recording),
     ) -> Result<Self> {
         let bytes: u64 = commands.iter().map(upload_bytes).sum();
@@ -64,7 +64,7 @@ impl Batch {
         let uploads = || upload.as_ref().expect("the command has bytes to upload");
         let mut offset = SLOT_BYTES;
         let mut provisions = Provisions::default();
-        for command in &commands {
+        for command in commands.iter() {
             before(&mut recording);
             match command {
                 Command::Dispatch(dispatch) => {
@@ -104,7 +104,7 @@ impl Batch {
                 Command::Marker(_) | Command::Wait(_) | Command::Host(_) | Command::Hold(_) => {}
             }
         }
-        Ok(Self { commands, recording, upload, provisions, stopwatch: None })
+        Ok(Self { commands: std::mem::take(commands), recording, upload, provisions, stopwatch: None })
     }
 
     pub fn awaited(&self) -> impl Iterator<Item = &Point> {

@@ -28,6 +28,8 @@ const NAP: Duration = Duration::from_secs(1);
 /// How long a queue's watcher leaves submissions alone unless something waits behind them. A thread that waits for its
 /// own launch is faster with no watcher to wake or to share the driver with.
 const LINGER: Duration = Duration::from_millis(1);
+/// The times between tries at what lacks memory.
+const MEMORY_PAUSES: [Duration; 3] = [Duration::from_millis(1), Duration::from_millis(10), Duration::from_millis(100)];
 
 pub struct Engine {
     pub device: Arc<vulkan::Device>,
@@ -130,6 +132,19 @@ impl Engine {
         self.failed.store(true, Ordering::Release);
     }
 
+    /// For what no call of the program's could try again, so that its failure would be the device's. While it lacks
+    /// memory, the heaps give back what they can, and it is tried a few more times.
+    pub(super) fn persist<T>(&self, mut attempt: impl FnMut() -> Result<T>) -> Result<T> {
+        for pause in MEMORY_PAUSES {
+            match attempt() {
+                Err(error) if error.code() == hipErrorOutOfMemory => self.heaps.trim(),
+                outcome => return outcome,
+            }
+            std::thread::sleep(pause);
+        }
+        attempt()
+    }
+
     /// Clears the error of an idle engine, unless its device is lost.
     pub fn recover(&self) -> bool {
         // An idle engine may not have learnt of it yet.
@@ -146,7 +161,7 @@ impl Engine {
     fn lose(&self, error: vulkan::Error) {
         // The work goes on, so the caller asks again.
         if let vulkan::Error::OutOfMemory = error {
-            return std::thread::sleep(Duration::from_millis(1));
+            return std::thread::sleep(MEMORY_PAUSES[0]);
         }
         self.fail(error.into());
         self.lost.store(true, Ordering::Release);

@@ -74,7 +74,7 @@ impl Replay {
                 engine,
                 None,
                 Recording::reusable(&engine.device)?,
-                self.groups.concat(),
+                &mut self.groups.concat(),
                 start_group,
             )?;
             batch.recording.seal()?;

@@ -349,15 +349,18 @@ impl Sequence {
     }
 
     fn start_run(self: &Arc<Self>, state: &mut State, run: &Run, aftermath: &mut Aftermath) {
-        let commands: Vec<_> = state.pending.drain(..run.length).collect();
+        let mut commands: Vec<_> = state.pending.drain(..run.length).collect();
         if state.pending.is_empty() {
             state.pending.shrink_to(4 * MOST_COMMANDS);
         }
         state.started += run.length as u64;
         let end = state.started;
         if run.needs_device && self.engine.check().is_ok() {
-            let submitted = Batch::record(self, commands)
-                .and_then(|mut batch| Ok((self.engine.submit(self, &mut batch, &run.after)?, batch)));
+            let submitted = self.engine.persist(|| {
+                let mut batch = Batch::record(self, &mut commands)?;
+                let number = self.engine.submit(self, &mut batch, &run.after);
+                Ok((number.inspect_err(|_| commands = std::mem::take(&mut batch.commands))?, batch))
+            });
             match submitted {
                 Ok((number, batch)) => {
                     state.batches.push_back((number, batch));
@@ -386,14 +389,16 @@ impl Sequence {
             Some(Command::Dispatch(dispatch)) => {
                 let program = dispatch.program.clone();
                 worker::run(move || {
-                    _ = program.build(&sequence.engine).map_err(|error| sequence.engine.fail(error));
+                    let engine = &sequence.engine;
+                    _ = engine.persist(|| program.build(engine)).map_err(|error| engine.fail(error));
                     sequence.release(None);
                 });
             }
             Some(Command::Replay(replay)) => {
                 let replay = replay.clone();
                 worker::run(move || {
-                    _ = replay.build(&sequence.engine).map_err(|error| sequence.engine.fail(error));
+                    let engine = &sequence.engine;
+                    _ = engine.persist(|| replay.build(engine)).map_err(|error| engine.fail(error));
                     sequence.release(None);
                 });
             }
