@@ -1,6 +1,8 @@
 //! Joins src/api/exports.txt with the functions that src/api defines, into the table of exports.
 //! Also gives the build its identity.
 
+mod build_hooks;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
 use std::fmt::Write;
@@ -15,6 +17,7 @@ struct Definition {
     path: String,
     /// Each as `name: Type`.
     parameters: Vec<String>,
+    result: String,
 }
 
 fn main() -> Result<()> {
@@ -36,7 +39,7 @@ fn main() -> Result<()> {
     }
 
     let (mut code, mut table) = (String::new(), String::new());
-    let mut refused = String::new();
+    let (mut refused, mut hooks) = (String::new(), build_hooks::Hooks::new(&list));
     for (&name, &note) in &exports {
         let path = match definitions.get(name) {
             Some(definition) => &definition.path,
@@ -46,14 +49,16 @@ fn main() -> Result<()> {
                 if source.contains("{ unsupported(") {
                     writeln!(refused, "{name}")?;
                 }
-                writeln!(code, "#[unsafe(no_mangle)]\n{source}")?;
+                writeln!(code, "#[unsafe(no_mangle)]\n#[allow(unused_unsafe)]\npub {source}")?;
                 name
             }
         };
+        let path = hooks.add(name, path, &definitions)?;
         writeln!(code, "#[unsafe(no_mangle)]\nstatic hipvk_entry_{name}: EntryPoint = EntryPoint({path} as _);")?;
         writeln!(table, "    ({name:?}, &hipvk_entry_{name}),")?;
     }
     writeln!(code, "pub(super) static EXPORTS: &[(&str, &EntryPoint)] = &[\n{table}];")?;
+    fs::write(Path::new(&env::var("OUT_DIR")?).join("hooks.rs"), hooks.finish()?)?;
     fs::write(Path::new(&env::var("OUT_DIR")?).join("refused.txt"), refused)?;
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("exports.rs"), code)?)
 }
@@ -99,7 +104,7 @@ fn stand_in(name: &str, note: Option<&str>, definitions: &BTreeMap<String, Defin
         call = format!("crate::api::calls::note_alias({name:?}, {call})");
     }
     let parameters = target.parameters.join(", ");
-    format!("#[allow(unused_unsafe)]\nunsafe extern \"C\" fn {name}({parameters}) -> hipError_t {{ {call} }}")
+    format!("unsafe extern \"C\" fn {name}({parameters}) -> hipError_t {{ {call} }}")
 }
 
 /// Finds the `pub extern "C"` functions. Their parameter types hold no comma and no parenthesis,
@@ -120,7 +125,9 @@ fn scan(folder: &Path, module: &str, definitions: &mut BTreeMap<String, Definiti
                 let (name, parameters) = parts.next().zip(parts.next()).ok_or("a signature has no parameter list")?;
                 let parameters = parameters.split(',').map(|parameter| parameter.trim().trim_start_matches("mut "));
                 let parameters = parameters.filter(|parameter| !parameter.is_empty()).map(str::to_owned).collect();
-                definitions.insert(name.to_owned(), Definition { path: format!("{module}::{name}"), parameters });
+                let result = parts.next().and_then(|rest| rest.split('{').next()?.trim().strip_prefix("-> "));
+                let (path, result) = (format!("{module}::{name}"), result.unwrap_or("()").to_owned());
+                definitions.insert(name.to_owned(), Definition { path, parameters, result });
             }
         }
     }

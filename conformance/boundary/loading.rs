@@ -65,7 +65,10 @@ fn mixed_majors_share_one_runtime_and_keep_their_own_rules() {
     let five = build(folder.join("libfive.so"), &["-shared", "-DLIBRARY=five"], &[&ours(5)]);
     let seven = build(folder.join("libseven.so"), &["-shared", "-DLIBRARY=seven"], &[&ours(7)]);
     let program = build(folder.join("program"), &["-DMIXED"], &[&five, &seven, &cached("sdk/lib/libamdhip64.so.6")]);
-    for mut command in [on_path(&program), preloaded(&program)] {
+    // A tool's wrapper is not the caller.
+    let mut watched = on_path(&program);
+    watched.env("LD_PRELOAD", &*crate::hooks::TOOL);
+    for mut command in [on_path(&program), preloaded(&program), watched] {
         assert_eq!(run(&mut command), "libhipvk.so main:reset five:reset shared:1 seven:kept shared:1 exit:reset\n");
     }
 }
@@ -100,6 +103,8 @@ fn error_texts_are_amds() {
 }
 
 unsafe extern "C" {
+    /// Where each libamdhip64 jumps to.
+    safe static hipvk_entry_hipGetProcAddress: usize;
     fn hipGetProcAddress(name: *const c_char, out: *mut *mut c_void, version: i32, flags: u64, status: *mut u32)
     -> u32;
 }
@@ -113,7 +118,7 @@ fn look_ups_follow_the_version_and_the_flags() {
         (code, status, address.addr())
     };
     let exact = |name| find(name, 500, 0);
-    assert_eq!(exact(c"hipGetProcAddress"), (hipSuccess, 0, (hipGetProcAddress as *const ()).addr()));
+    assert_eq!(exact(c"hipGetProcAddress"), (hipSuccess, 0, hipvk_entry_hipGetProcAddress));
     assert_eq!(exact(c"hipNothing"), (hipErrorInvalidValue, HIP_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND, 0));
     for version in [600, 701, 60241134] {
         assert_eq!(find(c"hipGetDeviceProperties", version, 0), exact(c"hipGetDevicePropertiesR0600"));

@@ -5,6 +5,7 @@
 mod declarations;
 mod exports;
 mod header;
+mod hooks;
 mod imports;
 mod layouts;
 mod loading;

@@ -2167,6 +2167,9 @@ typedef struct hip_Memcpy2D {
 
 typedef hipMipmappedArray_t hipmipmappedArray;
 
+// Returns 0 if it wants to hear of this operation. AMD's headers do not declare it.
+typedef int (*hipvkTracerCallback)(uint32_t domain, uint32_t operation, void *data);
+
 typedef struct surfaceReference {
     hipSurfaceObject_t surfaceObject;
 } surfaceReference;
@@ -2315,7 +2318,7 @@ const char *amd_dbgapi_get_build_name(void);
 // Gives an empty string: a build does not record its commit.
 const char *amd_dbgapi_get_git_hash(void);
 
-// Gives "unknown" for a number that no function has.
+// The numbers are those of ROCm 6.3 to 7.1. Gives "unknown" for a number that no function has.
 const char *hipApiName(uint32_t id);
 
 hipError_t hipArray3DCreate(hipArray_t *array, const struct HIP_ARRAY3D_DESCRIPTOR *desc);
@@ -3661,7 +3664,8 @@ hipError_t hipPointerGetAttributes(struct hipPointerAttribute_t *attributes, con
 // Only `HIP_POINTER_ATTRIBUTE_SYNC_MEMOPS` can be set. It makes blocking copies and fills wait for their end.
 hipError_t hipPointerSetAttribute(const void *value, hipPointer_attribute attribute, hipDeviceptr_t pointer);
 
-void hipRegisterTracerCallback(void *callback);
+// roctracer's way in. It gets each call with its arguments; null ends that.
+void hipRegisterTracerCallback(hipvkTracerCallback callback);
 
 hipError_t hipRuntimeGetVersion(int *version);
 

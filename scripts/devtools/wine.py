@@ -25,7 +25,7 @@ TIMEOUT = 600
 def check_exports() -> None:
     """Each runtime DLL has all that the Linux libraries have."""
     rows = [line.split() for line in (ROOT / "src/api/exports.txt").read_text().splitlines() if line[:1] not in "#"]
-    listed, wanted = {row[0] for row in rows}, {row[0] for row in rows if row[-1] != "!"}
+    listed, wanted = {row[0] for row in rows}, {row[0] for row in rows if "!" not in row}
     for name in windows.RUNTIMES.values():
         found = windows.exports(windows.DIST / "bin" / name)
         if differences := (wanted - found) | (found - listed):

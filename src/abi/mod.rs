@@ -41,6 +41,7 @@ mod resource;
 mod rtc;
 mod stream;
 mod texture;
+mod tracer;
 
 pub use array::*;
 pub use batch::*;
@@ -61,3 +62,4 @@ pub use resource::*;
 pub use rtc::*;
 pub use stream::*;
 pub use texture::*;
+pub use tracer::*;

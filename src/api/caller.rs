@@ -3,6 +3,7 @@
 //! One process can hold libraries built for different majors, and the loader binds them all to the
 //! first definition it finds. So the entry point says nothing, and the calling object must.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use parking_lot::Mutex;
@@ -14,20 +15,41 @@ use crate::util::os_loader::{self, LoadedObject};
 /// The major of the header and of `libamdhip64.so`.
 const DEFAULT_MAJOR: u32 = 6;
 
+thread_local! {
+    /// An address in the calling object, while a tool's wrapper may stand between it and hipvk.
+    static REMEMBERED: Cell<Option<usize>> = const { Cell::new(None) };
+}
+
 /// 5, 6 or 7: the major that the calling object was linked against, or else that of the soname
 /// opened first. It unwinds the stack if the process mixes majors, so keep it off hot paths.
 pub fn major() -> u32 {
     let majors = majors();
     let mixed = majors.others.iter().any(|(_, release)| release.major != majors.opened.major);
-    if mixed { majors.of_caller(&os_loader::return_addresses()).major } else { majors.opened.major }
+    mixed.then(|| majors.other_caller()).flatten().map_or(majors.opened.major, |(_, release)| release.major)
 }
 
 /// Whether the caller was built for HIP 5.2 or earlier. A few layouts changed after it, under the same soname.
 pub fn is_5_2() -> bool {
     let majors = majors();
     let any = majors.others.iter().any(|(_, release)| release.may_be_5_2);
-    let caller = any.then(|| majors.other_caller(&os_loader::return_addresses())).flatten();
+    let caller = any.then(|| majors.other_caller()).flatten();
     caller.is_some_and(|(addresses, release)| release.may_be_5_2 && hip5_minor::of(addresses.start) <= 2)
+}
+
+/// While this lives, whoever called hipvk when it was made counts as the thread's caller.
+pub struct Remembered(Option<usize>);
+
+impl Remembered {
+    pub fn new() -> Self {
+        let majors = majors();
+        Self(REMEMBERED.replace(if majors.others.is_empty() { None } else { majors.unwind() }))
+    }
+}
+
+impl Drop for Remembered {
+    fn drop(&mut self) {
+        REMEMBERED.set(self.0);
+    }
 }
 
 fn majors() -> Majors {
@@ -84,15 +106,20 @@ impl Majors {
         Self { opened, others, own: own.unwrap_or_default() }
     }
 
-    fn of_caller(&self, return_addresses: &[usize]) -> Release {
-        self.other_caller(return_addresses).map_or(self.opened, |(_, release)| *release)
+    /// The calling object, if it is one of `others`.
+    fn other_caller(&self) -> Option<&(Range<usize>, Release)> {
+        let caller = REMEMBERED.get().or_else(|| self.unwind())?;
+        self.others.iter().find(|(range, _)| range.contains(&caller))
     }
 
-    fn other_caller(&self, return_addresses: &[usize]) -> Option<&(Range<usize>, Release)> {
+    /// The address that the innermost call of hipvk returns to.
+    fn unwind(&self) -> Option<usize> {
         // A sanitizer's wrapper around the unwinder can come before our own frames.
-        let is_own = |address: &&usize| self.own.contains(address);
-        let caller = return_addresses.iter().skip_while(|address| !is_own(address)).find(|address| !is_own(address));
-        caller.and_then(|address| self.others.iter().find(|(range, _)| range.contains(address)))
+        let is_own = |address: &usize| self.own.contains(address);
+        os_loader::return_addresses()
+            .into_iter()
+            .skip_while(|address| !is_own(address))
+            .find(|address| !is_own(address))
     }
 }
 

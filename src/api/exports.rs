@@ -18,7 +18,7 @@ unsafe impl Sync for EntryPoint {}
 
 /// Holds `EXPORTS`, sorted by name, and the functions that no file defines: `_spt` variants, other
 /// names for a function, and those that are not supported.
-mod generated {
+pub(super) mod generated {
     #![allow(unused_imports, clippy::all, clippy::undocumented_unsafe_blocks)]
 
     use std::ffi::*;

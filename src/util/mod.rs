@@ -11,6 +11,7 @@ pub mod os;
 pub mod os_child;
 #[cfg(unix)]
 pub mod os_descriptor;
+pub mod os_library;
 #[cfg_attr(windows, path = "os_windows/os_loader.rs")]
 pub mod os_loader;
 pub mod os_private;
@@ -22,6 +23,7 @@ pub mod os_stdio;
 pub mod os_timeline;
 pub mod packing;
 pub mod retry;
+pub mod rocprofiler;
 pub mod timeline;
 #[cfg(windows)]
 #[path = "os_windows/unshared.rs"]

@@ -1,21 +1,16 @@
-//! The private ways in for AMD's own tools that return no `hipError_t`. Each refuses as well as its type allows.
+//! The private ways in for AMD's tools that hipvk lacks, and that return no `hipError_t`. Each refuses as well as its type allows.
 //!
 //! None sets the last error, which a program under such a tool would take for its own.
 
 use std::ffi::{c_char, c_uint, c_void};
 use std::ptr::null;
 
-use super::convert::offer;
 use crate::abi::hipErrorNotSupported;
+use crate::api::convert::offer;
 use crate::runtime::{Error, Result};
 
 fn no_tracer<T>() -> Result<T> {
-    Err(Error::with_cause(hipErrorNotSupported, "roctracer gets no records from hipvk; use `hipvk run --trace`"))
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn hipRegisterTracerCallback(callback: *mut c_void) {
-    entry_value!(hipRegisterTracerCallback(callback), (), no_tracer())
+    Err(Error::with_cause(hipErrorNotSupported, "the roctracer of ROCm 5 gets no records; use `hipvk run --trace`"))
 }
 
 #[unsafe(no_mangle)]

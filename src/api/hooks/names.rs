@@ -1,18 +1,12 @@
 //! The names that profilers and debuggers ask for.
 
-use std::ffi::{CStr, CString, c_char, c_uint, c_void};
+use std::ffi::{CStr, c_char, c_uint, c_void};
 use std::ptr::null;
-use std::sync::LazyLock;
 
-use super::function::by_handle;
+use super::generated::NAMES;
 use crate::abi::*;
+use crate::api::function::by_handle;
 use crate::runtime::code::registry;
-
-/// The functions in the order of their numbers in ROCm 6.2 to 7.1, from 0. A dash is a number that none has.
-static FUNCTIONS: LazyLock<Vec<Option<CString>>> = LazyLock::new(|| {
-    let names = include_str!("api_numbers.txt").split_whitespace();
-    names.map(|name| CString::new(name).ok().filter(|_| name != "-")).collect()
-});
 
 /// The kinds of command in the order of OpenCL's `cl_command_type`, which starts here.
 const FIRST_COMMAND: c_uint = 0x11f0;
@@ -49,11 +43,11 @@ const COMMANDS: [&CStr; 30] = [
     c"SvmUnmap",
 ];
 
-/// Gives "unknown" for a number that no function has.
+/// The numbers are those of ROCm 6.3 to 7.1. Gives "unknown" for a number that no function has.
 #[unsafe(no_mangle)]
 pub extern "C" fn hipApiName(id: u32) -> *const c_char {
     entry_value!(hipApiName(id), null(), {
-        Ok(FUNCTIONS.get(id as usize).and_then(Option::as_deref).unwrap_or(c"unknown").as_ptr())
+        Ok(NAMES.iter().find(|(number, _)| *number == id).map_or(c"unknown", |(_, name)| name).as_ptr())
     })
 }
 
