@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
-from . import runtime
+from . import abilities, runtime
 from .console import Command
 from .environment import caches_in
 from .programs import Program, directive
@@ -41,7 +41,8 @@ class Case:
 
     @property
     def title(self) -> str:
-        mode = " [LD_PRELOAD]" if self.preload else f" [HIPVK_DISABLE={self.disable}]" if self.disable else ""
+        hidden = "..." if self.disable == abilities.ALL else self.disable
+        mode = " [LD_PRELOAD]" if self.preload else f" [HIPVK_DISABLE={hidden}]" if self.disable else ""
         target = f" [{Path(self.program.folder).name}]" if self.program.folder else ""
         return f"{self.program.name}:{self.name}{mode}{target}"
 
@@ -140,6 +141,8 @@ class Runner:
             seconds = time.monotonic() - start
 
             modules = sorted(dumps.rglob("*.spv")) if self.validate else []
+            if status == 1 and abilities.is_refusal(case.disable, output):
+                status = SKIP_STATUS
             problems = [] if status in (0, SKIP_STATUS) else [(self.describe(status), "")]
             problems += [("locks were taken out of order", "")] if LOCK_ORDER_NOTICE in output else []
             problems += self.validation_problems(modules, layer_log if layer else None)
@@ -162,7 +165,7 @@ class Runner:
     def validation_problems(self, modules: Sequence[Path], layer_log: Path | None) -> list[tuple[str, str]]:
         problems = []
         for module in modules:
-            command = ["spirv-val", "--target-env", "vulkan1.3", str(module)]
+            command = ["spirv-val", "--target-env", "vulkan1.2", str(module)]
             status, output = self.execute(command, self.env, module.parent)
             if status != 0:
                 problems.append(("invalid SPIR-V", f"spirv-val {module.name}: {self.describe(status)}\n{output}"))

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from . import outcomes, programs, runtime
+from . import abilities, outcomes, programs, runtime
 from .cases import Case, Result, Runner, Verdict
 from .console import ToolError
 from .paths import CONFORMANCE, PACKED
@@ -48,7 +48,7 @@ def add_options(parser: argparse.ArgumentParser, timeout: int) -> None:
     add("--driver", type=Path, metavar="JSON", help="use only the Vulkan driver that this manifest names")
     add("--expect-failures", type=Path, metavar="FILE", help="cases that must fail: a PROGRAM:CASE pattern a line")
     add("--junit", type=Path, metavar="FILE", help="also write the results as JUnit XML")
-    parser.set_defaults(coverage=False, check_memory=False, synchronization=False, valgrind=False)
+    parser.set_defaults(coverage=False, check_memory=False, synchronization=False, valgrind=False, without=[])
     runtime.add_library_options(parser)
 
 
@@ -81,7 +81,9 @@ def valgrind() -> list[str | Path]:
     return ["valgrind", *options, f"--suppressions={CONFORMANCE / 'valgrind.supp'}"]
 
 
-def modes(program: Program, name: str, quick: bool) -> list[Case]:
+def modes(program: Program, name: str, quick: bool, without: Sequence[str] = ()) -> list[Case]:
+    if without:
+        return [Case(program, name, disable=hidden) for hidden in abilities.lists(without)]
     cases = [Case(program, name)]
     for hidden in (programs.directive(program.source, "also-without") or "").split():
         cases.append(Case(program, name, disable=hidden))
@@ -165,7 +167,7 @@ def run_suite(candidates: Sequence[Program], options: argparse.Namespace, env: d
             if options.check_memory and name in (programs.directive(program.source, "no-checker") or "").split():
                 continue
             if any(program_part in program.name and case_part in name for program_part, case_part in filters):
-                cases += modes(program, name, options.quick)
+                cases += modes(program, name, options.quick, options.without)
     cases = [case for case in cases if takes_slow or not is_slow(case)]
     if not cases and not results:
         raise ToolError(f"no case matches {' '.join(options.filters)}" if options.filters else "there are no cases")
@@ -195,6 +197,12 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     add_options(parser, timeout=120)
     programs.add_arch_option(parser)
+    parser.add_argument(
+        "--without",
+        action="append",
+        metavar="LIST",
+        help="run only with these abilities hidden; `all` hides all that have a fallback, and `each` one at a time",
+    )
     if PACKED:
         parser.add_argument("--arch", action="append", help="run the builds that scripts/pack --alone made; repeatable")
     else:

@@ -20,15 +20,15 @@ pub(super) fn by_handle(handle: hipFunction_t) -> Result<Arc<Function>> {
 }
 
 fn attributes_of(function: &Function) -> Result<hipFuncAttributes> {
-    let (lds_bytes, kernel) = (device::current()?.processors().lds_bytes, function.kernel()?);
+    let (processors, kernel) = (device::current()?.processors(), function.kernel()?);
     let (major, minor) = target::version();
     Ok(hipFuncAttributes {
         binaryVersion: major * 10 + minor,
         ptxVersion: major * 10 + minor,
         localSizeBytes: kernel.scratch_size as usize,
         sharedSizeBytes: kernel.lds_size as usize,
-        maxDynamicSharedSizeBytes: function.most_dynamic_lds(lds_bytes)? as c_int,
-        maxThreadsPerBlock: kernel.max_flat_workgroup_size.min(MOST_THREADS) as c_int,
+        maxDynamicSharedSizeBytes: function.most_dynamic_lds(processors.lds_bytes)? as c_int,
+        maxThreadsPerBlock: kernel.max_flat_workgroup_size.min(processors.block_threads(kernel.wave_size)) as c_int,
         numRegs: kernel.vgpr_count as c_int,
         ..Default::default()
     })

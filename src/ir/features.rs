@@ -1,15 +1,25 @@
 //! What the Vulkan driver that runs a shader can do.
 
+use super::Type;
 use super::matrix::Tile;
 
 /// The abilities and quirks of a driver that change the generated code.
 ///
-/// Every shader may also use Vulkan 1.2 with buffer device addresses, the Vulkan memory model at device scope, 8-, 16-
-/// and 64-bit integers, 8- and 16-bit buffer access, and subgroup vote, ballot and shuffle with full subgroups.
+/// Every shader may also use Vulkan 1.2 with buffer device addresses, 64-bit integers, and subgroup ballot and shuffle
+/// with full subgroups.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Features {
-    /// The subgroup size that pipelines are created with.
+    /// How many invocations of a subgroup hold lanes, which is at most 32.
     pub subgroup_size: u32,
+    /// The subgroup size that pipelines are created with. The invocations that hold no lanes are idle.
+    pub subgroup_invocations: u32,
+    pub subgroup_vote: bool,
+    /// The Vulkan memory model, at device scope.
+    pub memory_model: bool,
+    pub int16: bool,
+    /// 8- and 16-bit accesses to device memory.
+    pub storage8: bool,
+    pub storage16: bool,
     pub max_push_constant_bytes: u32,
     pub max_shared_bytes: u32,
     pub max_workgroup_invocations: u32,
@@ -49,8 +59,12 @@ pub struct Features {
     pub barriers_count_arrivals: bool,
     /// Control flow can nest as deeply as SPIR-V allows.
     pub deep_nesting: bool,
-    /// `Fma` on 16-bit floats is fused.
-    pub fused_f16: bool,
+    /// Whether `Fma` is fused for 16-, 32- and 64-bit floats, which Vulkan does not promise.
+    pub fused: [bool; 3],
+    /// The widths whose denormals the user wants and the driver flushes.
+    pub emulate_denormals: [bool; 3],
+    /// The same for `Fma` on 32-bit floats alone.
+    pub emulate_fma_denormals: bool,
     /// `Trunc` and `RoundEven` are right for 64-bit floats.
     pub f64_rounding: bool,
     /// Device memory can be accessed at any alignment, which Vulkan does not allow.
@@ -64,11 +78,33 @@ pub struct Features {
     pub check_memory: bool,
 }
 
+/// Where a float type stands in the arrays of [`Features`].
+fn width_index(ty: Type) -> usize {
+    ty.bits().ilog2() as usize - 4
+}
+
 impl Features {
+    /// Whether a float type is not left to the driver, in a kernel that `flushes_f32` denormals or not.
+    pub fn is_soft(&self, ty: Type, flushes_f32: bool) -> bool {
+        let index = width_index(ty);
+        ![self.float16, true, self.float64][index] || self.emulate_denormals[index] && !(ty == Type::B32 && flushes_f32)
+    }
+
+    /// Whether the driver's `Fma` is as good as its other operations.
+    pub fn fuses(&self, ty: Type, flushes_f32: bool) -> bool {
+        self.fused[width_index(ty)] && !(ty == Type::B32 && self.emulate_fma_denormals && !flushes_f32)
+    }
+
     /// A discrete GPU with every optional feature and no quirk, for translating with no device at hand.
     pub fn generic(subgroup_size: u32) -> Self {
         Self {
-            subgroup_size,
+            subgroup_size: subgroup_size.min(32),
+            subgroup_invocations: subgroup_size,
+            subgroup_vote: true,
+            memory_model: true,
+            int16: true,
+            storage8: true,
+            storage16: true,
             max_push_constant_bytes: 256,
             max_shared_bytes: 65536,
             max_workgroup_invocations: 1024,
@@ -92,7 +128,9 @@ impl Features {
             masked_loads: true,
             barriers_count_arrivals: false,
             deep_nesting: true,
-            fused_f16: true,
+            fused: [true; 3],
+            emulate_denormals: [false; 3],
+            emulate_fma_denormals: false,
             f64_rounding: true,
             unaligned_global_memory: false,
             fast_global_memory: false,

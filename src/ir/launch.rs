@@ -29,6 +29,10 @@ pub const PACKET_GRID: usize = PACKET + 3;
 pub const PACKET_SCRATCH_BYTES: usize = PACKET + 6;
 /// The packet's group segment size: static and dynamic LDS together, in bytes.
 pub const PACKET_LDS_BYTES: usize = PACKET + 7;
+/// In place of the packet's kernel object: the address of [`LOCKS_BYTES`] of zeros that all kernels of the device share.
+/// Needed only on a driver with no 64-bit atomics.
+pub const LOCKS_ADDRESS: usize = PACKET + 8;
+pub const LOCKS_BYTES: u64 = 1 << 16;
 /// In the packet's reserved field: the address of a cooperative launch's barrier state, or 0 for any other launch.
 pub const GRID_SYNC_ADDRESS: usize = PACKET + 12;
 /// In place of the packet's completion signal: the address of the log of a shader with [checks](super::check).

@@ -10,11 +10,14 @@
 mod builder;
 mod cfg;
 pub mod check;
+mod exact;
 mod features;
 mod format;
 mod function;
 pub mod launch;
 pub mod matrix;
+#[cfg(test)]
+pub mod model;
 mod op;
 mod packed;
 mod text;
@@ -24,6 +27,7 @@ mod verify;
 
 pub use builder::{Builder, Emit, Operand};
 pub use cfg::{Cfg, Dominators, Loops};
+pub use exact::{Exact, Exactly, Rounding};
 pub use features::Features;
 pub use format::Format;
 pub use function::{Args, Block, BlockData, Exit, Function, Inst, Type, Value, Var};

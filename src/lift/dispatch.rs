@@ -44,7 +44,6 @@ impl Lifter<'_> {
     }
 
     fn operation(&mut self, inst: &Instruction, context: Context) -> Lifted {
-        self.check_float_support(inst)?;
         if let Some(operands) = self.indexed_operands
             && indexing_applies(inst)
         {

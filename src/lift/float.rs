@@ -1,29 +1,18 @@
 //! Floating-point arithmetic, vector and scalar, at every width.
 
-use super::Lifted;
 use super::dispatch::Context;
 use super::lifter::{Lifter, VCC, register};
 use crate::ir::{Emit, FloatCond, Op, Type, Value};
 use crate::isa::{self, Instruction, Op::*};
 
 impl Lifter<'_> {
-    /// Refuses a float format that the driver lacks.
-    pub fn check_float_support(&self, inst: &Instruction) -> Lifted {
-        inst.src.iter().chain([&inst.dst]).try_for_each(|operand| match operand.ty {
-            isa::Type::F16 | isa::Type::PkF16 if !self.features.float16 => Err("the Vulkan driver lacks shaderFloat16"),
-            isa::Type::F64 if !self.features.float64 => Err("the Vulkan driver lacks shaderFloat64"),
-            _ => Ok(()),
-        })
-    }
-
     pub fn float(&mut self, op: isa::Op, [a, b, c]: [Value; 3]) -> Option<Value> {
         Some(match op {
             v_add_f16 | v_add_f32 | v_add_f64 | s_add_f16 | s_add_f32 => self.rounded_sum(a, b),
             v_sub_f16 | v_sub_f32 | s_sub_f16 | s_sub_f32 => nest!(self, rounded_sum(a, fneg(b))),
             v_subrev_f16 | v_subrev_f32 => nest!(self, rounded_sum(b, fneg(a))),
             v_mul_f16 | v_mul_f32 | v_mul_f64 | s_mul_f16 | s_mul_f32 => self.rounded_product(a, b),
-            v_fma_f32 | v_fma_f64 | s_fma_f32 => self.rounded_fma(a, b, c),
-            v_fma_f16 | s_fma_f16 => nest!(self, redirect_fma(half_fma([a, b, c]), [a, b, c], None)),
+            v_fma_f16 | v_fma_f32 | v_fma_f64 | s_fma_f16 | s_fma_f32 => self.rounded_fma(a, b, c),
             v_fma_mix_f32 => nest!(self, rounded_fma(single(a), single(b), single(c))),
             v_fma_mixlo_f16 | v_fma_mixhi_f16 => {
                 nest!(self, rounded_float(rounded_fma(single(a), single(b), single(c)), Type::B16))
@@ -129,7 +118,7 @@ impl Lifter<'_> {
     /// Truncates, or rounds to even. On a processor without AVX-512, only lavapipe's `Floor` and `Ceil` are right for f64.
     fn round_to_whole(&mut self, op: Op, a: Value) -> Value {
         const ALL_WHOLE: f64 = (1u64 << 52) as f64;
-        if self.features.f64_rounding || self.ty(a) != Type::B64 {
+        if self.features.f64_rounding || self.ty(a) != Type::B64 || self.has_soft_doubles() {
             return self.unary(op, a);
         }
         let size = self.fabs(a);
@@ -138,20 +127,6 @@ impl Lifter<'_> {
             _ => nest!(self, select(less(size, ALL_WHOLE), fadd(fadd(size, ALL_WHOLE), -ALL_WHOLE), size)),
         };
         nest!(self, or(rounded, xor(a, size)))
-    }
-
-    /// Lavapipe splits an f16 FMA. In f32 the product is exact, and a sum rounded to odd is safe to round again.
-    fn half_fma(&mut self, operands: [Value; 3]) -> Value {
-        if self.features.fused_f16 {
-            return self.op(Op::Fma, &operands);
-        }
-        let [a, b, c] = operands.map(|x| self.single(x));
-        let product = self.fmul(a, b);
-        let sum = self.fadd(product, c);
-        let added = self.fsub(sum, product);
-        let error = nest!(self, fadd(fsub(product, fsub(sum, added)), fsub(c, added)));
-        let odd = nest!(self, or(sub(sum, shr(xor(sum, error), 31)), 1));
-        nest!(self, half(select(fcompare(FloatCond::Ne, error, b32(0)), odd, sum)))
     }
 
     fn fmin(&mut self, a: Value, b: Value) -> Value {

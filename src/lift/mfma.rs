@@ -16,11 +16,6 @@ impl Lifter<'_> {
         let (Some(first), &Detail::Broadcast(broadcast)) = (register(inst.dst.location), &inst.detail) else {
             return Err(UNSUPPORTED);
         };
-        match product.factors[0] {
-            Element::Half if !self.features.float16 => return Err("the Vulkan driver lacks shaderFloat16"),
-            Element::Double if !self.features.float64 => return Err("the Vulkan driver lacks shaderFloat64"),
-            _ => {}
-        }
         let (size, blocks) = (u64::from(product.size), u64::from(product.blocks));
         let (band, words_in_sum) = if product.is_double() { (1, 2) } else { (4, 1) };
         let blocks_across = LANES.div_ceil(size * size / band);

@@ -8,14 +8,11 @@
 use super::lifter::{Lifter, register};
 use super::{Lifted, UNSUPPORTED};
 use crate::ir::{Emit, Value};
-use crate::isa::{Element, Instruction, Operand, Select, Tile, Type, WaveSize};
+use crate::isa::{Instruction, Operand, Select, Tile, Type, WaveSize};
 
 impl Lifter<'_> {
     pub fn tile_product(&mut self, inst: &Instruction, tile: Tile) -> Lifted {
         let first = register(inst.dst.location).ok_or(UNSUPPORTED)?;
-        if tile.factors[0] == Element::Half && !self.features.float16 {
-            return Err("the Vulkan driver lacks shaderFloat16");
-        }
         let wave_size = WaveSize::from_lanes(self.function.wave_size).ok_or(UNSUPPORTED)?;
         let groups = [0, 1].map(|factor| u64::from(tile.spread(factor, wave_size).0));
         let column = nest!(self, and(lane(), 15));

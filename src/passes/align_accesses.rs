@@ -1,8 +1,8 @@
 //! Makes every load and store aligned. AMD's hardware takes any address, and Vulkan only aligned ones.
 //!
 //! An access stays whole where known bits prove its alignment, and otherwise where a test at run time finds it. The
-//! other lanes take narrower accesses. Afterwards, scratch is accessed by single words alone, and so is LDS below 4
-//! bytes on a driver with no narrow views of it.
+//! other lanes take narrower accesses. Afterwards, scratch is accessed by single words alone, and so is other memory
+//! below 4 bytes where the driver has no such narrow accesses.
 
 use super::analysis::{AlignedWords, Bits, KnownBits};
 use super::edit::rewrite;
@@ -28,10 +28,14 @@ fn align(function: &mut Function, aligned: &AlignedWords, features: &Features, w
         let (Op::Load(access) | Op::Store(access)) = inst.op else { return None };
         let bits = facts[value.index()]?;
         let guard = inst.guard.unwrap_or_else(|| b.bool(true));
-        let words_only =
-            access.space == Space::Scratch || access.space == Space::Shared && !features.explicit_shared_layout;
+        let words_only = match access.space {
+            Space::Shared => !features.explicit_shared_layout,
+            Space::Scratch => true,
+            // A wider store that is not aligned is made of bytes.
+            _ => !features.storage8 || access.bytes == 2 && !features.storage16,
+        };
         let mut access = Access { align: 1 << bits.trailing_zeros().min(4), ..access };
-        if access.space == Space::Global && features.unaligned_global_memory {
+        if access.space == Space::Global && features.unaligned_global_memory && !(words_only && access.bytes < 4) {
             access.align = access.align.max(access.bytes.next_power_of_two());
         }
         let site = Site { access, address: inst.args[0], data: inst.args.get(1).copied(), guard, words_only };
@@ -138,8 +142,8 @@ impl Site {
         };
         let data = b.and(data, ones);
         let (mask, bits) = (b.shl(ones, shift), b.shl(data, shift));
-        if self.access.space == Space::Shared {
-            return b.emit(Op::Atomic(AtomicOp::Insert, Space::Shared), Type::B32, &[word.address, mask, bits]);
+        if self.access.space != Space::Scratch {
+            return b.emit(Op::Atomic(AtomicOp::Insert, self.access.space), Type::B32, &[word.address, mask, bits]);
         }
         let (old, others) = (word.whole(b), b.not(mask));
         let kept = b.and(old, others);

@@ -1,15 +1,16 @@
 //! An open device, with all that streams share on it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::code::LoadedCode;
 use super::device::{self, Settings};
-use super::memory::{TransferPrograms, peer};
+use super::memory::{Span, TransferPrograms, peer};
 use super::schedule::{Engine, Role, Sequence};
 use super::{Error, Result, process};
 use crate::abi::hipErrorNoDevice;
+use crate::translate::launch::LOCKS_BYTES;
 use crate::util::os;
-use crate::vulkan::{self, Adapter};
+use crate::vulkan::{self, Adapter, Placement};
 
 pub struct Context {
     pub(super) engine: Arc<Engine>,
@@ -19,6 +20,7 @@ pub struct Context {
     pub(super) internal: Arc<Sequence>,
     pub(super) code: LoadedCode,
     pub(super) transfers: TransferPrograms,
+    locks: OnceLock<Span>,
 }
 
 impl Context {
@@ -38,12 +40,23 @@ impl Context {
             internal: Sequence::new(&engine, Role::Internal),
             code: LoadedCode::default(),
             transfers: TransferPrograms::default(),
+            locks: OnceLock::new(),
             engine,
         }))
     }
 
     pub fn ordinal(&self) -> i32 {
         device::ordinal_of(&self.engine.settings)
+    }
+
+    /// The locks that kernels take where the driver has no 64-bit atomics.
+    pub(super) fn locks(&self) -> Result<&Span> {
+        if let Some(locks) = self.locks.get() {
+            return Ok(locks);
+        }
+        let locks = self.engine.heaps.allocate(Placement::Upload, LOCKS_BYTES)?;
+        locks.write(0, &vec![0u8; LOCKS_BYTES as usize]);
+        Ok(self.locks.get_or_init(|| locks))
     }
 
     pub(super) fn adapter(&self) -> &Adapter {

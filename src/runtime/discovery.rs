@@ -1,6 +1,6 @@
 //! Which Vulkan devices become HIP devices, and in what order.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::device::Device;
 use super::{Error, Result, process};
@@ -125,6 +125,19 @@ pub(super) fn hidden_abilities() -> Abilities {
         log::notice(&format!("HIPVK_DISABLE ignores {}; docs/runtime.md lists the names", unknown.join(", ")));
     }
     hidden
+}
+
+/// Whether `HIPVK_DENORMALS` asks for denormals even where the driver flushes them.
+pub(super) fn wants_denormals() -> bool {
+    static WANTED: LazyLock<bool> = LazyLock::new(|| match &*std::env::var("HIPVK_DENORMALS").unwrap_or_default() {
+        "1" => true,
+        "" | "0" => false,
+        other => {
+            log::notice(&format!("HIPVK_DENORMALS={other} is ignored; give 1 or 0"));
+            false
+        }
+    });
+    *WANTED
 }
 
 /// The devices that a list names. It ends at the first entry that is no device, and a repeat counts once.

@@ -22,6 +22,8 @@ pub struct Processors {
     pub count: u32,
     pub threads: u32,
     pub blocks: u32,
+    /// The waves that one block can have.
+    block_waves: u32,
     /// The LDS that a block may ask for, and that which the driver really has.
     pub lds_bytes: u32,
     pub shared_bytes: u32,
@@ -53,11 +55,17 @@ impl Processors {
             count,
             threads,
             blocks,
+            block_waves: limits.workgroup_invocations / limits.subgroup_size,
             lds_bytes: MOST_LDS_BYTES,
             shared_bytes: limits.shared_bytes,
             most_waves,
             grids_meet,
         }
+    }
+
+    /// A wave takes a whole subgroup, so a driver with wide subgroups or small workgroups has smaller blocks than AMD's.
+    pub fn block_threads(&self, wave_size: u32) -> u32 {
+        MOST_THREADS.min(self.block_waves * wave_size)
     }
 }
 
@@ -99,7 +107,7 @@ impl Device {
 
     /// The flags match the compiler's `__HIP_ARCH_HAS_*__` macros, which deny surface functions though they work.
     fn architecture(&self) -> hipDeviceArch_t {
-        let always = HIP_ARCH_HAS_GLOBAL_INT32_ATOMICS
+        HIP_ARCH_HAS_GLOBAL_INT32_ATOMICS
             | HIP_ARCH_HAS_GLOBAL_FLOAT_ATOMIC_EXCH
             | HIP_ARCH_HAS_SHARED_INT32_ATOMICS
             | HIP_ARCH_HAS_SHARED_FLOAT_ATOMIC_EXCH
@@ -108,13 +116,10 @@ impl Device {
             | HIP_ARCH_HAS_WARP_BALLOT
             | HIP_ARCH_HAS_WARP_SHUFFLE
             | HIP_ARCH_HAS_THREAD_FENCE_SYSTEM
-            | HIP_ARCH_HAS_3D_GRID;
-        let optional = [
-            (Ability::BufferInt64Atomics, HIP_ARCH_HAS_GLOBAL_INT64_ATOMICS),
-            (Ability::SharedInt64Atomics, HIP_ARCH_HAS_SHARED_INT64_ATOMICS),
-            (Ability::Float64, HIP_ARCH_HAS_DOUBLES),
-        ];
-        optional.into_iter().filter(|(ability, _)| self.adapter.has(*ability)).fold(always, |all, (_, bit)| all | bit)
+            | HIP_ARCH_HAS_3D_GRID
+            | HIP_ARCH_HAS_GLOBAL_INT64_ATOMICS
+            | HIP_ARCH_HAS_SHARED_INT64_ATOMICS
+            | HIP_ARCH_HAS_DOUBLES
     }
 
     /// Zero stands for a feature that hipvk lacks, and for a figure that Vulkan does not tell. Asking fixes the target.
@@ -122,6 +127,9 @@ impl Device {
         let (adapter, processors, (major, minor)) = (&self.adapter, self.processors(), target::version());
         let [domain, bus, device, _] = self.pci_address().map(|part| part as i32);
         let (lds, queues) = (processors.lds_bytes as usize, i32::from(adapter.limits.queues > 1));
+        let threads = processors.block_threads(target::wave_size()) as i32;
+        let shares_addresses = adapter.kind == AdapterKind::Cpu
+            || [Ability::HostImport, Ability::PlacedMapping].into_iter().any(|ability| adapter.has(ability));
         hipDeviceProp_tR0600 {
             name: text(self.name()),
             uuid: self.uuid(),
@@ -135,10 +143,10 @@ impl Device {
             pciBusID: bus,
             pciDeviceID: device,
             clockRate: CLOCK_KILOHERTZ,
-            clockInstructionRate: CLOCK_KILOHERTZ,
+            clockInstructionRate: if adapter.has(Ability::Clock) { CLOCK_KILOHERTZ } else { 0 },
 
-            maxThreadsPerBlock: MOST_THREADS as i32,
-            maxThreadsDim: [MOST_THREADS as i32; 3],
+            maxThreadsPerBlock: threads,
+            maxThreadsDim: [threads; 3],
             maxGridSize: [i32::MAX, 65536, 65536],
             multiProcessorCount: processors.count as i32,
             maxThreadsPerMultiProcessor: processors.threads as i32,
@@ -157,9 +165,9 @@ impl Device {
             texturePitchAlignment: PITCH_ALIGNMENT,
             surfaceAlignment: PITCH_ALIGNMENT,
             unifiedAddressing: 1,
-            canMapHostMemory: 1,
-            managedMemory: 1,
-            directManagedMemAccessFromHost: 1,
+            canMapHostMemory: shares_addresses.into(),
+            managedMemory: shares_addresses.into(),
+            directManagedMemAccessFromHost: shares_addresses.into(),
             concurrentManagedAccess: adapter.has(Ability::CoherentSystemMemory).into(),
             hostNativeAtomicSupported: adapter.has(Ability::CoherentSystemMemory).into(),
             isLargeBar: adapter.has(Ability::HostAddresses).into(),

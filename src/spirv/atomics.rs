@@ -46,12 +46,12 @@ impl Writer<'_> {
             self.out.extension("SPV_EXT_shader_atomic_float_add");
             self.out.require(Capability::AtomicFloat32AddEXT);
             let (float, addend) = (self.out.float(32), self.float(inst.args[1], slot));
-            let pointer = self.pointer(space, inst.args[0], 0, Element { ty: float, bytes }, slot);
+            let pointer = self.pointer(space, inst.args[0], 0, Element { ty: float, bytes, coherent: false }, slot);
             let old = self.out.op(S::AtomicFAddEXT, float, &[pointer, scope, relaxed, addend]);
             return Ok(self.out.op(S::Bitcast, ty, &[old]));
         }
         let args: Vec<Id> = inst.args[1..].iter().map(|&arg| self.bits(arg, slot)).collect();
-        let pointer = self.pointer(space, inst.args[0], 0, Element { ty, bytes }, slot);
+        let pointer = self.pointer(space, inst.args[0], 0, Element { ty, bytes, coherent: false }, slot);
         if let Some(op) = native(op) {
             return Ok(self.out.op(op, ty, &[pointer, scope, relaxed, args[0]]));
         }

@@ -48,7 +48,10 @@ impl Writer<'_> {
                 Node::Edge(from, to) => self.edge(from, to),
                 Node::If(block, condition, ref yes, ref no) => {
                     self.block = block;
-                    let condition = self.bits(condition, 0);
+                    // An idle invocation knows only the values that are proven uniform.
+                    let is_known = self.holds_lanes.is_none() || self.is_uniform(condition);
+                    let own = self.bits(condition, 0);
+                    let condition = if is_known { own } else { self.any(own) };
                     let [yes_label, no_label, merge] = [(); 3].map(|()| self.out.id());
                     self.out.act(S::SelectionMerge, &[merge, 0]);
                     self.out.close(S::BranchConditional, &[condition, yes_label, no_label]);
@@ -76,6 +79,15 @@ impl Writer<'_> {
         let taken = self.out.close(S::Branch, &[merge]);
         self.out.open(merge);
         (result, [skipped, taken])
+    }
+
+    /// Makes a value usable after the [`Self::when`] that it was made in.
+    pub fn carry_out(&mut self, value: Value, slot: usize, ways: [Option<Id>; 2]) {
+        if let ([Some(skipped), Some(taken)], true) = (ways, self.function[value].ty != Type::Void) {
+            let ty = self.type_of(value);
+            let (nothing, made) = (self.out.constant(S::Undef, ty, &[]), self.ids[value.index()][slot]);
+            self.ids[value.index()][slot] = self.out.op(S::Phi, ty, &[nothing, skipped, made, taken]);
+        }
     }
 
     fn scope(&mut self, header: Option<Block>, after: Target, body: &[Node]) -> Result<(), Error> {
@@ -186,10 +198,8 @@ impl Writer<'_> {
             for value in present {
                 // A uniform value is made in the first slot's `if`, and the other slots use it too.
                 let outlives = uses[&value] < self.use_counts[value.index()] || self.slots_of(value).len() < self.slots;
-                if let ([Some(skipped), Some(taken)], true) = (ways, outlives && function[value].ty != Type::Void) {
-                    let ty = self.type_of(value);
-                    let (nothing, made) = (self.out.constant(S::Undef, ty, &[]), self.ids[value.index()][slot]);
-                    self.ids[value.index()][slot] = self.out.op(S::Phi, ty, &[nothing, skipped, made, taken]);
+                if outlives {
+                    self.carry_out(value, slot, ways);
                 }
             }
         }

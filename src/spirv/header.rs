@@ -19,8 +19,13 @@ impl Writer<'_> {
         self.jump = self.out.local(word);
         self.out.act(S::Store, &[self.jump, zero]);
 
-        let invocation = self.built_in(BuiltIn::SubgroupLocalInvocationId, word);
+        let mut invocation = self.built_in(BuiltIn::SubgroupLocalInvocationId, word);
         let size = self.features.subgroup_size;
+        if size < self.features.subgroup_invocations {
+            let first_idle = self.out.u32(size);
+            self.holds_lanes = Some(self.out.test(S::ULessThan, &[invocation, first_idle]));
+            invocation = self.out.word_op(S::BitwiseAnd, invocation, size - 1);
+        }
         self.lanes = (0..self.slots as u32).map(|slot| self.out.word_op(S::IAdd, invocation, slot * size)).collect();
         self.memory.varying_zero = (!self.features.masked_loads).then(|| self.varying_zero());
         let three = self.out.words(3);
@@ -67,7 +72,7 @@ impl Writer<'_> {
     pub fn finish(mut self) -> Result<Vec<u32>, Error> {
         self.out.close(S::Return, &[]);
         let (function, features) = (self.function, self.features);
-        let invocations = function.waves * features.subgroup_size;
+        let invocations = function.waves * features.subgroup_invocations;
         let limits = [
             ("invocations in a workgroup", invocations, features.max_workgroup_invocations),
             ("bytes of LDS", function.shared_bytes.next_multiple_of(16), features.max_shared_bytes),
@@ -75,17 +80,13 @@ impl Writer<'_> {
         if let Some((what, needed, limit)) = limits.into_iter().find(|&(_, needed, limit)| needed > limit) {
             return Err(Error::Limit { what, needed, limit });
         }
-        if features.subgroup_size > 32 {
-            return Err(Error::Lacks("subgroups of at most 32 invocations"));
-        }
-        for capability in [
-            Capability::Shader,
-            Capability::GroupNonUniform,
-            Capability::PhysicalStorageBufferAddresses,
-            Capability::VulkanMemoryModel,
-            Capability::VulkanMemoryModelDeviceScope,
-        ] {
+        for capability in [Capability::Shader, Capability::GroupNonUniform, Capability::PhysicalStorageBufferAddresses]
+        {
             self.out.require(capability);
+        }
+        if features.memory_model {
+            self.out.require(Capability::VulkanMemoryModel);
+            self.out.require(Capability::VulkanMemoryModelDeviceScope);
         }
         self.out.mode(ExecutionMode::LocalSize as u32, &[invocations, 1, 1]);
         if features.maximal_reconvergence {

@@ -38,7 +38,7 @@ impl Writer<'_> {
             ImageOp::Fetch => self.bits(args[2], slot),
             _ => self.vector(&args[2..5], !op.is_storage(), slot),
         };
-        let shared = ImageOperands::NON_PRIVATE_TEXEL.bits();
+        let shared = self.features.memory_model.then_some(ImageOperands::NON_PRIVATE_TEXEL.bits());
         let (instruction, operands) = match op {
             ImageOp::Fetch => (S::ImageFetch, vec![]),
             ImageOp::Sample => (S::ImageSampleExplicitLod, vec![ImageOperands::LOD.bits(), self.float(args[5], slot)]),
@@ -52,13 +52,13 @@ impl Writer<'_> {
             }
             ImageOp::Read => {
                 self.out.require(Capability::StorageImageReadWithoutFormat);
-                (S::ImageRead, vec![shared])
+                (S::ImageRead, Vec::from_iter(shared))
             }
             ImageOp::Write => {
                 self.out.require(Capability::StorageImageWriteWithoutFormat);
                 let data = self.bits(args[5], slot);
                 let data = if number == self.out.uint(32) { data } else { self.out.op(S::Bitcast, texel, &[data]) };
-                self.out.act(S::ImageWrite, &[image, place, data, shared]);
+                self.out.act(S::ImageWrite, &[&[image, place, data], shared.as_slice()].concat());
                 return None;
             }
         };
@@ -100,6 +100,9 @@ impl Writer<'_> {
             let variable = self.out.global(StorageClass::UniformConstant, array, None);
             self.out.decorate(variable, Decoration::DescriptorSet, &[0]);
             self.out.decorate(variable, Decoration::Binding, &[binding]);
+            if op.is_storage() && !self.features.memory_model {
+                self.out.decorate(variable, Decoration::Coherent, &[]);
+            }
             variable
         });
         let (word, pointer) = (self.out.uint(32), self.out.pointer(StorageClass::UniformConstant, ty));

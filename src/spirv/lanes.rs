@@ -17,8 +17,7 @@ impl Writer<'_> {
             Op::Any => {
                 let slots: Vec<Id> = self.slots_of(first).map(|slot| self.bits(first, slot)).collect();
                 let either = slots[1..].iter().fold(slots[0], |a, &b| self.out.test(S::LogicalOr, &[a, b]));
-                let bool = self.out.bool();
-                self.subgroup_op(Capability::GroupNonUniformVote, S::GroupNonUniformAny, bool, &[either])
+                self.any(either)
             }
             Op::LaneBit => {
                 let (mask, own) = (self.bits(inst.args[own_word as usize], slot), self.own_bit(slot));
@@ -46,12 +45,33 @@ impl Writer<'_> {
         }
     }
 
+    /// Whether a `bool` is true in an invocation that is not idle.
+    pub fn any(&mut self, vote: Id) -> Id {
+        let vote = self.unless_idle(vote);
+        if self.features.subgroup_vote {
+            let bool = self.out.bool();
+            return self.subgroup_op(Capability::GroupNonUniformVote, S::GroupNonUniformAny, bool, &[vote]);
+        }
+        let (votes, zero) = (self.votes(vote), self.out.u32(0));
+        self.out.test(S::INotEqual, &[votes, zero])
+    }
+
+    fn unless_idle(&mut self, vote: Id) -> Id {
+        self.holds_lanes.map_or(vote, |holds_lanes| self.out.test(S::LogicalAnd, &[vote, holds_lanes]))
+    }
+
+    /// A bit for each of the first 32 invocations.
+    fn votes(&mut self, vote: Id) -> Id {
+        let (word, vector) = (self.out.uint(32), self.out.words(4));
+        let votes = self.subgroup_op(Capability::GroupNonUniformBallot, S::GroupNonUniformBallot, vector, &[vote]);
+        self.out.op(S::CompositeExtract, word, &[votes, 0])
+    }
+
     /// A zero that the driver cannot tell is zero, or the same in all invocations.
     pub fn varying_zero(&mut self) -> Id {
-        let (word, vector, bool) = (self.out.uint(32), self.out.words(4), self.out.bool());
+        let (word, bool) = (self.out.uint(32), self.out.bool());
         let yes = self.out.constant(S::ConstantTrue, bool, &[]);
-        let votes = self.subgroup_op(Capability::GroupNonUniformBallot, S::GroupNonUniformBallot, vector, &[yes]);
-        let present = self.out.op(S::CompositeExtract, word, &[votes, 0]);
+        let present = self.votes(yes);
         let (absent, own) = (self.out.op(S::Not, word, &[present]), self.own_bit(0));
         self.out.op(S::BitwiseAnd, word, &[absent, own])
     }
@@ -73,7 +93,7 @@ impl Writer<'_> {
     }
 
     fn ballot(&mut self, condition: Value, index: u32) -> Id {
-        let (word, vector) = (self.out.uint(32), self.out.words(4));
+        let word = self.out.uint(32);
         let mut mask = None;
         for slot in 0..self.slots {
             let first = self.first_lane(slot);
@@ -81,8 +101,8 @@ impl Writer<'_> {
                 continue;
             }
             let vote = self.bits(condition, slot);
-            let votes = self.subgroup_op(Capability::GroupNonUniformBallot, S::GroupNonUniformBallot, vector, &[vote]);
-            let bits = self.out.op(S::CompositeExtract, word, &[votes, 0]);
+            let vote = self.unless_idle(vote);
+            let bits = self.votes(vote);
             mask = Some(mask.map_or(bits, |lower| {
                 let shifted = self.out.word_op(S::ShiftLeftLogical, bits, first % 32);
                 self.out.op(S::BitwiseOr, word, &[lower, shifted])

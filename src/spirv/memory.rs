@@ -1,4 +1,7 @@
-//! Loads, stores, fences and barriers, in the Vulkan memory model.
+//! Loads, stores, fences and barriers.
+//!
+//! They are written in the Vulkan memory model. A driver without it gets GLSL's, in which all device memory of a kernel
+//! that writes any is declared coherent.
 
 use rustc_hash::FxHashMap;
 use spirv::{Capability, Decoration, GLOp, MemoryAccess, MemorySemantics, Op as S, StorageClass};
@@ -15,6 +18,8 @@ pub struct Memory {
     views: FxHashMap<Id, Id>,
     scratch: FxHashMap<usize, Id>,
     tables: FxHashMap<u32, Id>,
+    /// In GLSL's model: the block that declares an element coherent, by its type and whether it is volatile too.
+    blocks: FxHashMap<(Id, bool), Id>,
     /// An atomic store looks like a plain one, so in a kernel that reads others' stores, any may be one.
     stores_coherently: bool,
     writes_global: bool,
@@ -42,6 +47,8 @@ impl Memory {
 pub struct Element {
     pub ty: Id,
     pub bytes: u32,
+    /// Whether it must reach memory each time it runs.
+    pub coherent: bool,
 }
 
 impl Writer<'_> {
@@ -80,7 +87,7 @@ impl Writer<'_> {
 
     /// The whole access where Vulkan allows that, else one word of it.
     fn element(&mut self, access: Access, inst: &Inst) -> Result<Element, Error> {
-        let Access { space, bytes, align, .. } = access;
+        let Access { space, bytes, align, coherent } = access;
         let has_views = space == Space::Shared && self.features.explicit_shared_layout;
         let whole = match space {
             Space::Global | Space::Constant => bytes != 8 || align >= 8,
@@ -98,7 +105,8 @@ impl Writer<'_> {
             _ => None,
         };
         narrow.into_iter().for_each(|capability| self.out.require(capability));
-        Ok(Element { ty: if bytes <= 8 { self.out.uint(8 * bytes) } else { self.out.words(bytes / 4) }, bytes })
+        let ty = if bytes <= 8 { self.out.uint(8 * bytes) } else { self.out.words(bytes / 4) };
+        Ok(Element { ty, bytes, coherent })
     }
 
     /// `reach` is how a coherent access gets past the caches.
@@ -112,7 +120,10 @@ impl Writer<'_> {
         let mut operands = Vec::from_iter(flags.contains(MemoryAccess::ALIGNED).then_some(u32::from(access.align)));
         if access.coherent {
             flags |= MemoryAccess::VOLATILE | MemoryAccess::NON_PRIVATE_POINTER | reach;
-            operands.push(self.scope_id(scope));
+            operands.extend(self.features.memory_model.then(|| self.scope_id(scope)));
+        }
+        if !self.features.memory_model {
+            flags &= MemoryAccess::ALIGNED | MemoryAccess::VOLATILE;
         }
         operands.insert(0, flags.bits());
         operands
@@ -142,7 +153,16 @@ impl Writer<'_> {
                 address = self.out.op(S::IAdd, wide, &[address, zero]);
             }
             let pointer = self.out.pointer(StorageClass::PhysicalStorageBuffer, element.ty);
-            return self.out.op(S::ConvertUToPtr, pointer, &[address]);
+            if self.features.memory_model || !(element.coherent || space == Space::Global && self.memory.writes_global)
+            {
+                return self.out.op(S::ConvertUToPtr, pointer, &[address]);
+            }
+            let decorations = &[Decoration::Coherent, Decoration::Volatile][..1 + usize::from(element.coherent)];
+            let blocks = self.memory.blocks.entry((element.ty, element.coherent));
+            let block = *blocks.or_insert_with(|| self.out.block(element.ty, decorations));
+            let (to_block, member) = (self.out.pointer(StorageClass::PhysicalStorageBuffer, block), self.out.u32(0));
+            let block = self.out.op(S::ConvertUToPtr, to_block, &[address]);
+            return self.out.op(S::AccessChain, pointer, &[block, member]);
         }
         let index = self.index(address, offset, element.bytes, slot);
         if space == Space::Scratch {
@@ -217,13 +237,16 @@ impl Writer<'_> {
             Op::Lockstep(space) => (Order::Both, Scope::Wave, if space == Space::Shared { shared } else { global }),
             _ => (Order::Both, Scope::Group, if self.memory.writes_global { shared | global } else { shared }),
         };
-        let order = match order {
+        let mut order = match order {
             Order::Acquire => MemorySemantics::ACQUIRE | MemorySemantics::MAKE_VISIBLE,
             Order::Release => MemorySemantics::RELEASE | MemorySemantics::MAKE_AVAILABLE,
             Order::Both => {
                 MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::MAKE_VISIBLE | MemorySemantics::MAKE_AVAILABLE
             }
         };
+        if !self.features.memory_model {
+            order -= MemorySemantics::MAKE_VISIBLE | MemorySemantics::MAKE_AVAILABLE;
+        }
         let (scope, semantics) = (self.scope_id(scope), self.out.u32((order | storage).bits()));
         // A driver that switches subgroups at barriers runs each in step anyway, and would switch at this one too.
         match op {

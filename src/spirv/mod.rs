@@ -2,6 +2,8 @@
 //!
 //! One subgroup runs one wave. Where the subgroup is narrower, each invocation holds several lanes, and the code for a
 //! value that differs between lanes is written once for each of those *slots*: lane `slot * subgroup size + invocation`.
+//! Where it is wider than 32, the other invocations are idle: they take every branch and compute what is uniform, but
+//! they neither vote nor access memory for a lane.
 //!
 //! The function must have been lowered: no variables, no flat or unaligned accesses, and reducible control flow.
 

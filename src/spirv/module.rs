@@ -126,7 +126,13 @@ impl Module {
         let length = self.u32(length.max(1));
         let array = self.new_type(Op::TypeArray, &[element, length]);
         self.decorate(array, Decoration::ArrayStride, &[stride]);
-        let block = self.new_type(Op::TypeStruct, &[array]);
+        self.block(array, &[])
+    }
+
+    /// A block with one member, which has these decorations.
+    pub fn block(&mut self, member: Id, decorations: &[Decoration]) -> Id {
+        let block = self.new_type(Op::TypeStruct, &[member]);
+        decorations.iter().for_each(|&it| push(&mut self.decorations, Op::MemberDecorate, &[block, 0, it as u32], &[]));
         self.decorate(block, Decoration::Block, &[]);
         push(&mut self.decorations, Op::MemberDecorate, &[block, 0, Decoration::Offset as u32, 0], &[]);
         block
@@ -222,7 +228,9 @@ impl Module {
         self.capabilities.iter().for_each(|&capability| push(&mut out, Op::Capability, &[capability], &[]));
         self.extensions.iter().for_each(|name| push(&mut out, Op::Extension, &[], &string(name)));
         push(&mut out, Op::ExtInstImport, &[GLSL], &string("GLSL.std.450"));
-        let model = [spirv::AddressingModel::PhysicalStorageBuffer64 as u32, spirv::MemoryModel::Vulkan as u32];
+        let is_vulkan = self.requires(Capability::VulkanMemoryModel);
+        let memory = if is_vulkan { spirv::MemoryModel::Vulkan } else { spirv::MemoryModel::GLSL450 };
+        let model = [spirv::AddressingModel::PhysicalStorageBuffer64 as u32, memory as u32];
         push(&mut out, Op::MemoryModel, &model, &[]);
         let entry = [spirv::ExecutionModel::GLCompute as u32, MAIN];
         push(&mut out, Op::EntryPoint, &entry, &[string("main"), self.interface].concat());

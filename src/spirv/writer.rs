@@ -37,6 +37,8 @@ pub struct Writer<'a> {
     pub use_counts: Vec<u32>,
     /// The lane number of each slot.
     pub lanes: Vec<Id>,
+    /// Whether this invocation is not idle, if some are.
+    pub holds_lanes: Option<Id>,
     uniformity: Uniformity,
     loops: &'a Loops,
     floats: Vec<bool>,
@@ -96,7 +98,7 @@ impl<'a> Writer<'a> {
             ids: vec![SmallVec::new(); count],
             use_counts,
             lanes: Vec::new(),
-
+            holds_lanes: None,
             uniformity: Uniformity::new(function),
             loops,
             floats,
@@ -107,7 +109,11 @@ impl<'a> Writer<'a> {
     }
 
     pub fn slots_of(&self, value: Value) -> Range<usize> {
-        0..if self.uniformity.is_uniform(value) { 1 } else { self.slots }
+        0..if self.is_uniform(value) { 1 } else { self.slots }
+    }
+
+    pub fn is_uniform(&self, value: Value) -> bool {
+        self.uniformity.is_uniform(value)
     }
 
     pub fn is_float(&self, value: Value) -> bool {
@@ -180,6 +186,13 @@ impl<'a> Writer<'a> {
     }
 
     pub fn instruction(&mut self, value: Value, slot: usize) -> Result<(), Error> {
+        let is_own_access = self.function[value].op.space().is_some() && !self.is_uniform(value);
+        let Some(holds_lanes) = self.holds_lanes.filter(|_| is_own_access) else { return self.write(value, slot) };
+        let (result, ways) = self.when(holds_lanes, |this| this.write(value, slot));
+        result.map(|()| self.carry_out(value, slot, ways))
+    }
+
+    fn write(&mut self, value: Value, slot: usize) -> Result<(), Error> {
         let inst = &self.function[value];
         let id = match inst.op {
             Op::Phi => {

@@ -13,6 +13,27 @@ macro_rules! abilities {
 }
 
 abilities! {
+    Vulkan13 = "vulkan_1_3",
+    /// Pipelines can ask for full subgroups, and for their size.
+    SubgroupSizeControl = "subgroup_size_control",
+    /// The driver tells the size of the largest buffer.
+    Maintenance4 = "maintenance4",
+    /// The driver tells for each format whether shaders can use it without naming it.
+    FormatFeatures2 = "format_features2",
+    /// The same for all formats at once.
+    UnformattedStorage = "unformatted_storage",
+    MemoryModel = "memory_model",
+    SubgroupVote = "subgroup_vote",
+    /// Every invocation of a subgroup holds lanes. One that is wider than 32 cannot.
+    WholeSubgroups = "whole_subgroups",
+    /// There are more than the 128 bytes that Vulkan promises.
+    LargePushConstants = "large_push_constants",
+    /// There is more than the 16 KiB that Vulkan promises.
+    LargeSharedMemory = "large_shared_memory",
+    Int8 = "int8",
+    Int16 = "int16",
+    Storage8 = "storage8",
+    Storage16 = "storage16",
     ExplicitSharedLayout = "explicit_shared_layout",
     MaximalReconvergence = "maximal_reconvergence",
     UniformControlFlow = "uniform_control_flow",
@@ -64,8 +85,14 @@ abilities! {
     BarriersCountArrivals = "barriers_count_arrivals",
     /// Control flow can nest as deeply as SPIR-V allows.
     DeepNesting = "deep_nesting",
-    /// `Fma` on 16-bit floats is fused.
+    /// `Fma` is fused. The probe finds that out for 32- and 64-bit floats.
     FusedF16 = "fused_f16",
+    FusedF32 = "fused_f32",
+    FusedF64 = "fused_f64",
+    /// `Fma` keeps f32 denormals where the other operations do.
+    FmaDenormals = "fma_denormals",
+    /// f64 denormals are kept with no mode that asks for it.
+    F64Denormals = "f64_denormals",
     /// `Trunc` and `RoundEven` are right for 64-bit floats.
     F64Rounding = "f64_rounding",
     /// Shaders can access device memory at any alignment.
@@ -90,9 +117,23 @@ abilities! {
     LargeBuffers = "large_buffers",
 }
 
+/// The abilities that are of no use without another. Each stands after those that it needs.
+const PREREQUISITES: &[(Ability, &[Ability])] = {
+    use Ability::*;
+    &[
+        (Storage8, &[Int8]),
+        (Storage16, &[Int16]),
+        (Float16, &[Int16]),
+        (ExplicitSharedLayout, &[Int8, Int16]),
+        (HostAddresses, &[HostImport]),
+        (CooperativeMatrix, &[MemoryModel, SubgroupSizeControl, WholeSubgroups, Storage8, Storage16]),
+        (BrainMatrix, &[CooperativeMatrix]),
+    ]
+};
+
 /// A set of abilities.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Abilities(u64);
+pub struct Abilities(u128);
 
 impl Abilities {
     /// Reads a comma-separated list of names, and returns the names that it does not know as well.
@@ -130,9 +171,10 @@ impl Abilities {
                 F64Rounding,
                 BarriersCountArrivals,
                 UnadvertisedDenormPreserve,
+                F64Denormals,
                 ConcurrentCompilation,
             ],
-            _ => &[MaskedLoads, DeepNesting, F64Rounding, ConcurrentCompilation],
+            _ => &[MaskedLoads, DeepNesting, FmaDenormals, F64Rounding, ConcurrentCompilation],
         };
         let mut set = Self::default();
         quirks.iter().for_each(|&quirk| set.set(quirk, true));
@@ -144,15 +186,20 @@ impl Abilities {
     }
 
     pub(super) fn set(&mut self, ability: Ability, present: bool) {
-        self.0 = self.0 & !(1 << ability as u32) | u64::from(present) << ability as u32;
+        self.0 = self.0 & !(1 << ability as u32) | u128::from(present) << ability as u32;
     }
 
     pub(super) fn with(self, more: Self) -> Self {
         Self(self.0 | more.0)
     }
 
+    /// Also leaves out those that need one that is gone.
     pub(super) fn without(self, hidden: Self) -> Self {
-        Self(self.0 & !hidden.0)
+        let mut set = Self(self.0 & !hidden.0);
+        for &(ability, needs) in PREREQUISITES {
+            set.set(ability, set.has(ability) && needs.iter().all(|&need| set.has(need)));
+        }
+        set
     }
 }
 
@@ -174,7 +221,13 @@ mod tests {
         let left = Abilities::quirks(DriverId::MESA_LLVMPIPE).without(hidden);
         assert_eq!(
             format!("{left:?}"),
-            "unaligned_global_memory,fast_global_memory,fast_transfers,runs_at_exit,coherent_system_memory,host_addresses"
+            "unaligned_global_memory,fast_global_memory,fast_transfers,runs_at_exit,coherent_system_memory"
         );
+    }
+
+    #[test]
+    fn an_ability_goes_with_one_that_it_needs() {
+        let (present, _) = Abilities::parse("int8,int16,storage8,storage16,explicit_shared_layout,float16");
+        assert_eq!(format!("{:?}", present.without(Abilities::parse("int16").0)), "int8,storage8");
     }
 }

@@ -3,7 +3,8 @@
 use std::ffi::CStr;
 use std::sync::OnceLock;
 
-use ash::{ext, nv, vk};
+use ash::{ext, khr, nv, vk};
+use vk::{ShaderFloatControlsIndependence as Independence, SubgroupFeatureFlags as Subgroup};
 
 use super::device::is_abandoned;
 use super::features::{self, FeatureSet};
@@ -11,13 +12,15 @@ use super::instance::Instance;
 use super::{Abilities, Ability, ImageLimits};
 use crate::util::matrix::Tile;
 
-/// The widest subgroup that shaders are built for.
+/// The most invocations of a subgroup that shaders use.
 const WIDEST_SUBGROUP: u32 = 32;
 /// Each queue costs start-up time.
 const MOST_QUEUES: u32 = 6;
 
 /// The size of buffer that every driver allows.
 pub const LEAST_BUFFER_BYTES: u64 = 1 << 30;
+const LEAST_PUSH_BYTES: u32 = 128;
+const LEAST_SHARED_BYTES: u32 = 16 << 10;
 
 /// In order of preference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,6 +42,8 @@ pub struct PciAddress {
 pub struct Limits {
     /// The subgroup size of every pipeline.
     pub subgroup_size: u32,
+    /// How many of its invocations kernels use.
+    pub used_invocations: u32,
     pub push_constant_bytes: u32,
     pub shared_bytes: u32,
     pub workgroup_invocations: u32,
@@ -74,7 +79,10 @@ pub struct Adapter {
     pub pci: Option<PciAddress>,
     /// The number that its maker gave the model.
     pub chip_id: u32,
+    /// What the driver claims or is taken to have. [`Adapter::proven`] may be less.
     pub abilities: Abilities,
+    /// What the probe found missing, once the driver has passed it.
+    pub(super) refuted: OnceLock<Abilities>,
     pub limits: Limits,
     pub floats: FloatControls,
     /// The length of a timestamp tick.
@@ -99,7 +107,8 @@ struct Properties {
     core: vk::PhysicalDeviceProperties,
     v11: vk::PhysicalDeviceVulkan11Properties<'static>,
     v12: vk::PhysicalDeviceVulkan12Properties<'static>,
-    v13: vk::PhysicalDeviceVulkan13Properties<'static>,
+    sizes: vk::PhysicalDeviceSubgroupSizeControlProperties<'static>,
+    maintenance4: vk::PhysicalDeviceMaintenance4Properties<'static>,
     import: vk::PhysicalDeviceExternalMemoryHostPropertiesEXT<'static>,
     placed: vk::PhysicalDeviceMapMemoryPlacedPropertiesEXT<'static>,
     border: vk::PhysicalDeviceCustomBorderColorPropertiesEXT<'static>,
@@ -111,8 +120,10 @@ impl Properties {
     fn query(instance: &ash::Instance, physical: vk::PhysicalDevice, has_extension: impl Fn(&CStr) -> bool) -> Self {
         let mut all = Self::default();
         let mut chain = vk::PhysicalDeviceProperties2::default();
-        chain = chain.push_next(&mut all.v11).push_next(&mut all.v12).push_next(&mut all.v13);
-        let optional: [(&CStr, &mut dyn vk::ExtendsPhysicalDeviceProperties2); 5] = [
+        chain = chain.push_next(&mut all.v11).push_next(&mut all.v12);
+        let optional: [(&CStr, &mut dyn vk::ExtendsPhysicalDeviceProperties2); 7] = [
+            (ext::subgroup_size_control::NAME, &mut all.sizes),
+            (khr::maintenance4::NAME, &mut all.maintenance4),
             (ext::custom_border_color::NAME, &mut all.border),
             (ext::external_memory_host::NAME, &mut all.import),
             (ext::map_memory_placed::NAME, &mut all.placed),
@@ -122,30 +133,38 @@ impl Properties {
         for (_, structure) in optional.into_iter().filter(|(name, _)| has_extension(name)) {
             chain = chain.push_next(structure);
         }
-        // SAFETY: the chain holds only structures of Vulkan 1.3 and of extensions that the device has.
+        // SAFETY: the chain holds only structures of Vulkan 1.2 and of extensions that the device has.
         unsafe { instance.get_physical_device_properties2(physical, &mut chain) };
         all.core = chain.properties;
         all
     }
 
     /// The subgroup size to run at, and whether pipelines must ask for it.
-    fn subgroup_size(&self) -> Result<(u32, bool), String> {
-        use vk::SubgroupFeatureFlags as Op;
-        if !self.v11.subgroup_supported_operations.contains(Op::BASIC | Op::VOTE | Op::BALLOT | Op::SHUFFLE) {
-            return Err("lacks subgroup vote, ballot or shuffle".into());
-        }
-        let (least, most) = (self.v13.min_subgroup_size, self.v13.max_subgroup_size);
-        let pins = least != most && self.v13.required_subgroup_size_stages.contains(vk::ShaderStageFlags::COMPUTE);
-        let size = if pins { WIDEST_SUBGROUP.clamp(least, most) } else { self.v11.subgroup_size };
-        if size > WIDEST_SUBGROUP {
-            return Err(format!("has subgroups of {size}, and they must be {WIDEST_SUBGROUP} or narrower"));
-        }
-        Ok((size, pins))
+    fn subgroup_size(&self, abilities: Abilities) -> (u32, bool) {
+        let (least, most) = (self.sizes.min_subgroup_size, self.sizes.max_subgroup_size);
+        let pins = abilities.has(Ability::SubgroupSizeControl)
+            && least < most
+            && self.sizes.required_subgroup_size_stages.contains(vk::ShaderStageFlags::COMPUTE);
+        (if pins { WIDEST_SUBGROUP.clamp(least, most) } else { self.v11.subgroup_size }, pins)
+    }
+
+    fn has_subgroup_operations(&self, operations: vk::SubgroupFeatureFlags) -> bool {
+        self.v11.subgroup_supported_operations.contains(operations)
+    }
+
+    /// AMD's f16 keeps denormals, which are not very small there, and rounds to nearest. The two tested drivers are known
+    /// to do both, whatever they promise.
+    fn has_exact_f16(&self) -> bool {
+        matches!(self.v12.driver_id, vk::DriverId::MESA_LLVMPIPE | vk::DriverId::NVIDIA_PROPRIETARY)
+            || self.v12.shader_denorm_preserve_float16 != 0 && self.v12.shader_rounding_mode_rte_float16 != 0
     }
 
     fn float_controls(&self, abilities: Abilities) -> FloatControls {
         let p = &self.v12;
-        let widths = |ability, values: [vk::Bool32; 3]| values.map(|value| value != 0 && abilities.has(ability));
+        let present = [abilities.has(Ability::Float16), true, abilities.has(Ability::Float64)];
+        let widths = |ability, values: [vk::Bool32; 3], independence| {
+            in_common(values.map(|value| value != 0 && abilities.has(ability)), present, independence)
+        };
         let unadvertised = u32::from(abilities.has(Ability::UnadvertisedDenormPreserve));
         let denormals = [
             p.shader_denorm_preserve_float16,
@@ -163,16 +182,25 @@ impl Properties {
             p.shader_rounding_mode_rte_float64,
         ];
         FloatControls {
-            denorm_preserve: widths(Ability::DenormPreserve, denormals),
-            special_values_preserve: widths(Ability::SpecialValuesPreserve, special_values),
-            round_to_nearest: widths(Ability::RoundToNearest, rounding),
+            denorm_preserve: widths(Ability::DenormPreserve, denormals, p.denorm_behavior_independence),
+            special_values_preserve: widths(Ability::SpecialValuesPreserve, special_values, Independence::ALL),
+            round_to_nearest: widths(Ability::RoundToNearest, rounding, p.rounding_mode_independence),
         }
     }
 
     fn flushes_f32_alone(&self) -> bool {
-        self.v12.shader_denorm_flush_to_zero_float32 != 0
-            && self.v12.denorm_behavior_independence != vk::ShaderFloatControlsIndependence::NONE
+        self.v12.shader_denorm_flush_to_zero_float32 != 0 && self.v12.denorm_behavior_independence != Independence::NONE
     }
+}
+
+/// The widths that can have a float mode, where some must share theirs with the others that are `present`.
+fn in_common(offered: [bool; 3], present: [bool; 3], independence: Independence) -> [bool; 3] {
+    let is_tied = |a: usize, b: usize| match independence {
+        Independence::ALL => a == b,
+        Independence::TYPE_32_ONLY => (a == 1) == (b == 1),
+        _ => true,
+    };
+    std::array::from_fn(|a| present[a] && (0..3).all(|b| offered[b] || !present[b] || !is_tied(a, b)))
 }
 
 fn text(name: Result<&CStr, std::ffi::FromBytesUntilNulError>) -> String {
@@ -189,13 +217,19 @@ impl Adapter {
         // SAFETY: `physical` comes from this instance.
         let core = unsafe { instance.raw.get_physical_device_properties(physical) };
         let name = text(core.device_name_as_c_str());
-        if core.api_version < vk::API_VERSION_1_3 {
-            return Err(format!("{name} lacks Vulkan 1.3"));
+        if core.api_version < vk::API_VERSION_1_2 {
+            return Err(format!("{name} lacks Vulkan 1.2"));
         }
-        Self::describe(instance, physical, hidden).map_err(|lack| format!("{name} {lack}"))
+        let is_1_3 = core.api_version >= vk::API_VERSION_1_3 && !hidden.has(Ability::Vulkan13);
+        Self::describe(instance, physical, is_1_3, hidden).map_err(|lack| format!("{name} {lack}"))
     }
 
-    fn describe(instance: &'static Instance, physical: vk::PhysicalDevice, hidden: Abilities) -> Result<Self, String> {
+    fn describe(
+        instance: &'static Instance,
+        physical: vk::PhysicalDevice,
+        is_1_3: bool,
+        hidden: Abilities,
+    ) -> Result<Self, String> {
         // SAFETY: `physical` comes from this instance.
         let (extensions, families, memory) = unsafe {
             (
@@ -204,14 +238,17 @@ impl Adapter {
                 instance.raw.get_physical_device_memory_properties(physical),
             )
         };
-        let has_extension = |name: &CStr| extensions.iter().any(|known| known.extension_name_as_c_str() == Ok(name));
+        let lists = |name: &CStr| extensions.iter().any(|known| known.extension_name_as_c_str() == Ok(name));
+        let has_extension = |name: &CStr| is_1_3 && features::is_promoted(name) || lists(name);
         let properties = Properties::query(&instance.raw, physical, has_extension);
         let offered = features::offered(has_extension);
         let features = FeatureSet::query(&instance.raw, physical, offered);
         if let missing @ [_, ..] = &features.missing()[..] {
             return Err(format!("lacks the Vulkan features {}", missing.join(", ")));
         }
-        let (subgroup_size, pins_subgroup_size) = properties.subgroup_size()?;
+        if !properties.has_subgroup_operations(Subgroup::BASIC | Subgroup::BALLOT | Subgroup::SHUFFLE) {
+            return Err("lacks subgroup ballot or shuffle".into());
+        }
         // A family without graphics submits faster.
         let (queue_family, family) = (0..)
             .zip(&families)
@@ -229,6 +266,18 @@ impl Adapter {
 
         let mut abilities = Abilities::quirks(properties.v12.driver_id).with(offered);
         features.decide(&mut abilities);
+        let device_limits = &properties.core.limits;
+        for (ability, present) in [
+            (Ability::Vulkan13, is_1_3),
+            (Ability::SubgroupVote, properties.has_subgroup_operations(Subgroup::VOTE)),
+            (Ability::LargePushConstants, device_limits.max_push_constants_size > LEAST_PUSH_BYTES),
+            (Ability::LargeSharedMemory, device_limits.max_compute_shared_memory_size > LEAST_SHARED_BYTES),
+            (Ability::Float16, abilities.has(Ability::Float16) && properties.has_exact_f16()),
+            (Ability::FusedF32, true),
+            (Ability::FusedF64, true),
+        ] {
+            abilities.set(ability, present);
+        }
         // Lavapipe advertises modes that keep denormals, and flushes them all the same.
         abilities.set(Ability::DenormPreserve, properties.v12.driver_id != vk::DriverId::MESA_LLVMPIPE);
         abilities.set(Ability::DenormFlushF32, properties.flushes_f32_alone());
@@ -242,19 +291,34 @@ impl Adapter {
         abilities.set(Ability::ExternalSparseMemory, sparse);
         let binds = family.queue_flags.contains(vk::QueueFlags::SPARSE_BINDING);
         abilities.set(Ability::SparseBuffers, abilities.has(Ability::SparseBuffers) && binds);
-        let buffer_bytes = properties.v11.max_memory_allocation_size.min(properties.v13.max_buffer_size);
+        // A driver that does not tell takes any buffer that it can find memory for.
+        let tells = abilities.without(hidden).has(Ability::Maintenance4);
+        let any_buffer_bytes = if tells { properties.maintenance4.max_buffer_size } else { u64::MAX };
+        let buffer_bytes = properties.v11.max_memory_allocation_size.min(any_buffer_bytes);
         abilities.set(Ability::LargeBuffers, buffer_bytes > LEAST_BUFFER_BYTES);
+        let (subgroup_size, pins_subgroup_size) = properties.subgroup_size(abilities.without(hidden));
+        let is_whole = subgroup_size <= WIDEST_SUBGROUP && !hidden.has(Ability::WholeSubgroups);
+        abilities.set(Ability::WholeSubgroups, is_whole);
         let mut abilities = abilities.without(hidden);
         // Windows cannot put pages into a reserved range as this needs.
-        let maps = abilities.has(Ability::HostImport) && cfg!(unix);
-        abilities.set(Ability::HostAddresses, abilities.has(Ability::HostAddresses) && maps);
+        abilities.set(Ability::HostAddresses, abilities.has(Ability::HostAddresses) && cfg!(unix));
 
-        let Properties { core, v11, v12, v13, pci, multiprocessors, .. } = &properties;
-        let most_subgroups = if pins_subgroup_size { v13.max_compute_workgroup_subgroups } else { u32::MAX };
+        let Properties { core, v11, v12, sizes, pci, multiprocessors, .. } = &properties;
+        let most_subgroups = if pins_subgroup_size { sizes.max_compute_workgroup_subgroups } else { u32::MAX };
+        let at_least = |ability, own, least| if abilities.has(ability) { own } else { least };
         let limits = Limits {
             subgroup_size,
-            push_constant_bytes: core.limits.max_push_constants_size.min(256),
-            shared_bytes: core.limits.max_compute_shared_memory_size,
+            used_invocations: if is_whole { subgroup_size } else { (subgroup_size / 2).clamp(1, WIDEST_SUBGROUP) },
+            push_constant_bytes: at_least(
+                Ability::LargePushConstants,
+                core.limits.max_push_constants_size.min(256),
+                LEAST_PUSH_BYTES,
+            ),
+            shared_bytes: at_least(
+                Ability::LargeSharedMemory,
+                core.limits.max_compute_shared_memory_size,
+                LEAST_SHARED_BYTES,
+            ),
             workgroup_invocations: (core.limits.max_compute_work_group_invocations)
                 .min(core.limits.max_compute_work_group_size[0])
                 .min(most_subgroups.saturating_mul(subgroup_size)),
@@ -264,7 +328,10 @@ impl Adapter {
             } else {
                 buffer_bytes.min(LEAST_BUFFER_BYTES)
             },
-            sparse_bytes: [v13.max_buffer_size, core.limits.sparse_address_space_size],
+            sparse_bytes: [
+                any_buffer_bytes.min(core.limits.sparse_address_space_size),
+                core.limits.sparse_address_space_size,
+            ],
             memory_bytes: heap.size,
             images: ImageLimits::new(core, v12, properties.border.max_custom_border_color_samplers),
             queues: family.queue_count.min(MOST_QUEUES),
@@ -285,6 +352,7 @@ impl Adapter {
                 function: pci.pci_function,
             }),
             abilities,
+            refuted: OnceLock::new(),
             limits,
             floats: properties.float_controls(abilities),
             tick_nanoseconds: core.limits.timestamp_period.into(),
@@ -307,6 +375,11 @@ impl Adapter {
         self.abilities.has(ability)
     }
 
+    /// The abilities without those that the probe has refuted, if it has run.
+    pub fn proven(&self) -> Abilities {
+        self.abilities.without(self.refuted.get().copied().unwrap_or_default())
+    }
+
     /// How many more bytes of device memory this process can expect to get, where the driver tells.
     pub fn spare_memory(&self) -> Option<u64> {
         // A CPU driver's figure moves with every other process and not with our untouched allocations.
@@ -318,5 +391,19 @@ impl Adapter {
         // SAFETY: the device has the extension of the one chained structure.
         unsafe { self.instance.raw.get_physical_device_memory_properties2(self.physical, &mut chain) };
         Some(budget.heap_budget[self.device_heap].saturating_sub(budget.heap_usage[self.device_heap]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn widths_that_share_a_float_mode_get_it_together_or_not_at_all() {
+        let (offered, all) = ([true, true, false], [true; 3]);
+        assert_eq!(in_common(offered, all, Independence::ALL), offered);
+        assert_eq!(in_common(offered, all, Independence::TYPE_32_ONLY), [false, true, false]);
+        assert_eq!(in_common(offered, all, Independence::NONE), [false; 3]);
+        assert_eq!(in_common(offered, offered, Independence::NONE), offered);
     }
 }

@@ -8,6 +8,9 @@ use super::{Abilities, Ability};
 
 /// The extensions that each ability needs.
 const EXTENSIONS: &[(Ability, &[&CStr])] = &[
+    (Ability::SubgroupSizeControl, &[ext::subgroup_size_control::NAME]),
+    (Ability::Maintenance4, &[khr::maintenance4::NAME]),
+    (Ability::FormatFeatures2, &[khr::format_feature_flags2::NAME]),
     (Ability::ExplicitSharedLayout, &[khr::workgroup_memory_explicit_layout::NAME]),
     (Ability::MaximalReconvergence, &[khr::shader_maximal_reconvergence::NAME]),
     (Ability::UniformControlFlow, &[khr::shader_subgroup_uniform_control_flow::NAME]),
@@ -23,6 +26,11 @@ const EXTENSIONS: &[(Ability, &[&CStr])] = &[
     (Ability::MemoryBudget, &[ext::memory_budget::NAME]),
 ];
 
+/// Whether an extension is part of Vulkan 1.3, whose drivers need not list it.
+pub fn is_promoted(name: &CStr) -> bool {
+    [ext::subgroup_size_control::NAME, khr::maintenance4::NAME, khr::format_feature_flags2::NAME].contains(&name)
+}
+
 /// The abilities whose extensions a driver has.
 pub fn offered(has_extension: impl Fn(&CStr) -> bool) -> Abilities {
     let mut set = Abilities::default();
@@ -31,7 +39,8 @@ pub fn offered(has_extension: impl Fn(&CStr) -> bool) -> Abilities {
 }
 
 pub fn extensions(abilities: Abilities) -> impl Iterator<Item = &'static CStr> {
-    EXTENSIONS.iter().filter(move |(ability, _)| abilities.has(*ability)).flat_map(|(_, names)| names.iter().copied())
+    let names = EXTENSIONS.iter().filter(move |(ability, _)| abilities.has(*ability)).flat_map(|(_, names)| *names);
+    names.copied().filter(move |name| !(abilities.has(Ability::Vulkan13) && is_promoted(name)))
 }
 
 /// `VkPhysicalDeviceShaderBfloat16FeaturesKHR`, which ash predates.
@@ -64,7 +73,7 @@ pub struct FeatureSet {
     core: vk::PhysicalDeviceFeatures,
     v11: vk::PhysicalDeviceVulkan11Features<'static>,
     v12: vk::PhysicalDeviceVulkan12Features<'static>,
-    v13: vk::PhysicalDeviceVulkan13Features<'static>,
+    size_control: vk::PhysicalDeviceSubgroupSizeControlFeatures<'static>,
     layout: vk::PhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR<'static>,
     reconvergence: vk::PhysicalDeviceShaderMaximalReconvergenceFeaturesKHR<'static>,
     uniform_flow: vk::PhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR<'static>,
@@ -103,6 +112,8 @@ macro_rules! features {
                 $(if abilities.has(Ability::$ability) {
                     $(set.$own_part.$own_field = vk::TRUE;)*
                 })*
+                set.v12.vulkan_memory_model_availability_visibility_chains =
+                    set.v12.vulkan_memory_model & self.v12.vulkan_memory_model_availability_visibility_chains;
                 set
             }
         }
@@ -110,13 +121,16 @@ macro_rules! features {
 }
 
 features! {
-    required: core.shader_int16, core.shader_int64, v11.storage_buffer16_bit_access, v12.storage_buffer8_bit_access,
-        v12.shader_int8, v12.buffer_device_address, v12.timeline_semaphore, v12.vulkan_memory_model,
-        v12.vulkan_memory_model_device_scope, v12.shader_subgroup_extended_types, v13.subgroup_size_control,
-        v13.compute_full_subgroups, v13.maintenance4;
+    required: core.shader_int64, v12.buffer_device_address, v12.timeline_semaphore;
     if_present: v12.scalar_block_layout, v12.subgroup_broadcast_dynamic_id,
-        v12.vulkan_memory_model_availability_visibility_chains, v13.shader_zero_initialize_workgroup_memory,
         layout.workgroup_memory_explicit_layout_scalar_block_layout;
+    SubgroupSizeControl: size_control.subgroup_size_control, size_control.compute_full_subgroups;
+    MemoryModel: v12.vulkan_memory_model, v12.vulkan_memory_model_device_scope;
+    UnformattedStorage: core.shader_storage_image_read_without_format, core.shader_storage_image_write_without_format;
+    Int8: v12.shader_int8;
+    Int16: core.shader_int16;
+    Storage8: v12.storage_buffer8_bit_access;
+    Storage16: v11.storage_buffer16_bit_access;
     ExplicitSharedLayout: layout.workgroup_memory_explicit_layout, layout.workgroup_memory_explicit_layout8_bit_access,
         layout.workgroup_memory_explicit_layout16_bit_access;
     MaximalReconvergence: reconvergence.shader_maximal_reconvergence;
@@ -143,11 +157,11 @@ features! {
 }
 
 impl FeatureSet {
-    /// What a Vulkan 1.3 device has, given the abilities whose extensions it offers.
+    /// What a Vulkan 1.2 device has, given the abilities whose extensions it offers.
     pub fn query(instance: &ash::Instance, physical: vk::PhysicalDevice, offered: Abilities) -> Self {
         let mut set = Self::default();
         let mut chain = set.chain(offered);
-        // SAFETY: the chain holds only structures of Vulkan 1.3 and of extensions that the device has.
+        // SAFETY: the chain holds only structures of Vulkan 1.2 and of extensions that the device has.
         unsafe { instance.get_physical_device_features2(physical, &mut chain) };
         set.core = chain.features;
         set
@@ -156,8 +170,9 @@ impl FeatureSet {
     /// Links the core structures and those of the extensions behind `abilities`.
     pub fn chain(&mut self, abilities: Abilities) -> vk::PhysicalDeviceFeatures2<'_> {
         let mut chain = vk::PhysicalDeviceFeatures2::default().features(self.core);
-        chain = chain.push_next(&mut self.v11).push_next(&mut self.v12).push_next(&mut self.v13);
+        chain = chain.push_next(&mut self.v11).push_next(&mut self.v12);
         let optional: [(Ability, &mut dyn vk::ExtendsPhysicalDeviceFeatures2); _] = [
+            (Ability::SubgroupSizeControl, &mut self.size_control),
             (Ability::BorderColors, &mut self.border),
             (Ability::ExplicitSharedLayout, &mut self.layout),
             (Ability::MaximalReconvergence, &mut self.reconvergence),

@@ -6,7 +6,7 @@ use ash::vk;
 
 use super::buffer::memory_type;
 use super::external::FILE;
-use super::{Buffer, Device, Error, MemoryFile, Recording, Result};
+use super::{Ability, Adapter, Buffer, Device, Error, MemoryFile, Recording, Result};
 
 /// How a shader reads a channel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,17 +86,36 @@ impl Format {
 
     /// The format, if the driver has the features for it in images and in buffers.
     pub(super) fn checked(self, device: &Device, wanted: [vk::FormatFeatureFlags2; 2]) -> Result<vk::Format> {
-        let (adapter, raw) = (&device.adapter, self.raw());
-        let mut has = vk::FormatProperties3::default();
-        let mut chain = vk::FormatProperties2::default().push_next(&mut has);
-        // SAFETY: the format and the structure belong to Vulkan 1.3.
-        unsafe { adapter.instance.raw.get_physical_device_format_properties2(adapter.physical, raw, &mut chain) };
-        let missing = wanted[0] & !has.optimal_tiling_features | wanted[1] & !has.buffer_features;
+        let raw = self.raw();
+        let [in_images, in_buffers] = format_features(&device.adapter, raw);
+        let missing = wanted[0] & !in_images | wanted[1] & !in_buffers;
         if missing.is_empty() {
             return Ok(raw);
         }
         Err(Error::Unsupported(format!("the Vulkan driver lacks {missing:?} for {raw:?}; use another texel format")))
     }
+}
+
+/// What a format can do in images, and in buffers.
+fn format_features(adapter: &Adapter, format: vk::Format) -> [vk::FormatFeatureFlags2; 2] {
+    use vk::FormatFeatureFlags2 as Feature;
+    let (mut all, tells_all) = (vk::FormatProperties3::default(), adapter.has(Ability::FormatFeatures2));
+    let mut chain = vk::FormatProperties2::default();
+    if tells_all {
+        chain = chain.push_next(&mut all);
+    }
+    // SAFETY: the format belongs to Vulkan 1.2, and the device has the extension of the chained structure.
+    unsafe { adapter.instance.raw.get_physical_device_format_properties2(adapter.physical, format, &mut chain) };
+    let first = chain.format_properties;
+    if tells_all {
+        return [all.optimal_tiling_features, all.buffer_features];
+    }
+    let [mut in_images, in_buffers] =
+        [first.optimal_tiling_features, first.buffer_features].map(|flags| Feature::from_raw(flags.as_raw().into()));
+    if in_images.contains(Feature::STORAGE_IMAGE) && adapter.has(Ability::UnformattedStorage) {
+        in_images |= Feature::STORAGE_READ_WITHOUT_FORMAT | Feature::STORAGE_WRITE_WITHOUT_FORMAT;
+    }
+    [in_images, in_buffers]
 }
 
 impl ImageLimits {

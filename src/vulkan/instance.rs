@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ash::vk;
 
-use super::{Abilities, Adapter, Error, Result};
+use super::{Abilities, Ability, Adapter, Error, Result};
 
 /// Never destroyed: a driver cannot be unloaded safely while static destructors may still call in.
 pub struct Instance {
@@ -18,7 +18,8 @@ pub fn survey(hidden: Abilities) -> Result<Vec<std::result::Result<Arc<Adapter>,
     let entry = unsafe { ash::Entry::load() }.map_err(|error| {
         Error::Unsupported(format!("the Vulkan loader did not load ({error}); install it (libvulkan1 on Debian)"))
     })?;
-    let application = vk::ApplicationInfo::default().engine_name(c"hipvk").api_version(vk::API_VERSION_1_3);
+    let version = if hidden.has(Ability::Vulkan13) { vk::API_VERSION_1_2 } else { vk::API_VERSION_1_3 };
+    let application = vk::ApplicationInfo::default().engine_name(c"hipvk").api_version(version);
     let info = vk::InstanceCreateInfo::default().application_info(&application);
     // SAFETY: `info` is complete and names no layer or extension.
     let raw = unsafe { entry.create_instance(&info, None) }.map_err(no_driver)?;

@@ -7,7 +7,7 @@ use ash::vk;
 use super::device::whole_driver;
 use super::pipeline_cache::PipelineCache;
 use super::table::declares_descriptors;
-use super::{Device, Result};
+use super::{Ability, Device, Result};
 
 pub struct Pipeline {
     device: Arc<Device>,
@@ -20,7 +20,7 @@ pub struct Pipeline {
 impl Pipeline {
     /// Builds the entry point `main`, with full subgroups of the adapter's size.
     ///
-    /// Without [`super::Ability::ConcurrentCompilation`] this waits for the shader that is running.
+    /// Without [`Ability::ConcurrentCompilation`] this waits for the shader that is running.
     ///
     /// # Safety
     /// `spirv` is a valid compute shader for this device, with a workgroup of whole subgroups, and no descriptors but
@@ -35,10 +35,12 @@ impl Pipeline {
         let mut size = vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo::default()
             .required_subgroup_size(device.adapter.limits.subgroup_size);
         let mut stage = vk::PipelineShaderStageCreateInfo::default()
-            .flags(vk::PipelineShaderStageCreateFlags::REQUIRE_FULL_SUBGROUPS)
             .stage(vk::ShaderStageFlags::COMPUTE)
             .module(module)
             .name(c"main");
+        if device.adapter.has(Ability::SubgroupSizeControl) {
+            stage = stage.flags(vk::PipelineShaderStageCreateFlags::REQUIRE_FULL_SUBGROUPS);
+        }
         if device.adapter.pins_subgroup_size {
             stage = stage.push_next(&mut size);
         }

@@ -1,46 +1,67 @@
-//! Runs one small shader to catch a driver that gives wrong results without saying so.
+//! Runs small shaders to catch what a driver gets wrong without saying so.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Buffer, Device, Error, Pipeline, Placement, Queue, Result, shaders};
+use super::shaders::{self, probes};
+use super::{Abilities, Ability, Buffer, Device, Error, Pipeline, Placement, Queue, Result};
 
 /// More turns than the 65,535 after which old versions of lavapipe leave a loop.
 const TURNS: u32 = 66_000;
 
-/// Fails with [`Error::Unsupported`] and the driver's faults, if it has any.
-pub fn probe(device: &Arc<Device>, queue: &Queue) -> Result<()> {
-    let lanes = device.adapter.limits.subgroup_size;
-    // The square is 1 + 2^-11 + 2^-24, whose last term survives only in a fused operation.
-    let (factor, addend) = (1.0 + 2f32.powi(-12), -1.0 - 2f32.powi(-11));
-    let results = Buffer::new(device, Placement::Staging, 16)?;
-    // SAFETY: the shader is valid on every adapter, and its workgroup is one subgroup.
-    let pipeline = unsafe { Pipeline::new(device, &shaders::probe(lanes)) }?;
-    let push =
-        shaders::push_words([results.address(), TURNS.into(), factor.to_bits().into(), addend.to_bits().into(), 0, 0]);
-    let mut recording = queue.record()?;
-    // SAFETY: the shader writes four words of `results`, and everything lives until the wait is over.
-    let [state, fused, ballot] = unsafe {
-        recording.dispatch(&pipeline, &push, [1; 3]);
-        queue.wait(queue.submit(&mut recording, std::iter::empty())?, Duration::MAX)?;
-        (results.host().expect("staging memory is mapped") as *const [u32; 3]).read_volatile()
-    };
-    queue.recycle(recording);
+type Words = [u32; probes::GROUP as usize];
 
-    let checks = [
-        (state == (0..TURNS).fold(0, shaders::probe_step), "cuts long loops short"),
-        (fused == 2f32.powi(-24).to_bits(), "splits fused multiply-adds"),
-        (ballot.count_ones() == lanes, "runs narrower subgroups than it reports"),
-    ];
-    let faults: Vec<_> = checks.into_iter().filter(|(passed, _)| !passed).map(|(_, fault)| fault).collect();
-    if faults.is_empty() {
+/// Notes in the adapter what it turns out to lack, or fails with [`Error::Unsupported`] and the faults that have no way
+/// around them. An adapter that has passed is not tested again.
+pub fn probe(device: &Arc<Device>, queue: &Queue) -> Result<()> {
+    let adapter = &device.adapter;
+    if adapter.refuted.get().is_some() {
         return Ok(());
     }
-    let adapter = &device.adapter;
-    Err(Error::Unsupported(format!(
-        "{} ({}) {}, which would give wrong results; install a newer Vulkan driver",
-        adapter.name,
-        adapter.driver,
-        faults.join(" and ")
-    )))
+    let (size, has_doubles) = (adapter.limits.subgroup_size, adapter.has(Ability::Float64));
+    // The square of 1 + e is 1 + 2e + e^2, whose last term survives only in a fused operation.
+    let [x, y] = [1.0 + 2f32.powi(-12), -1.0 - 2f32.powi(-11)].map(|number| number.to_bits().into());
+    let [z, w] = [1.0 + 2f64.powi(-27), -1.0 - 2f64.powi(-26)].map(f64::to_bits);
+    let [state, single, present, double, ..] =
+        run(device, queue, &probes::arithmetic(size, has_doubles), [TURNS.into(), x, y, z, w])?;
+    let mut checks = vec![
+        (state == (0..TURNS).fold(0, probes::step), "cuts long loops short"),
+        (present == size, "runs narrower subgroups than it reports"),
+    ];
+    let reconverges = adapter.has(Ability::MaximalReconvergence) || adapter.has(Ability::UniformControlFlow);
+    if !(reconverges && adapter.has(Ability::SubgroupSizeControl)) && present == size {
+        let counts = run(device, queue, &probes::reconvergence(), [TURNS.into(), 0, 0, 0, 0])?;
+        checks.push((counts.iter().all(|&count| count == size), "does not keep subgroups full after a branch"));
+    }
+
+    let faults: Vec<_> = checks.into_iter().filter(|(passed, _)| !passed).map(|(_, fault)| fault).collect();
+    if !faults.is_empty() {
+        return Err(Error::Unsupported(format!(
+            "{} ({}) {}, which would give wrong results; install a newer Vulkan driver",
+            adapter.name,
+            adapter.driver,
+            faults.join(" and ")
+        )));
+    }
+    let mut refuted = Abilities::default();
+    refuted.set(Ability::FusedF32, single != 2f32.powi(-24).to_bits());
+    refuted.set(Ability::FusedF64, double == 0);
+    adapter.refuted.get_or_init(|| refuted);
+    Ok(())
+}
+
+/// Runs one workgroup of a probe, whose first parameter is the address of its results.
+fn run(device: &Arc<Device>, queue: &Queue, spirv: &[u32], [a, b, c, d, e]: [u64; 5]) -> Result<Words> {
+    let results = Buffer::new(device, Placement::Staging, size_of::<Words>() as u64)?;
+    // SAFETY: the probes are valid on the adapters that they are made for, and their workgroups are whole subgroups.
+    let pipeline = unsafe { Pipeline::new(device, spirv) }?;
+    let mut recording = queue.record()?;
+    // SAFETY: the shader writes only words of `results`, and everything lives until the wait is over.
+    let words = unsafe {
+        recording.dispatch(&pipeline, &shaders::push_words([results.address(), a, b, c, d, e]), [1; 3]);
+        queue.wait(queue.submit(&mut recording, std::iter::empty())?, Duration::MAX)?;
+        (results.host().expect("staging memory is mapped") as *const Words).read_volatile()
+    };
+    queue.recycle(recording);
+    Ok(words)
 }

@@ -56,7 +56,7 @@ fn describe((index, finding): (usize, &Finding)) -> (Value, Vec<String>) {
         Err(why) => line("not used", why.clone()),
     }
     if let Some(adapter) = &finding.adapter {
-        let (limits, abilities) = (&adapter.limits, format!("{:?}", adapter.abilities));
+        let (limits, abilities) = (&adapter.limits, format!("{:?}", adapter.proven()));
         let kind = format!("{:?}", adapter.kind).to_lowercase();
         line("driver", format!("{} ({kind})", adapter.driver));
         line(

@@ -8,7 +8,7 @@ const EASY_EXPONENT: i64 = 60;
 
 impl Lifter<'_> {
     pub fn divide(&mut self, numerator: Value, denominator: Value) -> Value {
-        if self.features.exact_division {
+        if self.features.exact_division || self.ty(numerator) == Type::B64 && self.has_soft_doubles() {
             return self.binary(Op::NativeDiv, numerator, denominator);
         }
         let format = self.format(numerator);
@@ -23,7 +23,7 @@ impl Lifter<'_> {
     }
 
     /// Markstein's method: with a correctly rounded reciprocal, one correction by the remainder rounds the quotient.
-    pub(super) fn easy_quotient(&mut self, numerator: Value, denominator: Value) -> Value {
+    fn easy_quotient(&mut self, numerator: Value, denominator: Value) -> Value {
         let ty = self.ty(numerator);
         let negated = self.fneg(denominator);
         let mut reciprocal = nest!(self, resize_float(reciprocal(single(denominator)), ty));

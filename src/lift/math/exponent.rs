@@ -67,7 +67,7 @@ impl Lifter<'_> {
     pub fn ldexp(&mut self, x: Value, exponent: Value) -> Value {
         let format = self.format(x);
         let preserved = self.features.denorm_preserve[if format.ty == Type::B64 { 2 } else { 1 }];
-        if preserved || self.flushes(format) {
+        if preserved && !self.features.is_soft(format.ty, false) || self.flushes(format) {
             self.ldexp_by_products(x, exponent)
         } else {
             self.ldexp_by_bits(x, exponent)

@@ -84,7 +84,7 @@ impl Lifter<'_> {
     /// On a GPU this stays one instruction, which may give a denormal its true result instead of infinity. Compilers
     /// scale such inputs first. A driver that divides exactly would round twice, so it works in f64.
     pub fn reciprocal_root(&mut self, x: Value) -> Value {
-        if self.features.exact_division && self.features.float64 {
+        if self.features.exact_division && !self.has_soft_doubles() {
             return nest!(self, single(unary(Op::NativeRsq, resize_float(flush(x), Type::B64))));
         }
         self.unary(Op::NativeRsq, x)

@@ -39,6 +39,11 @@ impl Lifter<'_> {
         format.ty == Type::B32 && self.function.flushes_f32
     }
 
+    /// Whether f64 will be done in integers, where every operation is exact and none is cheap.
+    pub fn has_soft_doubles(&self) -> bool {
+        self.features.is_soft(Type::B64, false)
+    }
+
     /// The bits of the smallest magnitude that is not zero to the kernel.
     fn smallest(&self, format: Format) -> u64 {
         if self.flushes(format) { format.smallest_normal() } else { 1 }

@@ -17,7 +17,10 @@ use crate::runtime::schedule::{Command, Dispatch, Input};
 use crate::runtime::stream::Stream;
 use crate::runtime::{Context, Result};
 use crate::translate::argument_word;
-use crate::translate::launch::{ARGUMENTS, FAULT_ADDRESS, GRID_SYNC_ADDRESS, GROUP_BASE, GROUP_COUNT, IMAGE_BASE};
+use crate::translate::launch::{
+    ARGUMENTS, FAULT_ADDRESS, GRID_SYNC_ADDRESS, GROUP_BASE, GROUP_COUNT, IMAGE_BASE, LOCKS_ADDRESS,
+};
+use crate::vulkan::Ability;
 
 pub type Commands = SmallVec<[Command; 1]>;
 
@@ -106,6 +109,9 @@ pub(super) unsafe fn dispatches(
     let mut block = unsafe { arguments::block(kernel, launch, stack_bytes, arguments) }?;
     peer::check_arguments(context, kernel, &block[ARGUMENTS..])?;
     set_address(&mut block, IMAGE_BASE, loaded.image.address());
+    if !context.adapter().has(Ability::BufferInt64Atomics) {
+        set_address(&mut block, LOCKS_ADDRESS, context.locks()?.address());
+    }
     if let Some(state) = &grid {
         let hidden = argument_word(kernel, ValueKind::HiddenMultigridSyncArg).map(|word| word as usize);
         hidden.into_iter().chain([GRID_SYNC_ADDRESS]).for_each(|word| set_address(&mut block, word, state.address()));

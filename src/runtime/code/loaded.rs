@@ -9,6 +9,7 @@ use super::variants::VariantTable;
 use super::{Arguments, Configuration, Function, Module, launch};
 use crate::abi::{hipErrorInvalidContext, hipErrorNotSupported};
 use crate::code_object::KernelKind;
+use crate::runtime::discovery;
 use crate::runtime::memory::{self, Allocation, Completion, Kind, Rows, Shape};
 use crate::runtime::schedule::{KernelParts, Program, worker};
 use crate::runtime::services::HiddenServices;
@@ -210,8 +211,17 @@ pub(super) fn with_features<T>(
 }
 
 fn features(adapter: &Adapter) -> Features {
+    let (proven, wants_denormals) = (adapter.proven(), discovery::wants_denormals());
+    let mut keeps_denormals = adapter.floats.denorm_preserve;
+    keeps_denormals[2] |= adapter.has(Ability::F64Denormals);
     Features {
-        subgroup_size: adapter.limits.subgroup_size,
+        subgroup_size: adapter.limits.used_invocations,
+        subgroup_invocations: adapter.limits.subgroup_size,
+        subgroup_vote: adapter.has(Ability::SubgroupVote),
+        memory_model: adapter.has(Ability::MemoryModel),
+        int16: adapter.has(Ability::Int16),
+        storage8: adapter.has(Ability::Storage8),
+        storage16: adapter.has(Ability::Storage16),
         max_push_constant_bytes: adapter.limits.push_constant_bytes,
         max_shared_bytes: adapter.limits.shared_bytes,
         max_workgroup_invocations: adapter.limits.workgroup_invocations,
@@ -233,7 +243,9 @@ fn features(adapter: &Adapter) -> Features {
         ordered_zeros: adapter.has(Ability::OrderedZeros),
         deep_nesting: adapter.has(Ability::DeepNesting),
         f64_rounding: adapter.has(Ability::F64Rounding),
-        fused_f16: adapter.has(Ability::FusedF16),
+        fused: [Ability::FusedF16, Ability::FusedF32, Ability::FusedF64].map(|ability| proven.has(ability)),
+        emulate_denormals: keeps_denormals.map(|keeps| wants_denormals && !keeps),
+        emulate_fma_denormals: wants_denormals && !adapter.has(Ability::FmaDenormals),
         barriers_count_arrivals: adapter.has(Ability::BarriersCountArrivals),
         masked_loads: adapter.has(Ability::MaskedLoads),
         unaligned_global_memory: adapter.has(Ability::UnalignedGlobalMemory),

@@ -3,7 +3,7 @@
 use super::Function;
 use super::loaded::LoadedKernel;
 use crate::code_object::Kernel;
-use crate::runtime::properties::{MOST_THREADS, Processors, REGISTERS};
+use crate::runtime::properties::{Processors, REGISTERS};
 use crate::runtime::{Result, device};
 
 /// The most registers that a driver gives to one invocation.
@@ -21,7 +21,10 @@ pub(super) fn blocks_of(
     dynamic_lds: u64,
 ) -> u32 {
     let lds = dynamic_lds.saturating_add(kernel.lds_size.into());
-    if threads == 0 || threads > MOST_THREADS.min(kernel.max_flat_workgroup_size) || lds > processors.lds_bytes.into() {
+    if threads == 0
+        || threads > processors.block_threads(kernel.wave_size).min(kernel.max_flat_workgroup_size)
+        || lds > processors.lds_bytes.into()
+    {
         return 0;
     }
     let (registers, lds) = match may_wait {
@@ -50,7 +53,7 @@ pub fn best_block_size(
     limit: u32,
 ) -> Result<(u32, u32)> {
     let (kernel, may_wait) = (function.kernel()?, may_wait(processors, function)?);
-    let most = MOST_THREADS.min(kernel.max_flat_workgroup_size).min(limit);
+    let most = processors.block_threads(kernel.wave_size).min(kernel.max_flat_workgroup_size).min(limit);
     let sizes = (kernel.wave_size..most).step_by(kernel.wave_size as usize).chain([most]);
     let choices = sizes.map(|size| (size, blocks_of(processors, kernel, may_wait, size, dynamic_lds)));
     let best = choices.filter(|(_, blocks)| *blocks > 0).max_by_key(|(size, blocks)| size * blocks);

@@ -11,7 +11,6 @@ pub type Id = u32;
 #[derive(Default)]
 pub struct Assembler {
     pub boolean: Id,
-    pub u8: Id,
     pub u32: Id,
     pub u64: Id,
     pub f32: Id,
@@ -47,7 +46,7 @@ impl Assembler {
         let mut a = Self::default();
         (a.glsl, a.main, a.parameters, a.invocation) = (a.id(), a.id(), a.id(), a.id());
         a.boolean = a.declare(Op::TypeBool, &[]);
-        [a.u8, a.u32, a.u64] = [8, 32, 64].map(|bits| a.declare(Op::TypeInt, &[bits, 0]));
+        [a.u32, a.u64] = [32, 64].map(|bits| a.declare(Op::TypeInt, &[bits, 0]));
         a.f32 = a.declare(Op::TypeFloat, &[32]);
         a.u32x4 = a.declare(Op::TypeVector, &[a.u32, 4]);
 
@@ -88,6 +87,18 @@ impl Assembler {
         let id = self.id();
         append(&mut self.globals, op, &[&[id], operands]);
         id
+    }
+
+    /// Declares the type of bytes, for a driver that can store them.
+    pub fn byte(&mut self) -> Id {
+        self.require(&[Capability::Int8 as u32, Capability::StorageBuffer8BitAccess as u32]);
+        self.declare(Op::TypeInt, &[8, 0])
+    }
+
+    /// Declares the type of 64-bit floats, for a driver that has them.
+    pub fn double(&mut self) -> Id {
+        self.require(&[Capability::Float64 as u32]);
+        self.declare(Op::TypeFloat, &[64])
     }
 
     fn variable(&mut self, id: Id, class: StorageClass, kind: Id) {
@@ -160,6 +171,13 @@ impl Assembler {
         self.emit(Op::Store, &[pointer, value, spirv::MemoryAccess::ALIGNED.bits(), alignment]);
     }
 
+    /// A relaxed update of a word, which gives its old value.
+    pub fn atomic(&mut self, op: Op, address: Id, operand: Id) -> Id {
+        let (pointer, scope) = (self.pointer(self.u32, address), self.constant(spirv::Scope::Device as u32));
+        let relaxed = self.constant(0);
+        self.value(op, self.u32, &[pointer, scope, relaxed, operand])
+    }
+
     /// Runs `body` only where `condition` holds.
     pub fn when(&mut self, condition: Id, body: impl FnOnce(&mut Self)) {
         let (then, merge) = (self.id(), self.id());
@@ -177,9 +195,7 @@ impl Assembler {
         self.emit(Op::Return, &[]);
         self.emit(Op::FunctionEnd, &[]);
         let mut module = vec![spirv::MAGIC_NUMBER, 0x0001_0500, 0, self.last_id + 1, 0];
-        for capability in
-            [Shader, Int8, Int64, StorageBuffer8BitAccess, PhysicalStorageBufferAddresses, GroupNonUniformBallot]
-        {
+        for capability in [Shader, Int64, PhysicalStorageBufferAddresses, GroupNonUniformBallot] {
             append(&mut module, Op::Capability, &[&[capability as u32]]);
         }
         self.capabilities.iter().for_each(|&capability| append(&mut module, Op::Capability, &[&[capability]]));

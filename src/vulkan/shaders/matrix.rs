@@ -16,6 +16,7 @@ pub fn layouts(factor: Factor, [m, n, k]: [u32; 3], lanes: u32) -> Vec<u32> {
     let mut a = Assembler::new();
     a.extend("SPV_KHR_cooperative_matrix", &[Capability::CooperativeMatrixKHR as u32]);
     a.require(&[Capability::VulkanMemoryModel, Capability::StorageBuffer16BitAccess].map(|each| each as u32));
+    let byte = a.byte();
     let [narrow, wide] = match factor {
         Factor::F16 => {
             a.require(&[Capability::Float16 as u32]);
@@ -26,7 +27,7 @@ pub fn layouts(factor: Factor, [m, n, k]: [u32; 3], lanes: u32) -> Vec<u32> {
             [a.declare(Op::TypeFloat, &[16, 0]), a.f32]
         }
         Factor::I8 => [8, 32].map(|bits| a.declare(Op::TypeInt, &[bits, 1])),
-        Factor::U8 => [a.u8, a.u32],
+        Factor::U8 => [byte, a.u32],
     };
     let [start, ..] = a.parameters();
     let (index, size) = (a.index(), a.constant(lanes));

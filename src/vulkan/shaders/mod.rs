@@ -2,6 +2,7 @@
 
 mod assembler;
 pub(super) mod matrix;
+pub(super) mod probes;
 
 use assembler::{Assembler, Id, PARAMETERS};
 use spirv::Op;
@@ -25,17 +26,18 @@ pub fn push_words(parameters: [u64; PARAMETERS]) -> [u32; 2 * PARAMETERS] {
 /// Copies or fills a rectangle, one aligned unit of 1, 4 or 16 bytes in each invocation.
 ///
 /// The parameters are the destination, its pitch, the source, its pitch, the units in a row and the units in all. A
-/// fill takes a word in place of the source, and repeats it from the start of each row.
-pub fn transfer(transfer: Transfer, unit: u32) -> Vec<u32> {
+/// fill takes a word in place of the source, and repeats it from the start of each row. Unless the driver `has_bytes`, a
+/// byte is read and changed within its word.
+pub fn transfer(transfer: Transfer, unit: u32, has_bytes: bool) -> Vec<u32> {
     let mut a = Assembler::new();
     let kind = match unit {
-        1 => a.u8,
-        4 => a.u32,
+        1 if has_bytes => a.byte(),
+        1 | 4 => a.u32,
         _ => a.u32x4,
     };
     let [to, to_pitch, from, from_pitch, columns, units] = a.parameters();
     let [columns, units] = [columns, units].map(|wide| a.value(Op::UConvert, a.u32, &[wide]));
-    let index = a.index();
+    let (index, in_word) = (a.index(), unit == 1 && !has_bytes);
     let inside = a.value(Op::ULessThan, a.boolean, &[index, units]);
     a.when(inside, |a| {
         let row = a.value(Op::UDiv, a.u32, &[index, columns]);
@@ -52,18 +54,42 @@ pub fn transfer(transfer: Transfer, unit: u32) -> Vec<u32> {
         let value = match transfer {
             Transfer::Copy => {
                 let from = address(a, from, from_pitch);
-                a.load(kind, from, unit)
+                if in_word { load_within_word(a, from) } else { a.load(kind, from, unit) }
             }
             Transfer::Shift => {
                 let from = address(a, from, from_pitch);
                 load_shifted(a, from, unit)
             }
-            Transfer::Fill => pattern(a, from, column, unit),
+            Transfer::Fill => pattern(a, from, column, unit, kind),
         };
         let to = address(a, to, to_pitch);
-        a.store(kind, to, unit, value);
+        if in_word { store_within_word(a, to, value) } else { a.store(kind, to, unit, value) }
     });
     a.finish(TRANSFER_GROUP)
+}
+
+/// The address of the word that holds a byte, and how many bits into it the byte starts.
+fn word_of(a: &mut Assembler, address: Id) -> (Id, Id) {
+    let (low, three) = (a.value(Op::UConvert, a.u32, &[address]), a.constant(3));
+    let bytes = a.value(Op::BitwiseAnd, a.u32, &[low, three]);
+    let back = a.value(Op::UConvert, a.u64, &[bytes]);
+    (a.value(Op::ISub, a.u64, &[address, back]), a.value(Op::ShiftLeftLogical, a.u32, &[bytes, three]))
+}
+
+/// A word whose low bits are the byte.
+fn load_within_word(a: &mut Assembler, from: Id) -> Id {
+    let (address, bits) = word_of(a, from);
+    let word = a.load(a.u32, address, 4);
+    a.value(Op::ShiftRightLogical, a.u32, &[word, bits])
+}
+
+/// Other invocations change the word's other bytes meanwhile, so this one's bits are cleared and set atomically.
+fn store_within_word(a: &mut Assembler, to: Id, value: Id) {
+    let ((address, bits), ones) = (word_of(a, to), a.constant(0xff));
+    let [mask, moved] = [ones, value].map(|low| a.value(Op::ShiftLeftLogical, a.u32, &[low, bits]));
+    let (others, own) = (a.value(Op::Not, a.u32, &[mask]), a.value(Op::BitwiseAnd, a.u32, &[moved, mask]));
+    a.atomic(Op::AtomicAnd, address, others);
+    a.atomic(Op::AtomicOr, address, own);
 }
 
 /// Joins a unit of 4 or 16 bytes from the aligned words that hold some of it.
@@ -104,7 +130,7 @@ fn load_shifted(a: &mut Assembler, from: Id, unit: u32) -> Id {
 }
 
 /// The unit at `column` of a row that repeats the low word of `parameter`.
-fn pattern(a: &mut Assembler, parameter: Id, column: Id, unit: u32) -> Id {
+fn pattern(a: &mut Assembler, parameter: Id, column: Id, unit: u32, kind: Id) -> Id {
     let word = a.value(Op::UConvert, a.u32, &[parameter]);
     match unit {
         1 => {
@@ -112,58 +138,9 @@ fn pattern(a: &mut Assembler, parameter: Id, column: Id, unit: u32) -> Id {
             let byte = a.value(Op::BitwiseAnd, a.u32, &[column, three]);
             let bits = a.value(Op::ShiftLeftLogical, a.u32, &[byte, three]);
             let shifted = a.value(Op::ShiftRightLogical, a.u32, &[word, bits]);
-            a.value(Op::UConvert, a.u8, &[shifted])
+            if kind == a.u32 { shifted } else { a.value(Op::UConvert, kind, &[shifted]) }
         }
         4 => word,
         _ => a.value(Op::CompositeConstruct, a.u32x4, &[word; 4]),
     }
-}
-
-const PROBE_FACTOR: u32 = 0x9e37_79b1;
-
-/// One turn of the probe's loop. It has no closed form that a compiler could put in the loop's place.
-pub(super) fn probe_step(state: u32, turn: u32) -> u32 {
-    state.wrapping_mul(PROBE_FACTOR) ^ turn
-}
-
-/// Stores three words: the state after a loop of [`probe_step`], `fma(x, x, y)`, and a ballot of the whole subgroup.
-///
-/// The parameters are the address of the words, the number of turns, and the bits of x and y.
-pub(super) fn probe(lanes: u32) -> Vec<u32> {
-    let mut a = Assembler::new();
-    let [results, turns, x, y, ..] = a.parameters();
-    let [turns, x, y] = [turns, x, y].map(|wide| a.value(Op::UConvert, a.u32, &[wide]));
-    let [zero, one, factor, subgroup] =
-        [0, 1, PROBE_FACTOR, spirv::Scope::Subgroup as u32].map(|value| a.constant(value));
-
-    let [before, header, after, next_state, next_turn] = std::array::from_fn(|_| a.id());
-    a.emit(Op::Branch, &[before]);
-    a.emit(Op::Label, &[before]);
-    a.emit(Op::Branch, &[header]);
-    a.emit(Op::Label, &[header]);
-    let [state, turn] = [next_state, next_turn].map(|next| a.value(Op::Phi, a.u32, &[zero, before, next, header]));
-    let product = a.value(Op::IMul, a.u32, &[state, factor]);
-    a.emit(Op::BitwiseXor, &[a.u32, next_state, product, turn]);
-    a.emit(Op::IAdd, &[a.u32, next_turn, turn, one]);
-    let again = a.value(Op::ULessThan, a.boolean, &[next_turn, turns]);
-    a.emit(Op::LoopMerge, &[after, header, 0]);
-    a.emit(Op::BranchConditional, &[again, header, after]);
-    a.emit(Op::Label, &[after]);
-
-    let [x, y] = [x, y].map(|bits| a.value(Op::Bitcast, a.f32, &[bits]));
-    let fused = a.value(Op::ExtInst, a.f32, &[a.glsl, spirv::GLOp::Fma as u32, x, x, y]);
-    a.exact(fused);
-    let fused = a.value(Op::Bitcast, a.u32, &[fused]);
-
-    let index = a.index();
-    let everyone = a.value(Op::ULessThan, a.boolean, &[index, turns]);
-    let ballot = a.value(Op::GroupNonUniformBallot, a.u32x4, &[subgroup, everyone]);
-    let ballot = a.value(Op::CompositeExtract, a.u32, &[ballot, 0]);
-
-    let first = a.value(Op::IEqual, a.boolean, &[index, zero]);
-    a.when(first, |a| {
-        let words = a.value(Op::CompositeConstruct, a.u32x4, &[next_state, fused, ballot, zero]);
-        a.store(a.u32x4, results, 16, words);
-    });
-    a.finish(lanes)
 }

@@ -1,0 +1,128 @@
+//! Turns the atomics that a driver cannot do into loops, which a wave leaves when all its lanes have succeeded.
+//!
+//! An update in a float format that is done in software retries a compare-and-swap. Without 64-bit atomics, an update
+//! takes one of the locks at [`launch::LOCKS_ADDRESS`]. So does each 8-byte store of such a kernel, as it may be an
+//! atomic one. A lock is given back in the turn that took it, so no lane waits for one that its own wave holds.
+
+use super::edit::Forwarding;
+use super::promote_variables;
+use crate::ir::{
+    Access, AtomicOp, Builder, Emit, Exit, Features, Function, Inst, Op, Order, Scope, Space, Type, Value, launch,
+};
+
+pub fn expand_atomics(function: &mut Function, features: &Features) {
+    let is_wide = |inst: &Inst| inst.ty == Type::B64 && matches!(inst.op, Op::Atomic(_, Space::Global));
+    let locks = !features.buffer_int64_atomics && function.placed().any(|value| is_wide(&function[value]));
+    let flushes = function.flushes_f32;
+    let is_locked = |inst: &Inst| {
+        locks && (is_wide(inst) || matches!(inst.op, Op::Store(Access { space: Space::Global, bytes: 8, .. })))
+    };
+    let is_soft = |inst: &Inst| {
+        matches!(inst.op, Op::Atomic(AtomicOp::FAdd | AtomicOp::FMin | AtomicOp::FMax, _))
+            && features.is_soft(inst.ty, flushes)
+    };
+    if !locks && !function.placed().any(|value| is_soft(&function[value])) {
+        return;
+    }
+    let mut forwarding = Forwarding::default();
+    for block in function.block_ids() {
+        let insts = std::mem::take(&mut function[block].insts);
+        let b = &mut Builder::new(function, block);
+        for value in insts {
+            let inst = b.function[value].clone();
+            match inst.op {
+                _ if is_locked(&inst) => forwarding.insert(value, repeat(b, &inst, under_lock)),
+                _ if is_soft(&inst) => forwarding.insert(value, repeat(b, &inst, by_swapping)),
+                _ => b.function[b.block].insts.push(value),
+            }
+        }
+    }
+    forwarding.apply(function);
+    promote_variables(function);
+}
+
+/// One try in the lanes that are waiting, given what each last saw. It gives what they see now, and which must go on.
+type Attempt = fn(&mut Builder, &Inst, Value, Value) -> (Value, Value);
+
+/// Leaves the builder after the loop, and gives the old value.
+fn repeat(b: &mut Builder, inst: &Inst, attempt: Attempt) -> Value {
+    let ty = if inst.ty == Type::Void { Type::B32 } else { inst.ty };
+    let (seen, waiting) = (b.function.add_var(ty), b.function.add_var(Type::Bool));
+    let guard = inst.guard.unwrap_or_else(|| b.bool(true));
+    nest!(b, set(seen, constant(ty, 0)));
+    b.set(waiting, guard);
+    let (body, after) = (b.function.add_block(), b.function.add_block());
+    b.function.move_exit(b.block, after);
+    b.function.set_exit(b.block, Exit::Jump(body));
+    b.block = body;
+    let (before, trying) = (b.get(seen), b.get(waiting));
+    let (now, failed) = attempt(b, inst, trying, before);
+    b.set(seen, now);
+    b.set(waiting, failed);
+    let again = b.any(failed);
+    b.function.set_exit(body, Exit::Branch(again, body, after));
+    b.block = after;
+    now
+}
+
+fn by_swapping(b: &mut Builder, inst: &Inst, trying: Value, expected: Value) -> (Value, Value) {
+    let swap = Op::Atomic(AtomicOp::CompareSwap, inst.op.space().unwrap_or(Space::Global));
+    let new = updated(b, inst, expected);
+    let seen = b.guarded(trying, |b| b.emit(swap, inst.ty, &[inst.args[0], new, expected]));
+    let old = b.select(trying, seen, expected);
+    (old, b.ne(old, expected))
+}
+
+fn under_lock(b: &mut Builder, inst: &Inst, trying: Value, before: Value) -> (Value, Value) {
+    let coherent = |bytes| Access { align: bytes, coherent: true, ..Access::new(Space::Global, bytes) };
+    let swap = Op::Atomic(AtomicOp::Swap, Space::Global);
+    let table = nest!(b, pair(word(launch::LOCKS_ADDRESS), word(launch::LOCKS_ADDRESS + 1)));
+    let lock = nest!(b, and(add(table, and(shr(inst.args[0], 1), launch::LOCKS_BYTES - 4)), !3));
+    let (free, taken) = (b.b32(0), b.b32(1));
+    // Looking first keeps the waiting lanes' atomics from delaying the holder's.
+    let state = b.guarded(trying, |b| b.emit(Op::Load(coherent(4)), Type::B32, &[lock]));
+    let hopeful = nest!(b, and(trying, eq(state, free)));
+    let state = b.guarded(hopeful, |b| b.emit(swap, Type::B32, &[lock, taken]));
+    let holds = nest!(b, and(hopeful, eq(state, free)));
+    b.emit(Op::Fence(Order::Acquire, Scope::Device), Type::Void, &[]);
+    let old = if let Op::Store(access) = inst.op {
+        b.guarded(holds, |b| b.emit(Op::Store(Access { coherent: true, ..access }), Type::Void, &inst.args));
+        before
+    } else {
+        let address = b.and(inst.args[0], !7);
+        let old = b.guarded(holds, |b| b.emit(Op::Load(coherent(8)), Type::B64, &[address]));
+        let new = updated(b, inst, old);
+        let changes = nest!(b, and(holds, ne(new, old)));
+        b.guarded(changes, |b| b.emit(Op::Store(coherent(8)), Type::Void, &[address, new]));
+        b.select(holds, old, before)
+    };
+    b.emit(Op::Fence(Order::Release, Scope::Device), Type::Void, &[]);
+    b.guarded(holds, |b| b.emit(swap, Type::B32, &[lock, free]));
+    (old, nest!(b, and(trying, not(holds))))
+}
+
+/// What an atomic stores.
+fn updated(b: &mut Builder, inst: &Inst, old: Value) -> Value {
+    let (Op::Atomic(op, _), x) = (inst.op, inst.args[1]) else { return old };
+    let plain = match op {
+        AtomicOp::Swap => return x,
+        AtomicOp::CompareSwap => return nest!(b, select(eq(old, inst.args[2]), x, old)),
+        AtomicOp::Increment => return nest!(b, select(below(old, x), add(old, 1), 0)),
+        AtomicOp::Decrement => return nest!(b, min(sub(old, 1), x, false)),
+        AtomicOp::SubClamp => return nest!(b, sub(max(old, x, false), x)),
+        AtomicOp::Insert => return nest!(b, or(and(old, not(x)), inst.args[2])),
+        AtomicOp::Add => Op::Add,
+        AtomicOp::Sub => Op::Sub,
+        AtomicOp::MinS => Op::MinS,
+        AtomicOp::MinU => Op::MinU,
+        AtomicOp::MaxS => Op::MaxS,
+        AtomicOp::MaxU => Op::MaxU,
+        AtomicOp::And => Op::And,
+        AtomicOp::Or => Op::Or,
+        AtomicOp::Xor => Op::Xor,
+        AtomicOp::FAdd => Op::FAdd,
+        AtomicOp::FMin => Op::NativeMin,
+        AtomicOp::FMax => Op::NativeMax,
+    };
+    b.binary(plain, old, x)
+}
