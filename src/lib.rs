@@ -10,6 +10,7 @@ pub mod compiler;
 pub mod ir;
 pub mod isa;
 pub mod lift;
+mod opengl;
 pub mod passes;
 mod runtime;
 pub mod spirv;

@@ -63,7 +63,7 @@ fn what_the_manual_calls_unsupported_refuses_and_says_so_once() {
     // A function that the header declares has a body of its own, and a conformance case for its refusal.
     let names: Vec<_> =
         names.filter(|name| exported.contains_key(*name) && !OURS.prototypes.contains_key(*name)).collect();
-    assert!(names.contains(&"hipGLGetDevices"));
+    assert!(names.contains(&"hipMemMapArrayAsync"));
     let program = scratch("unsupported").join("program");
     let source = program.with_extension("c");
     let check = |name| format!("int {name}(void); if ({name}() != 801 || {name}() != 801) return 1;\n");

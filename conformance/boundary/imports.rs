@@ -17,8 +17,9 @@ const ALLOWED: &[(&str, &[&str])] = &[
     ("spirv", &["ir"]),
     ("translate", &["code_object", "isa", "ir", "lift", "passes", "spirv"]),
     ("vulkan", &[]),
+    ("opengl", &[]),
     ("compiler", &["code_object"]),
-    ("runtime", &["abi", "compiler", "translate", "code_object", "vulkan"]),
+    ("runtime", &["abi", "compiler", "translate", "code_object", "vulkan", "opengl"]),
     ("api", &["runtime", "abi"]),
     ("tools", &["runtime", "translate", "code_object", "vulkan"]),
 ];

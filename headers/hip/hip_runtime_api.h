@@ -2657,6 +2657,10 @@ hipError_t hipFuncSetCacheConfig(const void *function, hipFuncCache_t preference
 // As on AMD's devices, the preference has no effect.
 hipError_t hipFuncSetSharedMemConfig(const void *function, hipSharedMemConfig preference);
 
+// Gives the thread's device if OpenGL renders on none of them. As on AMD's runtime, `hipGLDeviceListNextFrame` is not
+// supported.
+hipError_t hipGLGetDevices(unsigned int *count, int *devices, unsigned int room, hipGLDeviceList which);
+
 hipError_t hipGetChannelDesc(struct hipChannelFormatDesc *desc, hipArray_const_t array);
 
 const char *hipGetCmdName(unsigned int kind);
@@ -3047,6 +3051,27 @@ hipError_t hipGraphRetainUserObject(hipGraph_t graph, hipUserObject_t object, un
 
 // Records the commands again after an update, which the next launch would otherwise do.
 hipError_t hipGraphUpload(hipGraphExec_t exec, hipStream_t stream);
+
+hipError_t hipGraphicsGLRegisterBuffer(hipGraphicsResource **resource, GLuint buffer, unsigned int flags);
+
+// Takes textures, single faces of cube maps, and renderbuffers.
+hipError_t hipGraphicsGLRegisterImage(hipGraphicsResource **resource, GLuint image, GLenum target, unsigned int flags);
+
+// Waits for OpenGL, and copies the contents from it.
+hipError_t hipGraphicsMapResources(int count, hipGraphicsResource_t *resources, hipStream_t stream);
+
+hipError_t hipGraphicsResourceGetMappedPointer(void **pointer, size_t *size, hipGraphicsResource_t resource);
+
+// Each layer or face is an array of its own.
+hipError_t hipGraphicsSubResourceGetMappedArray(hipArray_t *array,
+                                                hipGraphicsResource_t resource,
+                                                unsigned int index,
+                                                unsigned int level);
+
+// Waits for the stream, and copies the contents to OpenGL.
+hipError_t hipGraphicsUnmapResources(int count, hipGraphicsResource_t *resources, hipStream_t stream);
+
+hipError_t hipGraphicsUnregisterResource(hipGraphicsResource_t resource);
 
 // `hipExtModuleLaunchKernel` with no flags.
 hipError_t hipHccModuleLaunchKernel(hipFunction_t function,

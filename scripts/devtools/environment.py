@@ -49,6 +49,12 @@ def with_tools() -> dict[str, str]:
     return env
 
 
+def with_mesa_egl(env: Mapping[str, str]) -> dict[str, str]:
+    """Makes llvmpipe the only OpenGL, once the component `opengl` is installed."""
+    chosen = {"__EGL_VENDOR_LIBRARY_FILENAMES": str(CACHE / "opengl/mesa.json"), "LIBGL_ALWAYS_SOFTWARE": "true"}
+    return prepend({**env, **chosen}, "LD_LIBRARY_PATH", CACHE / "opengl/loader")
+
+
 def replace(path: Path, text: str, mode: int = 0o644) -> None:
     """Writes atomically, since another process may be reading the file."""
     if path.exists() and path.read_text() == text:

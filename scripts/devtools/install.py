@@ -77,6 +77,19 @@ def vulkan(folder: Path, pins: Sequence[str]) -> None:
         (folder / "loader" / name).symlink_to(f"../lib/{name}")
 
 
+def opengl(folder: Path, pins: Sequence[str]) -> None:
+    """What these packages need is lavapipe's too, and a process must get one copy of it."""
+    conda_alone(folder, pins)
+    for library in environment.VULKAN.glob("lib/*.so*"):
+        (folder / "lib" / library.name).symlink_to(f"../../vulkan/lib/{library.name}")
+    (folder / "loader").mkdir()
+    for name in ("libEGL.so.1", "libGLdispatch.so.0"):
+        (folder / "loader" / name).symlink_to(f"../lib/{name}")
+    # The manifest names its library without a folder, and that folder is not on the search path.
+    manifest = (folder / "share/glvnd/egl_vendor.d/50_mesa.json").read_text()
+    (folder / "mesa.json").write_text(manifest.replace('"libEGL_mesa', f'"{folder}/lib/libEGL_mesa'))
+
+
 def linters(folder: Path, pins: Sequence[str]) -> None:
     conda_alone(folder, [pin for pin in pins if "==" not in pin])
     pip("install", "--target", folder / "python", *(pin for pin in pins if "==" in pin))
@@ -116,6 +129,12 @@ COMPONENTS = {
         vulkan,
     ),
     "vulkan-headers": Component("Vulkan's C headers", ["libvulkan-headers=1.4.341.0"], conda_alone),
+    "opengl": Component(
+        "Mesa's EGL with llvmpipe",
+        ["mesa-libgallium=26.2.3", *(f"{name}=1.7.0" for name in ("libglvnd", "libegl", "libegl-devel", "libgl-devel"))],
+        opengl,
+        needs=["vulkan"],
+    ),
     "openmpi": Component("Open MPI", ["openmpi=4.1.6"], conda),
     "rust-src": Component("the source of Rust's standard library", ["rust-src=1.95.0"], conda_alone),
     "linters": Component("shellcheck, ruff and mypy", ["shellcheck=0.11.0", "ruff==0.16.9", "mypy==2.5.0"], linters),

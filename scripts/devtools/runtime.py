@@ -64,7 +64,7 @@ def base_environment(gpu: bool) -> dict[str, str]:
         # A driver that the user chose stands; the one that env.sh chose does not.
         if os.environ.get("VK_DRIVER_FILES", lavapipe) != lavapipe:
             env["VK_DRIVER_FILES"] = os.environ["VK_DRIVER_FILES"]
-    return env
+    return env if gpu else environment.with_mesa_egl(env)
 
 
 def on_path(env: dict[str, str], *folders: Path) -> dict[str, str]:

@@ -13,8 +13,8 @@ use cbindgen::{Builder, Config, ItemType};
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// AMD's headers that declare a part of the API. Each of ours gives all of it.
-const OTHER_NAMES: &str = "channel_descriptor driver_types hip_deprecated hip_texture_types library_types \
-    linker_types surface_types texture_types";
+const OTHER_NAMES: &str = "channel_descriptor driver_types hip_deprecated hip_gl_interop hip_texture_types \
+    library_types linker_types surface_types texture_types";
 
 fn main() -> Result<()> {
     for (name, text) in outputs()? {

@@ -130,7 +130,7 @@ fn scan(folder: &Path, comments: &mut BTreeMap<String, String>) -> Result<()> {
 fn few_functions_are_refused_and_each_has_a_reason() -> Result<()> {
     let page = generate()?;
     assert!(!page.contains(NO_REASON), "give each function that does not work a reason in src/api/limits.txt");
-    let refused = page.lines().filter(|line| line.contains("` | yes | ") && !line.contains("OpenGL"));
+    let refused = page.lines().filter(|line| line.contains("` | yes | "));
     assert!((1..=10).contains(&refused.count()));
     Ok(())
 }

@@ -43,6 +43,7 @@ mod library;
 mod link;
 mod managed;
 mod module;
+mod opengl;
 mod peer;
 mod pointer;
 mod pool;

@@ -22,6 +22,13 @@ impl Library {
         if handle.is_null() { Err(take_error()) } else { Ok(Self(handle)) }
     }
 
+    /// A library that the process has loaded, globally or not.
+    pub fn loaded(name: &CStr) -> Option<Self> {
+        // SAFETY: with this flag nothing is loaded.
+        let handle = unsafe { libc::dlopen(name.as_ptr(), libc::RTLD_LAZY | libc::RTLD_NOLOAD) };
+        NonNull::new(handle).ok_or_else(take_error).ok().map(|_| Self(handle))
+    }
+
     pub fn symbol(self, name: &CStr) -> Option<NonNull<c_void>> {
         // SAFETY: the handle is open, and the name is a C string.
         NonNull::new(unsafe { libc::dlsym(self.0, name.as_ptr()) }).ok_or_else(take_error).ok()
@@ -46,6 +53,10 @@ impl Library {
     /// Nothing is loaded.
     pub unsafe fn load(_: &CStr) -> Result<Self, String> {
         Err("this works only on Linux".into())
+    }
+
+    pub fn loaded(_: &CStr) -> Option<Self> {
+        None
     }
 
     pub fn symbol(self, _: &CStr) -> Option<NonNull<c_void>> {

@@ -105,6 +105,11 @@ impl Allocation {
         self.start.address
     }
 
+    /// Whether the program has not freed it.
+    pub fn is_live(&self) -> bool {
+        find(self.address()).is_some_and(|(known, _)| known.id == self.id)
+    }
+
     fn keys(&self) -> impl Iterator<Item = u64> {
         let imported: Vec<_> =
             self.imports.lock().iter().filter_map(|(_, place)| Some(place.as_ref()?.address)).collect();

@@ -115,7 +115,7 @@ impl Heaps {
     }
 
     /// Fails if the device's memory would be overcommitted.
-    pub(super) fn charge(&self, placement: Placement, size: u64) -> Result<Charge> {
+    pub(in crate::runtime) fn charge(&self, placement: Placement, size: u64) -> Result<Charge> {
         let heap = self.get(placement);
         let most = heap.device.adapter.limits.memory_bytes;
         let charge = || {

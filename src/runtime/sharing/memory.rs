@@ -46,16 +46,11 @@ pub(in crate::runtime) fn is_lent(span: &Span) -> bool {
     LENT.lock().contains_key(&span.address())
 }
 
-/// Whether the program has not freed the allocation.
-fn is_live(allocation: &Allocation) -> bool {
-    memory::find(allocation.address()).is_some_and(|(known, _)| known.id == allocation.id)
-}
-
 impl Offer for Allocation {
     fn lend(&self) -> Result<Option<Loan>> {
         // First, so that a pool cannot reuse the span between the test and the loan.
         let kept = Lent::new(&self.start.span);
-        if !is_live(self) {
+        if !self.is_live() {
             return Ok(None);
         }
         let (span, size) = (&self.start.span, self.size);
@@ -132,7 +127,7 @@ pub fn open(context: &Arc<Context>, handle: Handle) -> Result<u64> {
     server::forbid_own(contents.server)?;
     let (key, mut opened) = ((context.ordinal(), contents.server, contents.token), OPENED.lock());
     let known = opened.get(&key).and_then(|(allocation, count)| Some((allocation.upgrade()?, *count)));
-    let (allocation, count) = match known.filter(|(allocation, _)| is_live(allocation)) {
+    let (allocation, count) = match known.filter(|(allocation, _)| allocation.is_live()) {
         Some(known) => known,
         None => (import(context, contents)?, 0),
     };

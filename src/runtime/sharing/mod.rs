@@ -1,4 +1,4 @@
-//! Memory, events and semaphores that are shared with other processes and with Vulkan programs.
+//! Memory, events and semaphores that are shared with other processes, with Vulkan programs and with OpenGL.
 //!
 //! A process that exports something runs a [`server`]. A [`Handle`] names the server and what it offers, and whoever
 //! opens the handle gets a file for it over a [`link`].
@@ -6,9 +6,11 @@
 mod description;
 pub mod event;
 pub mod external;
+pub mod graphics;
 mod handle;
 mod link;
 pub mod memory;
+mod mirror;
 pub mod physical;
 pub mod pool;
 pub mod semaphore;
@@ -30,6 +32,7 @@ const NAP: Duration = Duration::from_millis(100);
 
 pub(super) fn destroy_all(context: &Arc<Context>) {
     external::destroy_all(context);
+    graphics::destroy_all(context);
     semaphore::destroy_all(context);
 }
 

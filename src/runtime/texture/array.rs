@@ -65,6 +65,16 @@ pub fn create(element: Element, extent: [usize; 3], flags: u32, levels: Option<u
     make(device::context()?, None, element, extent, flags, levels)
 }
 
+/// Makes a plain array on any device.
+pub(in crate::runtime) fn create_on(
+    context: &Arc<Context>,
+    element: Element,
+    extent: [usize; 3],
+    flags: u32,
+) -> Result<u64> {
+    make(context.clone(), None, element, extent, flags, None)
+}
+
 /// Makes a mipmapped array over the image that a Vulkan program has at an offset in some memory.
 pub fn create_over(
     memory: &ExternalMemory,
