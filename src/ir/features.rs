@@ -49,6 +49,14 @@ pub struct Features {
     pub exact_division: bool,
     /// `Exp2` is within 2 ULP over its whole range, which Vulkan does not promise.
     pub accurate_exp2: bool,
+    /// Division is correctly rounded at the widths of `round_to_nearest`, which Vulkan does not promise.
+    pub rounded_division: bool,
+    /// `Sqrt` of an f32 is within 1 ULP, exact for squares, and takes a denormal as zero. Vulkan promises none of that.
+    pub accurate_sqrt: bool,
+    /// Converting an f32 to an integer saturates, and NaN gives 0, which Vulkan does not promise.
+    pub saturating_conversion: bool,
+    /// A barrier orders the workgroup's accesses to device memory without being asked to.
+    pub barriers_order_memory: bool,
     /// `NMin` and `NMax` order -0 below +0, which Vulkan does not promise.
     pub ordered_zeros: bool,
     /// A subgroup that spins does not stop the other subgroups of its workgroup.
@@ -123,6 +131,10 @@ impl Features {
             round_to_nearest: [true; 3],
             exact_division: false,
             accurate_exp2: false,
+            rounded_division: false,
+            accurate_sqrt: false,
+            saturating_conversion: false,
+            barriers_order_memory: false,
             ordered_zeros: false,
             subgroups_progress: true,
             masked_loads: true,

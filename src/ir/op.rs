@@ -280,7 +280,7 @@ ops! {
     RoundEven = "round_even",
     FCompare(cond: FloatCond) = "fcompare",
     FloatToFloat = "float_to_float",
-    /// Toward zero, to `b32`. The result is unspecified for NaN and out of range.
+    /// Toward zero, to `b32`. For NaN and out of range, the result is only what [`super::Features`] promises.
     FloatToSigned = "float_to_signed",
     FloatToUnsigned = "float_to_unsigned",
     SignedToFloat = "signed_to_float",

@@ -103,16 +103,26 @@ impl Lifter<'_> {
         nest!(self, float_from(field(word, at, 8, false), Type::B32, false))
     }
 
+    fn driver_saturates(&mut self, x: Value) -> bool {
+        self.features.saturating_conversion && self.ty(x) == Type::B32
+    }
+
     /// Truncates and saturates; NaN gives 0.
     fn signed_from(&mut self, x: Value) -> Value {
         const LIMIT: f64 = (1u64 << 31) as f64;
         let inside = self.emit(Op::FloatToSigned, Type::B32, &[x]);
+        if self.driver_saturates(x) {
+            return inside;
+        }
         let outside = nest!(self, select(less(x, 0.0), b32(1 << 31), select(is_nan(x), b32(0), 0x7fff_ffff)));
         nest!(self, select(less(fabs(x), LIMIT), inside, outside))
     }
 
     fn unsigned_from(&mut self, x: Value) -> Value {
         const LIMIT: f64 = (1u64 << 32) as f64;
+        if self.driver_saturates(x) {
+            return self.emit(Op::FloatToUnsigned, Type::B32, &[x]);
+        }
         let positive = self.binary(Op::NativeMax, x, 0.0);
         let inside = self.emit(Op::FloatToUnsigned, Type::B32, &[positive]);
         nest!(self, select(less(positive, LIMIT), inside, u64::MAX))

@@ -77,7 +77,7 @@ impl Lifter<'_> {
             v_rsq_f32 => self.reciprocal_root(a),
             v_rsq_f64 => self.unary(Op::NativeRsq, a),
             v_rsq_f16 => nest!(self, half(unary(Op::NativeRsq, single(a)))),
-            v_sqrt_f32 => nest!(self, square_root(flush(a))),
+            v_sqrt_f32 => self.square_root(a),
             v_sqrt_f64 => self.unary(Op::NativeSqrt, a),
             v_sqrt_f16 => nest!(self, half(square_root(single(a)))),
             v_exp_f32 => self.exp2(a),

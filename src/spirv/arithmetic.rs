@@ -97,6 +97,12 @@ fn plain_form(op: Op, ty: Type) -> Option<Form> {
 impl Writer<'_> {
     pub fn arithmetic(&mut self, value: Value, slot: usize) -> Result<Id, Error> {
         let inst = &self.function[value];
+        if let Some(operands) = self.difference(value) {
+            let (operands, ty) = (operands.map(|operand| self.float(operand, slot)), self.type_of(value));
+            let id = self.out.op(S::FSub, ty, &operands);
+            self.out.decorate(id, Decoration::NoContraction, &[]);
+            return Ok(id);
+        }
         let changes_sign = matches!(inst.op, Op::FNeg | Op::FAbs);
         let as_float = takes_float(inst.op) || changes_sign && self.is_float(value);
         let fetch = |&arg: &Value| if as_float { self.float(arg, slot) } else { self.bits(arg, slot) };
@@ -141,6 +147,15 @@ impl Writer<'_> {
                 }
                 id
             }
+        })
+    }
+
+    /// The operands of a sum that is a difference. Where signed zeros are kept, a negation is an instruction of its own.
+    fn difference(&self, value: Value) -> Option<[Value; 2]> {
+        let [a, b] = self.function.matches(value, Op::FAdd)?;
+        [(a, b), (b, a)].into_iter().find_map(|(minuend, negated)| {
+            let [subtrahend] = self.function.matches(negated, Op::FNeg)?;
+            self.is_at_hand(subtrahend, negated).then_some([minuend, subtrahend])
         })
     }
 

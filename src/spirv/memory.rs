@@ -232,10 +232,13 @@ impl Writer<'_> {
     pub fn synchronise(&mut self, op: Op) {
         let (shared, mut global) = (MemorySemantics::WORKGROUP_MEMORY, MemorySemantics::UNIFORM_MEMORY);
         global.set(MemorySemantics::IMAGE_MEMORY, self.memory.has_surfaces);
+        // On NVIDIA, naming device memory adds a fence to a barrier that has ordered it already.
+        let names_global =
+            self.memory.writes_global && (self.memory.has_surfaces || !self.features.barriers_order_memory);
         let (order, scope, storage) = match op {
             Op::Fence(order, scope) => (order, scope, shared | global),
             Op::Lockstep(space) => (Order::Both, Scope::Wave, if space == Space::Shared { shared } else { global }),
-            _ => (Order::Both, Scope::Group, if self.memory.writes_global { shared | global } else { shared }),
+            _ => (Order::Both, Scope::Group, if names_global { shared | global } else { shared }),
         };
         let mut order = match order {
             Order::Acquire => MemorySemantics::ACQUIRE | MemorySemantics::MAKE_VISIBLE,

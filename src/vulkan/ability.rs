@@ -75,6 +75,14 @@ abilities! {
     ExactDivision = "exact_division",
     /// `Exp2` is within 2 ULP over its whole range.
     AccurateExp2 = "accurate_exp2",
+    /// Division is correctly rounded in a shader that asks to round to nearest.
+    RoundedDivision = "rounded_division",
+    /// `Sqrt` of an f32 is within 1 ULP, exact for squares, and takes a denormal as zero.
+    AccurateSqrt = "accurate_sqrt",
+    /// Converting an f32 to an integer saturates, and NaN gives 0.
+    SaturatingConversion = "saturating_conversion",
+    /// A barrier orders the workgroup's accesses to device memory without being asked to.
+    BarriersOrderMemory = "barriers_order_memory",
     /// `NMin` and `NMax` order -0 below +0.
     OrderedZeros = "ordered_zeros",
     /// A subgroup that spins does not stop the others of its workgroup.
@@ -163,6 +171,10 @@ impl Abilities {
             ],
             DriverId::NVIDIA_PROPRIETARY => &[
                 AccurateExp2,
+                RoundedDivision,
+                AccurateSqrt,
+                SaturatingConversion,
+                BarriersOrderMemory,
                 OrderedZeros,
                 SubgroupsProgress,
                 MaskedLoads,

@@ -14,8 +14,16 @@ use crate::util::matrix::Tile;
 
 /// The most invocations of a subgroup that shaders use.
 const WIDEST_SUBGROUP: u32 = 32;
-/// Each queue costs start-up time.
-const MOST_QUEUES: u32 = 6;
+const USUAL_QUEUES: u32 = 6;
+
+/// Each queue takes NVIDIA's driver 20 ms to open, so a short program may want fewer.
+fn wanted_queues() -> u32 {
+    let Some(text) = std::env::var("HIPVK_QUEUES").ok().filter(|text| !text.is_empty()) else { return USUAL_QUEUES };
+    text.parse().ok().filter(|&count| count > 0).unwrap_or_else(|| {
+        crate::util::log::notice(&format!("HIPVK_QUEUES={text} is ignored; it takes a number from 1 up"));
+        USUAL_QUEUES
+    })
+}
 
 /// The size of buffer that every driver allows.
 pub const LEAST_BUFFER_BYTES: u64 = 1 << 30;
@@ -334,7 +342,7 @@ impl Adapter {
             ],
             memory_bytes: heap.size,
             images: ImageLimits::new(core, v12, properties.border.max_custom_border_color_samplers),
-            queues: family.queue_count.min(MOST_QUEUES),
+            queues: family.queue_count.min(wanted_queues()),
             multiprocessors: has_extension(nv::shader_sm_builtins::NAME)
                 .then_some((multiprocessors.shader_sm_count, multiprocessors.shader_warps_per_sm)),
         };

@@ -20,7 +20,13 @@ pub struct Queue {
     timeline: vk::Semaphore,
     /// The last submission that was seen to have ended.
     ended: AtomicU64,
-    spare: Mutex<Vec<Recording>>,
+    spare: Mutex<Spare>,
+}
+
+#[derive(Default)]
+struct Spare {
+    ended: Vec<Recording>,
+    begun: Option<Recording>,
 }
 
 impl Queue {
@@ -48,7 +54,25 @@ impl Queue {
     /// Starts a recording, which will run after all that was submitted to this queue before it.
     pub fn record(&self) -> Result<Recording> {
         self.device.running()?;
-        let spare = self.spare.lock().pop();
+        let begun = self.spare.lock().begun.take();
+        let mut recording = begun.map_or_else(|| self.begin(), Ok)?;
+        if self.ended() >= self.submitted.lock().1 {
+            recording.follow_nothing();
+        }
+        Ok(recording)
+    }
+
+    /// Begins the next recording now, for a caller that has time to spare.
+    pub fn prepare(&self) {
+        if self.spare.lock().begun.is_none()
+            && let Ok(recording) = self.device.running().and_then(|()| self.begin())
+        {
+            let _displaced = self.spare.lock().begun.replace(recording);
+        }
+    }
+
+    fn begin(&self) -> Result<Recording> {
+        let spare = self.spare.lock().ended.pop();
         let mut recording = spare.map_or_else(|| Recording::new(&self.device), Ok)?;
         recording.begin()?;
         Ok(recording)
@@ -57,8 +81,8 @@ impl Queue {
     /// Takes back a recording whose submission has ended.
     pub fn recycle(&self, recording: Recording) {
         let mut spare = self.spare.lock();
-        if spare.len() < SPARE_RECORDINGS {
-            spare.push(recording);
+        if spare.ended.len() < SPARE_RECORDINGS {
+            spare.ended.push(recording);
         }
     }
 

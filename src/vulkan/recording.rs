@@ -71,6 +71,11 @@ impl Recording {
         Ok(recording)
     }
 
+    /// Leaves out the first barrier, for a queue whose earlier work the host has seen end.
+    pub(super) fn follow_nothing(&mut self) {
+        self.last = Stage::empty();
+    }
+
     pub(super) fn begin(&mut self) -> Result<()> {
         (self.bound, self.last) = (vk::Pipeline::null(), ANY_WORK);
         let info = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
@@ -117,12 +122,15 @@ impl Recording {
         if self.grouped {
             return;
         }
+        let last = std::mem::replace(&mut self.last, next);
+        if last.is_empty() {
+            return;
+        }
         let barrier =
-            [vk::MemoryBarrier::default().src_access_mask(accesses(self.last).0).dst_access_mask(accesses(next).1)];
+            [vk::MemoryBarrier::default().src_access_mask(accesses(last).0).dst_access_mask(accesses(next).1)];
         let flags = vk::DependencyFlags::empty();
         // SAFETY: the buffer is recording, and each access belongs to its stage.
-        unsafe { self.device.raw.cmd_pipeline_barrier(self.commands, self.last, next, flags, &barrier, &[], &[]) };
-        self.last = next;
+        unsafe { self.device.raw.cmd_pipeline_barrier(self.commands, last, next, flags, &barrier, &[], &[]) };
     }
 
     /// # Safety

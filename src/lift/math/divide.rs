@@ -12,6 +12,14 @@ impl Lifter<'_> {
             return self.binary(Op::NativeDiv, numerator, denominator);
         }
         let format = self.format(numerator);
+        let [_, single, double] = self.features.round_to_nearest;
+        let keeps_mode = match format.ty {
+            Type::B64 => double,
+            _ => single && (!self.flushes(format) || self.features.denorm_flush_f32),
+        };
+        if self.features.rounded_division && keeps_mode {
+            return self.binary(Op::NativeDiv, numerator, denominator);
+        }
         // Doubling drops the sign.
         let unit = 2 << format.exponent_shift();
         let lowest = (format.bias - EASY_EXPONENT) as u64 * unit;

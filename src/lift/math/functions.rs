@@ -91,6 +91,10 @@ impl Lifter<'_> {
     }
 
     pub fn square_root(&mut self, x: Value) -> Value {
+        if self.features.accurate_sqrt {
+            return self.unary(Op::NativeSqrt, x);
+        }
+        let x = self.flush(x);
         if self.features.exact_division {
             return self.unary(Op::NativeSqrt, x);
         }

@@ -8,6 +8,7 @@ pub fn simplify(folder: &mut Folder, inst: &Inst) -> Option<Value> {
     match (inst.op, inst.args.as_slice()) {
         (Op::Select, &[condition, yes, no]) => select(folder, condition, yes, no),
         (Op::Not | Op::FNeg, &[a]) => folder.function.matches(a, inst.op).map(|[inner]| inner),
+        (Op::FMul | Op::Fma, _) => product(folder, inst),
         (op, &[a, b]) if a == b => with_itself(folder, op, a),
         (op, &[a, b]) => {
             let constant = folder.function.as_const(b)?;
@@ -54,8 +55,23 @@ fn with_constant(folder: &mut Folder, op: Op, a: Value, constant: u64) -> Option
                 (always, _) => folder.bool(always),
             }
         }
+        Op::MinS | Op::MaxS => {
+            let [condition, yes, no] = folder.function.matches(a, Op::Select)?;
+            choice_of_constants(folder.function, a)?;
+            let [yes, no] = [yes, no].map(|arm| folder.binary(op, arm, constant));
+            folder.select(condition, yes, no)
+        }
         _ => return None,
     })
+}
+
+/// Moves a negation from a factor to a constant one, where it costs nothing.
+fn product(folder: &mut Folder, inst: &Inst) -> Option<Value> {
+    let at = (0..2).find(|&at| folder.function.as_const(inst.args[at]).is_some())?;
+    let mut args = inst.args.clone();
+    [args[1 - at]] = folder.function.matches(args[1 - at], Op::FNeg)?;
+    args[at] = folder.op(Op::FNeg, &[args[at]]);
+    Some(folder.op(inst.op, &args))
 }
 
 /// Compilers keep a condition in a register as one of two constants.

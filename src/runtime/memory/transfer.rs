@@ -10,11 +10,11 @@ use super::{Place, Shape};
 use crate::runtime::schedule::{Command, Dispatch, Input, KernelParts, Program};
 use crate::runtime::{Context, Result};
 use crate::util::lock::{Mutex, rank};
-use crate::vulkan::shaders::{self, TRANSFER_GROUP, Transfer};
+use crate::vulkan::shaders::{self, Transfer, transfer_group};
 use crate::vulkan::{Ability, Placement};
 
 /// Keeps a row's offset below 2^32 bytes in the shaders.
-const MOST_GROUPS: u32 = 1 << 20;
+const MOST_GROUPS: u32 = 1 << 18;
 
 /// Rows that start `pitch` bytes apart.
 #[derive(Clone)]
@@ -99,7 +99,8 @@ fn columns(address: u64, pitch: u64, width: u64) -> impl Iterator<Item = (Range<
 
 fn dispatches(context: &Context, to: &Area, source: &Source, shape: Shape) -> Result<Vec<Command>> {
     let stride = |area: &Area| if shape.rows > 1 { area.pitch } else { 0 };
-    let most_units = u64::from(context.adapter().limits.workgroup_count[0].min(MOST_GROUPS) * TRANSFER_GROUP);
+    let group = transfer_group(&context.adapter().limits);
+    let most_units = u64::from(context.adapter().limits.workgroup_count[0].min(MOST_GROUPS) * group);
     let mut commands = Vec::new();
     for (range, unit) in columns(to.start.address, stride(to), shape.width) {
         let transfer = match source {
@@ -123,7 +124,7 @@ fn dispatches(context: &Context, to: &Area, source: &Source, shape: Shape) -> Re
             let push = shaders::push_words([to.start.address, to.pitch, from, from_pitch, tile.width, tile.bytes()]);
             commands.push(Command::Dispatch(Dispatch {
                 program: program.clone(),
-                groups: [(tile.bytes() as u32).div_ceil(TRANSFER_GROUP), 1, 1],
+                groups: [(tile.bytes() as u32).div_ceil(group), 1, 1],
                 input: Input::Push(push[..].into()),
                 _uses: [Some(to.start.span), from_span],
             }));
@@ -136,8 +137,8 @@ fn program(context: &Context, transfer: Transfer, unit: u64) -> Result<Arc<Progr
     if let Some(program) = context.transfers.0.lock().get(&(transfer, unit)) {
         return Ok(program.clone());
     }
-    let has_bytes = context.adapter().has(Ability::Storage8);
-    let (name, spirv) = (format!("{transfer:?}{unit}"), shaders::transfer(transfer, unit as u32, has_bytes));
+    let (group, has_bytes) = (transfer_group(&context.adapter().limits), context.adapter().has(Ability::Storage8));
+    let (name, spirv) = (format!("{transfer:?}{unit}"), shaders::transfer(transfer, unit as u32, group, has_bytes));
     // SAFETY: the built-in shaders are valid on every adapter.
     let program = unsafe { Program::new(&context.engine, name.into(), spirv, KernelParts::default()) }?;
     Ok(context.transfers.0.lock().entry((transfer, unit)).or_insert(program).clone())

@@ -182,6 +182,7 @@ impl Engine {
         let of_device = || self.settings.flags.load(Ordering::Relaxed) & hipDeviceScheduleMask;
         let schedule = if schedule == hipDeviceScheduleAuto { of_device() } else { schedule };
         if schedule != hipDeviceScheduleBlockingSync && self.device.adapter.kind != AdapterKind::Cpu {
+            self.queue(queue).prepare();
             let start = Instant::now();
             while self.ended(queue) < number && start.elapsed() < SPIN {
                 if schedule == hipDeviceScheduleYield {

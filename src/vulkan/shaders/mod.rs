@@ -7,8 +7,12 @@ pub(super) mod probes;
 use assembler::{Assembler, Id, PARAMETERS};
 use spirv::Op;
 
-/// The workgroup size of the transfer shaders, which every Vulkan device allows.
-pub const TRANSFER_GROUP: u32 = 128;
+use super::adapter::Limits;
+
+/// The workgroup size of the transfer shaders. A fill by small ones is bound by how fast a GPU starts them.
+pub fn transfer_group(limits: &Limits) -> u32 {
+    1 << limits.workgroup_invocations.min(512).ilog2()
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Transfer {
@@ -28,7 +32,7 @@ pub fn push_words(parameters: [u64; PARAMETERS]) -> [u32; 2 * PARAMETERS] {
 /// The parameters are the destination, its pitch, the source, its pitch, the units in a row and the units in all. A
 /// fill takes a word in place of the source, and repeats it from the start of each row. Unless the driver `has_bytes`, a
 /// byte is read and changed within its word.
-pub fn transfer(transfer: Transfer, unit: u32, has_bytes: bool) -> Vec<u32> {
+pub fn transfer(transfer: Transfer, unit: u32, group: u32, has_bytes: bool) -> Vec<u32> {
     let mut a = Assembler::new();
     let kind = match unit {
         1 if has_bytes => a.byte(),
@@ -65,7 +69,7 @@ pub fn transfer(transfer: Transfer, unit: u32, has_bytes: bool) -> Vec<u32> {
         let to = address(a, to, to_pitch);
         if in_word { store_within_word(a, to, value) } else { a.store(kind, to, unit, value) }
     });
-    a.finish(TRANSFER_GROUP)
+    a.finish(group)
 }
 
 /// The address of the word that holds a byte, and how many bits into it the byte starts.
