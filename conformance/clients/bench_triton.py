@@ -54,7 +54,8 @@ class Problem:
 
     def rate(self, seconds: float) -> str:
         moved = 4 * math.prod(self.output) + sum(math.prod(shape) * dtype().nbytes for shape, dtype in self.inputs)
-        return f"{(self.flops or moved) / seconds / 1e9:,.0f} {'GFLOP/s' if self.flops else 'GB/s'}"
+        value = (self.flops or moved) / seconds / 1e9
+        return f"{value:{',.0f' if value >= 100 else '.3g'}} {'GFLOP/s' if self.flops else 'GB/s'}"
 
 
 def problems(small: bool) -> Iterator[Problem]:
@@ -103,7 +104,7 @@ def problems(small: bool) -> Iterator[Problem]:
             inputs=[((size, size), dtype)] * 2,
             output=(size, size),
             scalars=[size] * 3,
-            settings=settings,
+            settings=settings[:1] if small else settings,
             grid=lambda block: (size // block, size // block),
             wanted=lambda a, b: references.matmul(a[ROWS], b),
             tolerance=2e-6 * size,

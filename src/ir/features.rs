@@ -1,7 +1,7 @@
 //! What the Vulkan driver that runs a shader can do.
 
 use super::Type;
-use super::matrix::Tile;
+use super::matrix::{Bit, Factor, Tile};
 
 /// The abilities and quirks of a driver that change the generated code.
 ///
@@ -146,8 +146,19 @@ impl Features {
             f64_rounding: true,
             unaligned_global_memory: false,
             fast_global_memory: false,
-            tiles: Some(Vec::new()),
+            tiles: Some(Vec::from_iter((subgroup_size == 32).then(generic_tile))),
             check_memory: false,
         }
     }
+}
+
+/// The f16 product of NVIDIA's driver.
+fn generic_tile() -> Tile {
+    use Bit::*;
+    let places = [
+        [K(1), K(2), M(0), M(1), M(2), K(0), K(3), M(3)],
+        [K(1), K(2), N(0), N(1), N(2), K(0), K(3), N(3)],
+        [N(1), N(2), M(0), M(1), M(2), N(0), N(3), M(3)],
+    ];
+    Tile { factor: Factor::F16, places: places.map(Vec::from) }
 }

@@ -51,9 +51,28 @@ fn by_bits(builder: &mut Builder, known: &KnownBits, value: Value) -> Option<Val
         Op::Sext if positive(a) => Some(builder.zext(first, inst.ty)),
         Op::Carry if a.max().saturating_add(b.max()) <= from.ones() => Some(builder.bool(false)),
         Op::Compare(Cond::LtS | Cond::LeS) if !positive(a) || !positive(b) => None,
+        Op::Compare(Cond::LeU) if from == Type::B64 && compare(Cond::LeU, a, b).is_none() => {
+            narrow_limit(builder, known, first, b.constant()?)
+        }
         Op::Compare(cond) => Some(builder.bool(compare(cond, a, b)?)),
         _ => None,
     }
+}
+
+/// A buffer's range check, `offset + bytes <= limit` in 64 bits, as a test of the offset alone. The limit is rounded down
+/// to the offset's alignment, so that the checks of neighbouring words become one.
+fn narrow_limit(builder: &mut Builder, known: &KnownBits, end: Value, limit: u64) -> Option<Value> {
+    let function = &*builder.function;
+    let peel = |(sum, limit): (Value, u64)| {
+        let (base, added) = function.split_offset(sum);
+        let fits = known.of(base).max().checked_add(added).is_some_and(|most| most <= function[sum].ty.ones());
+        limit.checked_sub(added).filter(|_| fits).map_or((sum, limit), |limit| (base, limit))
+    };
+    let (wide, limit) = peel((end, limit));
+    let [offset] = function.matches(wide, Op::Zext).filter(|&[offset]| function[offset].ty == Type::B32)?;
+    let (offset, limit) = peel((offset, limit.min(Type::B32.ones())));
+    let limit = limit & u64::MAX << known.of(offset).trailing_zeros().min(32);
+    Some(builder.compare(Cond::LeU, offset, limit))
 }
 
 fn compare(cond: Cond, a: Bits, b: Bits) -> Option<bool> {

@@ -51,12 +51,18 @@ fn origin(function: &Function, address: Value) -> Option<Space> {
     match (function[address].op, function[address].args.as_slice()) {
         (Op::Const(bits), _) => Some(of_high(bits >> 32)).filter(|&space| space != Space::Global),
         (Op::Input(Input::Image | Input::LaunchBlock), _) => Some(Space::Global),
+        (Op::Concat, &[_, high]) if is_below_apertures(function, high) => Some(Space::Global),
         (Op::Concat, &[_, high]) => function.as_const(high).map(of_high).filter(|&space| space != Space::Global),
         (Op::Add, &[base, offset]) | (Op::Add, &[offset, base]) if is_offset(function, offset) => {
             origin(function, base)
         }
         _ => None,
     }
+}
+
+/// The base of a buffer has 48 bits.
+fn is_below_apertures(function: &Function, high: Value) -> bool {
+    function.matches(high, Op::And).is_some_and(|[_, mask]| function.as_const(mask).is_some_and(|mask| mask <= 0xffff))
 }
 
 /// Whether a 64-bit value is too small to lead from one aperture to another.

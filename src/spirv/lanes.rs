@@ -4,6 +4,7 @@ use spirv::{Capability, GLOp, Op as S};
 
 use super::Error;
 use super::module::Id;
+use super::slots;
 use super::writer::Writer;
 use crate::ir::{Inst, Op, Scope, Type, Value};
 
@@ -36,11 +37,14 @@ impl Writer<'_> {
             }
             Op::Shuffle => {
                 let lane = self.bits(inst.args[1], slot);
-                self.shuffle(first, lane, self.slots_of(inst.args[1]).len() == 1)
+                let varies = self.slots_of(inst.args[1]).len() > 1;
+                let sources =
+                    varies.then(|| slots::sources(self.function, inst.args[1], slot, self.features.subgroup_size));
+                self.shuffle(first, lane, sources)
             }
             _ => {
                 let lane = self.first_true(inst.args[1]);
-                self.shuffle(first, lane, true)
+                self.shuffle(first, lane, None)
             }
         }
     }
@@ -122,7 +126,10 @@ impl Writer<'_> {
         })
     }
 
-    fn shuffle(&mut self, source: Value, lane: Id, same_lane_for_all: bool) -> Id {
+    /// `sources` has a bit for each slot that the lane may be in, unless all invocations want the same lane.
+    fn shuffle(&mut self, source: Value, lane: Id, sources: Option<u64>) -> Id {
+        let same_lane_for_all = sources.is_none();
+        let sources = sources.filter(|_| self.slots_of(source).len() > 1).unwrap_or(u64::MAX);
         let (word, size) = (self.out.uint(32), self.features.subgroup_size);
         let invocation = self.out.word_op(S::BitwiseAnd, lane, size - 1);
         let fetch = |this: &mut Self, value: Id| {
@@ -130,7 +137,7 @@ impl Writer<'_> {
         };
         // When all want the same lane, the slot can be chosen first, and one shuffle serves.
         let mut chosen = None;
-        for slot in self.slots_of(source) {
+        for slot in self.slots_of(source).filter(|slot| sources >> slot & 1 != 0) {
             let own = self.bits(source, slot);
             let candidate = if same_lane_for_all { own } else { fetch(self, own) };
             chosen = Some(chosen.map_or(candidate, |lower| {

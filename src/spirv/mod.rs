@@ -18,6 +18,7 @@ mod lanes;
 mod matrix;
 mod memory;
 mod module;
+mod slots;
 mod structure;
 mod writer;
 

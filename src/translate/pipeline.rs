@@ -9,7 +9,7 @@ use crate::ir::{Features, Function, launch, verify};
 use crate::passes::*;
 
 /// The passes that only make the code faster.
-const OPTIONAL: [&str; 11] = [
+const OPTIONAL: [&str; 12] = [
     "forward_spills",
     "promote_scratch",
     "cancel_ballots",
@@ -18,6 +18,7 @@ const OPTIONAL: [&str; 11] = [
     "resolve_flat",
     "fold_known",
     "keep_arranged",
+    "load_arranged",
     "place_arrangements",
     "join_merges",
     "group_guards",
@@ -93,6 +94,7 @@ pub fn lower(function: &mut Function, facts: &Facts, features: &Features) -> Res
         simplify,
         keep_arranged,
         simplify,
+        load_arranged,
         place_arrangements,
         expand_arrangements,
         simplify,

@@ -109,6 +109,8 @@ abilities! {
     FastGlobalMemory = "fast_global_memory",
     /// `DenormPreserve` works for 32-bit floats though it is not advertised.
     UnadvertisedDenormPreserve = "unadvertised_denorm_preserve",
+    /// Shuffles and FMAs serve a matrix product better than the driver's cooperative matrices.
+    FastPlainMatrices = "fast_plain_matrices",
     /// Copy and fill commands are faster than shaders that do the same.
     FastTransfers = "fast_transfers",
     /// Creating a pipeline does not wait for the shader that is running.
@@ -164,6 +166,7 @@ impl Abilities {
                 ExactDivision,
                 UnalignedGlobalMemory,
                 FastGlobalMemory,
+                FastPlainMatrices,
                 FastTransfers,
                 RunsAtExit,
                 CoherentSystemMemory,
@@ -233,7 +236,7 @@ mod tests {
         let left = Abilities::quirks(DriverId::MESA_LLVMPIPE).without(hidden);
         assert_eq!(
             format!("{left:?}"),
-            "unaligned_global_memory,fast_global_memory,fast_transfers,runs_at_exit,coherent_system_memory"
+            "unaligned_global_memory,fast_global_memory,fast_plain_matrices,fast_transfers,runs_at_exit,coherent_system_memory"
         );
     }
 

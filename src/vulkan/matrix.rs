@@ -8,8 +8,10 @@ use std::time::Duration;
 
 use ash::vk::{self, ComponentTypeKHR as Component};
 
+use super::pipeline_cache::driver_key;
 use super::shaders::matrix::{AREA_BYTES, AREAS};
 use super::{Ability, Adapter, Buffer, Device, Pipeline, Placement, Queue, Result, shaders};
+use crate::util::cache;
 use crate::util::matrix::{AXES, Bit, Factor, Tile, index_at, place_of};
 
 /// The most bits in the place of an element. A workgroup marks the elements for each, and one more tests the product.
@@ -17,16 +19,29 @@ const PLACE_BITS: usize = 9;
 const BRAIN: Component = Component::from_raw(1_000_141_000);
 
 impl Adapter {
-    /// The first call opens the adapter once more, since the queues in use may be waiting for the caller.
+    /// Unless the disk cache holds the shader's results, the first call opens the adapter once more: the queues in use
+    /// may be waiting for the caller.
     pub fn tiles(self: &Arc<Self>) -> Result<&[Tile]> {
         if let Some(tiles) = self.tiles.get() {
             return Ok(tiles);
         }
-        let _span = tracing::info_span!("probe matrices").entered();
-        let (device, queues) = Device::open(self)?;
-        let mut tiles = Vec::new();
+        let (mut tiles, mut opened) = (Vec::new(), None);
         for (factor, shape) in shapes(self)? {
-            let tile = learn(factor, shape, self.limits.subgroup_size, &run(&device, &queues[0], factor, shape)?);
+            let key = driver_key(self, ("matrix probe", factor, shape));
+            let kept = cache::shared().and_then(|disk| disk.get(key)).filter(|it| it.len() == area(PLACE_BITS + 1, 0));
+            let bytes = match kept {
+                Some(bytes) => bytes,
+                None => {
+                    let (device, queues) = match &opened {
+                        Some(opened) => opened,
+                        None => opened.insert(Device::open(self)?),
+                    };
+                    let bytes = run(device, &queues[0], factor, shape)?;
+                    cache::shared().inspect(|disk| disk.put(key, &bytes));
+                    bytes
+                }
+            };
+            let tile = learn(factor, shape, self.limits.subgroup_size, &bytes);
             tracing::info!("cooperative matrices of {factor} in {shape:?}: {tile:?}");
             tiles.extend(tile);
         }

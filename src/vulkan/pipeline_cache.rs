@@ -3,9 +3,11 @@
 //! Each pipeline has a `VkPipelineCache` of its own, so that a program reads only what it runs, and processes need
 //! not merge theirs.
 
+use std::hash::Hash;
+
 use ash::vk;
 
-use super::Device;
+use super::{Adapter, Device};
 use crate::util::cache::{self, Cache, Key, Kind};
 
 pub(super) struct PipelineCache<'a> {
@@ -17,15 +19,19 @@ pub(super) struct PipelineCache<'a> {
     pub loaded: Option<usize>,
 }
 
+/// The key of something that this driver has made.
+pub(super) fn driver_key(adapter: &Adapter, what: impl Hash) -> Key {
+    // SAFETY: the physical device comes from this instance.
+    let core = unsafe { adapter.instance.raw.get_physical_device_properties(adapter.physical) };
+    let driver = (core.vendor_id, core.device_id, core.driver_version, core.pipeline_cache_uuid, &adapter.driver);
+    // The abilities decide which features the device was made with.
+    Key::new(Kind::Pipeline, (driver, adapter.abilities, adapter.limits.subgroup_size, what))
+}
+
 impl<'a> PipelineCache<'a> {
     /// Gives `None` if the disk cache is off, or the driver makes no cache.
     pub fn open(device: &'a Device, spirv: &[u32]) -> Option<Self> {
-        let (disk, adapter) = (cache::shared()?, &device.adapter);
-        // SAFETY: the physical device comes from this instance.
-        let core = unsafe { adapter.instance.raw.get_physical_device_properties(adapter.physical) };
-        let driver = (core.vendor_id, core.device_id, core.driver_version, core.pipeline_cache_uuid, &adapter.driver);
-        // The abilities decide which features the device was made with.
-        let key = Key::new(Kind::Pipeline, (driver, adapter.abilities, adapter.limits.subgroup_size, spirv));
+        let (disk, key) = (cache::shared()?, driver_key(&device.adapter, spirv));
         let data = disk.get(key);
         let info = vk::PipelineCacheCreateInfo::default().initial_data(data.as_deref().unwrap_or_default());
         // SAFETY: the data is none, or by its key and checksum what this driver gave.

@@ -255,7 +255,7 @@ fn features(adapter: &Adapter) -> Features {
         unaligned_global_memory: adapter.has(Ability::UnalignedGlobalMemory),
         fast_global_memory: adapter.has(Ability::FastGlobalMemory),
         subgroups_progress: adapter.has(Ability::SubgroupsProgress),
-        tiles: (!adapter.has(Ability::CooperativeMatrix)).then(Vec::new),
+        tiles: (!adapter.has(Ability::CooperativeMatrix) || adapter.has(Ability::FastPlainMatrices)).then(Vec::new),
         check_memory: checker::is_on(),
     }
 }
