@@ -10,39 +10,47 @@ use crate::util::os_descriptor::Descriptor;
 /// Each call needs a context of the group that it was made in.
 pub struct Ferry {
     pub(super) buffer: u32,
+    /// The memory object, if it was imported.
+    memory: Option<u32>,
     size: u64,
 }
 
 impl Ferry {
     /// One in OpenGL's memory, which the host maps.
     pub fn new(gl: &Gl, size: u64) -> Result<Self> {
+        let mut changes = Changes::new(gl);
+        let ferry = Self { buffer: changes.new_buffer(COPY_WRITE_BUFFER), memory: None, size };
         // SAFETY: null leaves the contents undefined.
-        Self::make(gl, size, || unsafe { (gl.BufferData)(COPY_WRITE_BUFFER, size as isize, null(), STREAM_READ) })
+        unsafe { (gl.BufferData)(COPY_WRITE_BUFFER, size as isize, null(), STREAM_READ) };
+        ferry.checked(gl)
+    }
+
+    /// The size of the Vulkan memory for a ferry. llvmpipe wants some bytes after a buffer. OpenGL must be told the exact
+    /// size, and no driver pads a multiple of 64 KiB.
+    pub fn memory_for(size: u64) -> u64 {
+        (size + 256).next_multiple_of(64 << 10)
     }
 
     /// One over a file of Vulkan's memory. It starts with the group's stamp, by which the other side can test it.
     ///
     /// # Safety
-    /// The file has `size` bytes, no fewer than a stamp, and was exported by a device of the context's identity.
+    /// The file has the size from [`Self::memory_for`], and was exported by a device of the context's identity.
     pub unsafe fn import(gl: &Gl, group: &ShareGroup, file: Descriptor, size: u64) -> Result<Self> {
         let (mut memory, mut changes) = (0, Changes::new(gl));
         changes.bind_buffer(COPY_READ_BUFFER, group.buffer);
-        // SAFETY: a context with an identity has the extension. The buffer keeps the memory.
-        Self::make(gl, size, || unsafe {
+        let buffer = changes.new_buffer(COPY_WRITE_BUFFER);
+        // SAFETY: as this function requires, and a context with an identity has the extension.
+        unsafe {
             (gl.CreateMemoryObjectsEXT)(1, &mut memory);
-            (gl.ImportMemoryFdEXT)(memory, size, HANDLE_TYPE_OPAQUE_FD_EXT, file.give_away());
-            (gl.BufferStorageMemEXT)(COPY_WRITE_BUFFER, size as isize, memory, 0);
-            (gl.DeleteMemoryObjectsEXT)(1, &memory);
+            (gl.ImportMemoryFdEXT)(memory, Self::memory_for(size), HANDLE_TYPE_OPAQUE_FD_EXT, file.give_away());
+            (gl.BufferStorageMemEXT)(COPY_WRITE_BUFFER, size.max(ShareGroup::STAMP_BYTES) as isize, memory, 0);
             (gl.CopyBufferSubData)(COPY_READ_BUFFER, COPY_WRITE_BUFFER, 0, 0, ShareGroup::STAMP_BYTES as isize);
-            (gl.Finish)();
-        })
+        }
+        Self { buffer, memory: Some(memory), size }.checked(gl)
     }
 
-    fn make(gl: &Gl, size: u64, give_storage: impl FnOnce()) -> Result<Self> {
-        let mut changes = Changes::new(gl);
-        let ferry = Self { buffer: changes.new_buffer(COPY_WRITE_BUFFER), size };
-        give_storage();
-        gl.check().inspect_err(|_| ferry.delete(gl)).map(|()| ferry)
+    fn checked(self, gl: &Gl) -> Result<Self> {
+        gl.finish().inspect_err(|_| self.delete(gl)).map(|()| self)
     }
 
     /// Gives an action the host address of a ferry from [`Self::new`], to read from or to write to.
@@ -61,7 +69,10 @@ impl Ferry {
     }
 
     pub fn delete(&self, gl: &Gl) {
-        // SAFETY: it is one name.
-        unsafe { (gl.DeleteBuffers)(1, &self.buffer) };
+        // SAFETY: each is one name, and a context of the group has imported the memory.
+        unsafe {
+            (gl.DeleteBuffers)(1, &self.buffer);
+            self.memory.iter().for_each(|memory| (gl.DeleteMemoryObjectsEXT)(1, memory));
+        }
     }
 }

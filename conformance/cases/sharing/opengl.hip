@@ -3,6 +3,7 @@
 // also-without: external_memory
 #include "opengl.h"
 
+#include "../services/capture.h"
 #include "../texture/texture.h"
 
 using Resource = hipGraphicsResource_t;
@@ -80,6 +81,21 @@ CASE(a_kernel_writes_a_buffer) {
     resource = registered(buffer, hipGraphicsRegisterFlagsWriteDiscard);
     add_to(resource, 70001, 1);
     expect_buffer(buffer, 70001, 4);
+}
+
+// Only hipvk's log tells the two ways apart.
+CASE(contents_stay_on_a_device_that_both_use) {
+    restart_with("HIPVK_LOG", "info");
+    new_context();
+    char name[256];
+    HIP_OK(hipDeviceGetName(name, sizeof name, 0));
+    if (!strstr((const char*)GL(GetString)(GL_RENDERER), name)) skip("OpenGL runs on another device");
+    Resource resource = registered(new_buffer(1 << 14));
+    Capture capture(stderr);
+    HIP_OK(hipGraphicsMapResources(1, &resource));
+    const char *log = capture.end(), *hidden = getenv("HIPVK_DISABLE");
+    if (!*log) skip("the runtime is not hipvk");
+    CHECK(strstr(log, hidden && strstr(hidden, "external_memory") ? "through the host" : "through shared device memory"));
 }
 
 __global__ void paint(hipSurfaceObject_t to, hipTextureObject_t from) {

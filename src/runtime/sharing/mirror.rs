@@ -11,9 +11,6 @@ use crate::runtime::texture::{self, Element, End, Slices};
 use crate::runtime::{Context, Error, Result};
 use crate::vulkan::{Buffer, Placement};
 
-/// OpenGL must be told the exact size of Vulkan's memory, and no driver pads a multiple of this.
-const SHARED_GRANULE: u64 = 64 << 10;
-
 pub struct Mirror {
     pub contents: Contents,
     pub ferry: Ferry,
@@ -76,12 +73,12 @@ fn layers_of(context: &Arc<Context>, index: usize, image: &Image) -> Result<Vec<
 
 /// A ferry in device memory, if OpenGL runs on the same device and driver and is seen to write there.
 fn share(gl: &Gl, group: &ShareGroup, stream: &Stream, bytes: u64) -> Option<(Ferry, Memory)> {
-    let (context, size) = (&stream.context, bytes.next_multiple_of(SHARED_GRANULE));
+    let (context, size) = (&stream.context, Ferry::memory_for(bytes));
     context.engine.device.require_sharing().ok().filter(|()| gl.identity() == Some(context.adapter().identity))?;
     let charge = context.engine.heaps.charge(Placement::Device, size).ok()?;
     let buffer = Arc::new(Buffer::new(&context.engine.device, Placement::Device, size).ok()?);
-    // SAFETY: the identities agree, and the size is the buffer's.
-    let ferry = unsafe { Ferry::import(gl, group, buffer.export().ok()?, size) }.ok()?;
+    // SAFETY: the identities agree, and the buffer has the size that was asked for.
+    let ferry = unsafe { Ferry::import(gl, group, buffer.export().ok()?, bytes) }.ok()?;
     let span = Arc::new(Span::borrowed(buffer.clone(), buffer.address(), size, charge));
     let adopt = |size| Memory(memory::adopt(context, Kind::Device, 0, span.start(), size));
     let (mut seen, length) = ([0u64; 2], ShareGroup::STAMP_BYTES);
