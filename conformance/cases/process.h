@@ -22,14 +22,16 @@ SLOW inline const char* beside_program(const char* suffix) {
     return path;
 }
 
-SLOW inline void append_to_variable(const char* name, const char* more) {
+SLOW inline void add_to_variable(const char* name, const char* more, bool first) {
+    const char* others = getenv(name) ?: "";
     char* list;
-    CHECK(asprintf(&list, "%s%s%s", getenv(name) ?: "", getenv(name) ? ":" : "", more) > 0);
+    CHECK(asprintf(&list, "%s%s%s", first ? more : others, *others ? ":" : "", first ? others : more) > 0);
     setenv(name, list, 1);
 }
 
-// Makes the program's library a Vulkan layer (see layer.h). It comes before any HIP call.
-SLOW inline void add_layer() {
+// Makes the program's library a Vulkan layer (see layer.h). It comes before any HIP call. Other layers, such as
+// the validation layer, are above it unless it is to be `on_top`.
+SLOW inline void add_layer(bool on_top = false) {
     FILE* manifest = fopen("layer.json", "w");
     fprintf(manifest, R"({"file_format_version": "1.1.0", "layer": {"name": "VK_LAYER_TEST_own",
         "type": "GLOBAL", "library_path": "%s", "api_version": "1.4.0", "implementation_version": "1",
@@ -37,6 +39,6 @@ SLOW inline void add_layer() {
             beside_program(".so"));
     fclose(manifest);
     char folder[4096];
-    append_to_variable("VK_ADD_LAYER_PATH", getcwd(folder, sizeof folder));
-    append_to_variable("VK_INSTANCE_LAYERS", "VK_LAYER_TEST_own");
+    add_to_variable("VK_ADD_LAYER_PATH", getcwd(folder, sizeof folder), on_top);
+    add_to_variable("VK_INSTANCE_LAYERS", "VK_LAYER_TEST_own", on_top);
 }

@@ -23,7 +23,7 @@ static void inject(VkResult result, int healthy, int failing, const char* only =
 static void heal() { faults->failing = 0; }
 
 static void load_layer() {
-    add_layer();
+    add_layer(true);
     faults = (Faults*)dlsym(dlopen(beside_program(".so"), RTLD_NOW), "faults");
 }
 

@@ -3,7 +3,10 @@
 // Each operation sets a cell of its own, copies all cells as it finds them, or does both. So what each has seen shows
 // the order in which they ran. Gates hold streams back: a dependency that is missing lets work pass a closed gate, and
 // one too many makes the host wait for it. CHECK_SEEDS=FIRST-LAST chooses other programs.
+// needs: vulkan-headers
+// library: queues.module.hip
 #include "../graph/graph.h"
+#include "../process.h"
 
 constexpr u32 CELLS = 192, STREAMS = 7, EVENTS = 4, GRAPHS = 2, GATES = 6, BLOCKS = 8, NODES = 6;
 constexpr u32 PINNED = 1, DEVICE = 2, EITHER = 3;
@@ -93,6 +96,10 @@ struct Program {
     u32 gates[GATES], gate_count = 0;
     // What the host knows to have ended, and what destroyed blocking streams have left behind.
     Set known, orphans;
+    // The program as text.
+    char* text;
+    size_t length;
+    FILE* listing = open_memstream(&text, &length);
 
 #pragma clang optimize off
 
@@ -106,7 +113,9 @@ struct Program {
         while (count + NODES + 1 < CELLS) act(roll(STREAMS));
         for (u32& gate : board->gates) __atomic_store_n(&gate, 1, __ATOMIC_RELEASE);
         finish();
+        fclose(listing);
         verify();
+        free(text);
         for (u32 s = 2; s < STREAMS; s++) HIP_OK(hipStreamDestroy(streams[s].handle));
         for (auto& event : events) HIP_OK(hipEventDestroy(event.handle));
         for (auto& graph : graphs) HIP_OK(graph.handle ? hipGraphExecDestroy(graph.handle) : hipSuccess);
@@ -117,6 +126,7 @@ struct Program {
         streams[s] = {nullptr, roll(3) ? NonBlocking : Blocking};
         u32 flags = streams[s].role == Blocking ? hipStreamDefault : hipStreamNonBlocking;
         HIP_OK(hipStreamCreateWithPriority(&streams[s].handle, flags, roll(8) ? 0 : -1));
+        fprintf(listing, " new %sblocking stream %u;", flags ? "non-" : "", s);
     }
 
     // ---- The model ----
@@ -133,6 +143,7 @@ struct Program {
 
     u32 add(const char* name, u32 reads, u32 writes, Past& past) {
         operations[count] = {name, reads, writes, 0, past.must};
+        fprintf(listing, " %s %u;", name, count);
         past.must.add(count), past.may.add(count);
         return count++;
     }
@@ -160,7 +171,7 @@ struct Program {
                 }
             }
         }
-        if (failures) stop();
+        if (failures) printf("%s\n", text), stop();
     }
 
     // ---- The actions ----
@@ -237,6 +248,7 @@ struct Program {
 
     // An instance is updated with new operations of its shape. Its launches follow each other on any streams.
     void launch_graph(u32 s, u32 g) {
+        fprintf(listing, " graph %u of", g);
         Past past = next(s);
         past.add(graphs[g].past);
         Dice shape = {mix(seed) + 1000 * g};
@@ -269,6 +281,11 @@ struct Program {
         else HIP_OK(hipStreamWaitValue32(streams[s].handle, gate, 1, hipStreamWaitValueGte, ~0u));
     }
 
+    void open_gate(u32 g) {
+        __atomic_store_n(board->gates + g, 1, __ATOMIC_RELEASE);
+        fprintf(listing, " the host opens gate %u", gates[g]);
+    }
+
     // The host has asked about a point, or waited for it.
     void learn(hipError_t status, const Set& must) {
         if (status == hipErrorNotReady) return (void)hipGetLastError();
@@ -284,15 +301,18 @@ struct Program {
         auto& event = events[roll(EVENTS)];
         Past end = stream.role == Null ? next(s) : stream.past;
         u32 choice = roll(40);
+        fprintf(listing, "\nstream %u:", s);
         if (choice < 12) {
             issue(roll(2) ? Kernel : Kind(roll(4)), roll(2), stream.past = next(s), stream.handle);
         } else if (choice < 17) {
             HIP_OK(hipEventRecord(event.handle, stream.handle));
             event.past = stream.past = next(s);
+            fprintf(listing, " record event %td", &event - events);
         } else if (choice < 23) {
             HIP_OK(hipStreamWaitEvent(stream.handle, event.handle, 0));
             stream.past.may.add(next(s).may);
             stream.past.add(event.past);
+            fprintf(listing, " wait for event %td", &event - events);
         } else if (choice < 30) {
             use_pool(s, roll(BLOCKS));
         } else if (choice < 32) {
@@ -306,7 +326,7 @@ struct Program {
         } else if (choice == 36) {
             close_gate(s);
         } else if (choice < 39) {
-            if (gate_count) __atomic_store_n(board->gates + roll(gate_count), 1, __ATOMIC_RELEASE);
+            if (gate_count) open_gate(roll(gate_count));
         } else if (s >= 2) {
             if (stream.role == Blocking) orphans.add(stream.past.may);
             HIP_OK(hipStreamDestroy(stream.handle));
@@ -316,6 +336,7 @@ struct Program {
 };
 
 CASE(random_programs_keep_their_order) {
+    add_layer(true);
     u32 first = 0, last = 7;
     sscanf(getenv("CHECK_SEEDS") ?: "", "%u-%u", &first, &last);
     HIP_OK(hipHostMalloc(&board, sizeof *board));

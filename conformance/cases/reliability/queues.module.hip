@@ -1,0 +1,133 @@
+// A Vulkan layer that makes several queues of a driver's only one, such as lavapipe's.
+//
+// A thread hands their submissions to the driver late, and in any order that their timeline semaphores allow. So work
+// that lacks a wait overtakes, as it may on a GPU.
+#include "../layer.h"
+
+#include <stdlib.h>
+
+namespace {
+
+constexpr uint32_t QUEUES = 6, MOST_SEMAPHORES = 300;
+
+struct Semaphores {
+    uint32_t count;
+    VkSemaphore handles[MOST_SEMAPHORES];
+    uint64_t values[MOST_SEMAPHORES];
+
+    void set(uint32_t given, const VkSemaphore* semaphores, const uint64_t* numbers) {
+        for (count = 0; count < given; count++) handles[count] = semaphores[count], values[count] = numbers[count];
+    }
+};
+
+// One command buffer and one signal, which is what hipvk submits.
+struct Submission {
+    Submission* next;
+    VkCommandBuffer commands;
+    Semaphores waits, signals;
+};
+
+struct Queue {
+    // The loader's.
+    void* dispatch;
+    Submission *first, *last;
+    // Its timeline, and the last value that the driver has been told to signal.
+    VkSemaphore timeline;
+    uint64_t passed;
+} queues[QUEUES];
+
+bool is_active;
+VkDevice the_device;
+VkQueue real_queue;
+pthread_mutex_t guard = PTHREAD_MUTEX_INITIALIZER;
+
+#define NEXT(name) ((PFN_vk##name)next_of_device(the_device, "vk" #name))
+
+bool may_pass(const Submission& submission) {
+    for (uint32_t i = 0; i < submission.waits.count; i++)
+        for (Queue& queue : queues)
+            if (queue.timeline == submission.waits.handles[i] && queue.passed < submission.waits.values[i]) return false;
+    return true;
+}
+
+// The driver's queue runs submissions in order, so it needs no waits.
+void pass(Queue& queue) {
+    Submission* own = queue.first;
+    VkTimelineSemaphoreSubmitInfo values = {VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO, nullptr, 0, nullptr, 1, own->signals.values};
+    VkSubmitInfo info = {VK_STRUCTURE_TYPE_SUBMIT_INFO, &values, 0, nullptr, nullptr, 1, &own->commands, 1, own->signals.handles};
+    if (NEXT(QueueSubmit)(real_queue, 1, &info, nullptr) != VK_SUCCESS) abort();
+    queue.passed = own->signals.values[0];
+    queue.first = own->next;
+    free(own);
+}
+
+// In each spell, one queue runs and the others stand still.
+void* schedule(void*) {
+    for (unsigned dice = 1;; usleep(rand_r(&dice) % 600)) {
+        pthread_mutex_lock(&guard);
+        Queue& queue = queues[rand_r(&dice) % QUEUES];
+        while (queue.first && may_pass(*queue.first)) pass(queue);
+        pthread_mutex_unlock(&guard);
+    }
+}
+
+void GetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice adapter, uint32_t* count, VkQueueFamilyProperties* families) {
+    auto next = next_of_instance(any_instance, "vkGetPhysicalDeviceQueueFamilyProperties");
+    ((PFN_vkGetPhysicalDeviceQueueFamilyProperties)next)(adapter, count, families);
+    if (families && *count == 1 && families->queueCount == 1) families->queueCount = QUEUES;
+}
+
+VkResult CreateDevice(VkPhysicalDevice adapter, const VkDeviceCreateInfo* given, const VkAllocationCallbacks* allocator, VkDevice* device) {
+    VkQueueFamilyProperties families[2];
+    uint32_t count = 2;
+    ((PFN_vkGetPhysicalDeviceQueueFamilyProperties)next_of_instance(any_instance, "vkGetPhysicalDeviceQueueFamilyProperties"))(adapter, &count, families);
+    is_active = count == 1 && families->queueCount == 1;
+    if (!is_active) return create_device(adapter, given, allocator, device);
+    VkDeviceCreateInfo info = *given;
+    VkDeviceQueueCreateInfo one = *info.pQueueCreateInfos;
+    one.queueCount = 1, info.pQueueCreateInfos = &one;
+    if (VkResult result = create_device(adapter, &info, allocator, device)) return result;
+    the_device = *device;
+    NEXT(GetDeviceQueue)(the_device, 0, 0, &real_queue);
+    // Layers below find their tables through this.
+    *(void**)real_queue = *(void**)the_device;
+    pthread_t thread;
+    pthread_create(&thread, nullptr, schedule, nullptr);
+    return VK_SUCCESS;
+}
+
+void GetDeviceQueue(VkDevice, uint32_t, uint32_t index, VkQueue* queue) {
+    queues[index].dispatch = *(void**)the_device;
+    *queue = (VkQueue)&queues[index];
+}
+
+VkResult QueueSubmit(VkQueue handle, uint32_t count, const VkSubmitInfo* info, VkFence fence) {
+    if (count != 1 || fence || info->commandBufferCount != 1 || info->signalSemaphoreCount != 1) abort();
+    auto* values = (const VkTimelineSemaphoreSubmitInfo*)info->pNext;
+    auto* own = (Submission*)calloc(1, sizeof(Submission));
+    own->commands = info->pCommandBuffers[0];
+    own->waits.set(info->waitSemaphoreCount, info->pWaitSemaphores, values->pWaitSemaphoreValues);
+    own->signals.set(1, info->pSignalSemaphores, values->pSignalSemaphoreValues);
+    Queue& queue = *(Queue*)handle;
+    pthread_mutex_lock(&guard);
+    queue.timeline = own->signals.handles[0];
+    queue.last = (queue.first ? queue.last->next : queue.first) = own;
+    pthread_mutex_unlock(&guard);
+    return VK_SUCCESS;
+}
+
+}  // namespace
+
+extern "C" PFN_vkVoidFunction device_function(VkDevice device, const char* name) {
+    if (!strcmp(name, "vkGetDeviceProcAddr")) return (PFN_vkVoidFunction)device_function;
+    if (is_active) {
+        OWN(GetDeviceQueue) OWN(QueueSubmit)
+    }
+    return next_of_device(device, name);
+}
+
+extern "C" PFN_vkVoidFunction instance_function(VkInstance instance, const char* name) {
+    if (!strcmp(name, "vkGetInstanceProcAddr")) return (PFN_vkVoidFunction)instance_function;
+    OWN(CreateInstance) OWN(CreateDevice) OWN(GetPhysicalDeviceQueueFamilyProperties)
+    return next_of_instance ? next_of_instance(instance, name) : nullptr;
+}
