@@ -97,8 +97,11 @@ impl Queue {
         after: impl Iterator<Item = (&'a Queue, u64)>,
     ) -> Result<u64> {
         let commands = [recording.end()?];
-        let (waits, values): (SmallVec<[_; 4]>, SmallVec<[_; 4]>) =
-            after.map(|(queue, number)| (queue.timeline, number)).unzip();
+        // One wait for each queue, for the latest of its submissions.
+        let mut after: SmallVec<[_; 4]> = after.map(|(queue, number)| (queue.timeline, number)).collect();
+        after.sort_unstable_by(|one, other| other.cmp(one));
+        after.dedup_by_key(|(timeline, _)| *timeline);
+        let (waits, values): (SmallVec<[_; 4]>, SmallVec<[_; 4]>) = after.into_iter().unzip();
         let stages = SmallVec::<[_; 4]>::from_elem(vk::PipelineStageFlags::ALL_COMMANDS, waits.len());
         let mut submitted = self.submitted.lock();
         let (signal, number) = ([self.timeline], [submitted.1 + 1]);

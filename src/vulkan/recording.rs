@@ -18,6 +18,8 @@ pub struct Recording {
     bound: vk::Pipeline,
     /// The stages that the next operation must wait for.
     last: Stage,
+    /// Those of all its groups.
+    used: Stage,
     /// Operations get no barriers of their own, because [`Recording::start_group`] orders them.
     grouped: bool,
 }
@@ -62,6 +64,7 @@ impl Recording {
             query: vk::QueryPool::null(),
             bound: vk::Pipeline::null(),
             last: ANY_WORK,
+            used: Stage::empty(),
             grouped: false,
         };
         let info =
@@ -103,17 +106,23 @@ impl Recording {
     /// They are of the kinds that are named, which are not none.
     pub fn start_group(&mut self, dispatches: bool, transfers: bool) {
         let stage = |stage, wanted| if wanted { stage } else { Stage::empty() };
-        self.grouped = false;
-        self.order(stage(Stage::COMPUTE_SHADER, dispatches) | stage(Stage::TRANSFER, transfers));
-        self.grouped = true;
+        let stages = stage(Stage::COMPUTE_SHADER, dispatches) | stage(Stage::TRANSFER, transfers);
+        // Whoever executes the recording orders its first group.
+        if !self.used.is_empty() {
+            self.grouped = false;
+            self.order(stages);
+        }
+        (self.last, self.used, self.grouped) = (stages, self.used | stages, true);
     }
 
     /// # Safety
-    /// This recording is not reusable. The other is a sealed one of this device, and lives as long as this one.
+    /// This recording is not reusable. The other is a sealed one of this device, has a group, and lives as long as this one.
     pub unsafe fn execute(&mut self, other: &Self) {
-        // SAFETY: the buffer is recording, and the other begins with a barrier against any work.
+        // The barriers around it name all its stages, because validation does not follow a chain through it.
+        self.order(other.used);
+        // SAFETY: the buffer is recording.
         unsafe { self.device.raw.cmd_execute_commands(self.commands, &[other.commands]) };
-        (self.bound, self.last) = (vk::Pipeline::null(), other.last);
+        self.bound = vk::Pipeline::null();
     }
 
     /// Names only the two stages at hand, because wider barriers cost three times as much. Barriers form a chain, so

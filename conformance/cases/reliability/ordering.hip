@@ -203,6 +203,12 @@ struct Program {
         return node;
     }
 
+    // A graph's fills and copies keep to different memory, since Vulkan's validation would report a race between them.
+    hipGraphNode_t issue_node(Dice& shape, u32 side, Past& past, hipStream_t stream, hipGraph_t graph) {
+        Kind kind = Kind(shape(4));
+        return issue(kind, side ^ (kind == Fill), past, stream, graph);
+    }
+
     // Random nodes and edges. `past` is what comes before the graph, and becomes what comes before its end.
     hipGraph_t build(Dice shape, Past& past) {
         hipGraph_t graph = new_graph();
@@ -213,7 +219,7 @@ struct Program {
             ends[n] = start;
             for (u32 m = 0; m < n; m++)
                 if (after >> m & 1) ends[n].add(ends[m]);
-            nodes[n] = issue(Kind(shape(4)), shape(2), ends[n], nullptr, graph);
+            nodes[n] = issue_node(shape, seed / 2 % 2, ends[n], nullptr, graph);
             for (u32 m = 0; m < n; m++)
                 if (after >> m & 1) HIP_OK(hipGraphAddDependencies(graph, nodes + m, nodes + n, 1));
             past.add(ends[n]);
@@ -236,7 +242,7 @@ struct Program {
         for (u32 n = 1 + shape(NODES); n > 0; n--) {
             u32 s = shape(2);
             if (shape(3) == 0) follow(s);
-            issue(Kind(shape(4)), shape(2), ends[s], pair[s]);
+            issue_node(shape, seed / 4 % 2, ends[s], pair[s], nullptr);
         }
         follow(0);
         past = ends[0];

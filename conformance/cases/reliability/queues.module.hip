@@ -50,11 +50,15 @@ bool may_pass(const Submission& submission) {
     return true;
 }
 
-// The driver's queue runs submissions in order, so it needs no waits.
+// Each submission waits for the one before, which covers its own waits.
 void pass(Queue& queue) {
+    static const Queue* before;
     Submission* own = queue.first;
-    VkTimelineSemaphoreSubmitInfo values = {VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO, nullptr, 0, nullptr, 1, own->signals.values};
-    VkSubmitInfo info = {VK_STRUCTURE_TYPE_SUBMIT_INFO, &values, 0, nullptr, nullptr, 1, &own->commands, 1, own->signals.handles};
+    const Queue& awaited = before ? *before : queue;
+    VkPipelineStageFlags stages = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+    VkTimelineSemaphoreSubmitInfo values = {VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO, nullptr, 1, &awaited.passed, 1, own->signals.values};
+    VkSubmitInfo info = {VK_STRUCTURE_TYPE_SUBMIT_INFO, &values, 1, &awaited.timeline, &stages, 1, &own->commands, 1, own->signals.handles};
+    before = &queue;
     if (NEXT(QueueSubmit)(real_queue, 1, &info, nullptr) != VK_SUCCESS) abort();
     queue.passed = own->signals.values[0];
     queue.first = own->next;
