@@ -2,6 +2,7 @@
 //! Also gives the build its identity.
 
 mod build_hooks;
+mod build_hsa;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
@@ -59,7 +60,9 @@ fn main() -> Result<()> {
     }
     writeln!(code, "pub(super) static EXPORTS: &[(&str, &EntryPoint)] = &[\n{table}];")?;
     fs::write(Path::new(&env::var("OUT_DIR")?).join("hooks.rs"), hooks.finish()?)?;
-    fs::write(Path::new(&env::var("OUT_DIR")?).join("refused.txt"), refused)?;
+    let (tables, refused_in_hsa) = build_hsa::generate()?;
+    fs::write(Path::new(&env::var("OUT_DIR")?).join("hsa.rs"), tables)?;
+    fs::write(Path::new(&env::var("OUT_DIR")?).join("refused.txt"), refused + &refused_in_hsa)?;
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("exports.rs"), code)?)
 }
 

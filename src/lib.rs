@@ -3,9 +3,12 @@
 //! docs/architecture.md says what each module does and which others it may use.
 
 pub mod abi;
+#[macro_use]
 mod api;
 pub mod code_object;
 pub mod compiler;
+#[cfg(unix)]
+mod hsa;
 #[macro_use]
 pub mod ir;
 pub mod isa;

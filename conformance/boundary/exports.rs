@@ -10,7 +10,7 @@ use crate::support::{cached, root, run, scratch};
 use crate::{amd_majors, libraries, on_lavapipe};
 
 /// The exported functions, each with its default version or "".
-fn versions(library: &Path) -> BTreeMap<String, String> {
+pub fn versions(library: &Path) -> BTreeMap<String, String> {
     let table = run(Command::new("readelf").args(["--wide", "--dyn-syms"]).arg(library));
     let rows = table.lines().map(|line| line.split_whitespace().collect::<Vec<_>>());
     rows.filter(|row| row.len() == 8 && row[3] == "FUNC" && row[6] != "UND")

@@ -21,6 +21,7 @@ const ALLOWED: &[(&str, &[&str])] = &[
     ("compiler", &["code_object"]),
     ("runtime", &["abi", "compiler", "translate", "code_object", "vulkan", "opengl"]),
     ("api", &["runtime", "abi"]),
+    ("hsa", &["api", "runtime", "abi", "code_object"]),
     ("tools", &["runtime", "translate", "code_object", "vulkan"]),
 ];
 

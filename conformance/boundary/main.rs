@@ -6,6 +6,7 @@ mod declarations;
 mod exports;
 mod header;
 mod hooks;
+mod hsa;
 mod imports;
 mod layouts;
 mod loading;

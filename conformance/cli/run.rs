@@ -41,11 +41,12 @@ fn a_library_that_is_opened_by_any_path_is_ours_with_its_major() {
 }
 
 #[test]
-fn hiprtc_is_ours_and_other_names_are_left_alone() {
+fn hiprtc_and_hsa_are_ours_and_other_names_are_left_alone() {
     let folder = scratch("hiprtc");
     let names = [
         "/opt/rocm/lib/libhiprtc.so.7.1",
         "libhiprtc.so.5",
+        "/opt/rocm/lib/libhsa-runtime64.so.1.14.0",
         "libhiprtc-builtins.so.6",
         "libamdhip64.so.x",
         "libamdhip64-",
@@ -61,10 +62,10 @@ fn hiprtc_is_ours_and_other_names_are_left_alone() {
     crate::build_c(&folder, source, &["-ldl", "-o", "opener"]);
     let (out, _) = ends_with(0, hipvk(&folder, &["run", "./opener"]).args(names));
     let found: Vec<_> = out.lines().map(|line| line.split(": ").next().unwrap()).collect();
-    let ours = ["libhiprtc.so.7", "libhiprtc.so.5"]
+    let ours = ["libhiprtc.so.7", "libhiprtc.so.5", "libhsa-runtime64.so.1"]
         .map(|name| crate::INSTALLED.join("lib").join(name).canonicalize().unwrap());
-    assert_eq!(found[..2], ours.each_ref().map(|path| path.to_str().unwrap()));
-    assert_eq!(found[2..], names[2..]);
+    assert_eq!(found[..3], ours.each_ref().map(|path| path.to_str().unwrap()));
+    assert_eq!(found[3..], names[3..]);
 }
 
 #[test]

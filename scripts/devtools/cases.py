@@ -160,7 +160,10 @@ class Runner:
             env["HIPVK_LOGICAL_DEVICES"] = devices
         if case.disable:
             env["HIPVK_DISABLE"] = ",".join(filter(None, [env.get("HIPVK_DISABLE"), case.disable]))
-        return runtime.preloading(env, self.library, scratch) if case.preload else runtime.on_path(env, self.library)
+        if case.preload:
+            links = (directive(case.program.source, "links") or "").split()
+            return runtime.preloading(env, self.library, scratch, links)
+        return runtime.on_path(env, self.library)
 
     def validation_problems(self, modules: Sequence[Path], layer_log: Path | None) -> list[tuple[str, str]]:
         problems = []

@@ -104,7 +104,7 @@ def main() -> int:
     has_debian = debian.archive() is not None
     install.ensure("linters", *install.DEFAULT, *(["rocrand"] if has_debian else []))
     if "cargo-test" in wanted:
-        install.ensure("hip7")
+        install.ensure("hip7", *(["rocminfo"] if has_debian else []))
     if options.long and "cargo-test" in wanted:
         install.ensure("sid", "rocsparse", "sid-sparse", "ggml")
     env = environment.prepend(environment.with_tools(), "PYTHONPATH", CACHE / "linters" / "python")

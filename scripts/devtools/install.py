@@ -164,6 +164,7 @@ COMPONENTS = {
         ["librocrand1", "librocrand1-tests", "libc6", "libstdc++6", "libgcc-s1", "libgomp1"],
         sid,
     ),
+    "rocminfo": Component("Debian sid's rocminfo", ["rocminfo"], sid),
     "rocprim": Component("four kinds of Debian sid's rocPRIM tests (1.5 GB)", ["librocprim-tests"], rocprim),
     "ggml": Component("Debian sid's ggml and its HIP back end (1.3 GB)", ["libggml0", "libggml0-backend-hip"], sid),
     "sid-sparse": Component("Debian sid's rocSPARSE (1.7 GB)", ["librocsparse1"], sid),

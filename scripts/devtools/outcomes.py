@@ -14,6 +14,7 @@ from .console import ToolError
 from .paths import CONFORMANCE, ROOT
 
 API_PAGE = ROOT / "docs" / "api.md"
+HSA_PAGE = ROOT / "docs" / "hsa-api.md"
 UNREACHED = CONFORMANCE / "unreached.txt"
 NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
@@ -50,7 +51,10 @@ def surprises(results: Sequence[Result], patterns: Sequence[str]) -> list[Result
 
 def coverage(calls: Path) -> Result:
     """Judges the trace that HIPVK_CALLS left."""
-    working = set(re.findall(r"^\| `(\w+)`", API_PAGE.read_text().partition("\n## Working")[2], re.MULTILINE))
+    hip, hsa = (page.read_text().partition("\n## Working")[2] for page in (API_PAGE, HSA_PAGE))
+    # HSA's other names for a function are its own address, so the trace cannot tell them from it.
+    rows = hip.splitlines() + [row for row in hsa.splitlines() if "| Another name for" not in row]
+    working = set(re.findall(r"^\| `(\w+)`", "\n".join(rows), re.MULTILINE))
     called = set(calls.read_text().split()) if calls.exists() else set()
     missing = sorted(working - called - set(read_list(UNREACHED)))
     reason = f"{len(working & called)} of {len(working)} working functions were called with success"

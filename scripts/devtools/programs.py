@@ -85,6 +85,8 @@ def variants(source: Path, archs: Sequence[str] = ()) -> list[Program]:
         if not any(flag.startswith(TARGET_FLAG) for flag in flags):
             flags += [TARGET_FLAG + arch for arch in archs]
         flags += [f"-I{CACHE / component / 'include'}" for component in needs]
+        if links := (directive(source, "links") or "").split():
+            flags += ["-Wl,--as-needed", *(f"-l{library}" for library in links)]
         name = f"{base}@{label}" if label else base
         module_path = source.parent / module if module else None
         linked, library = unit(source, "linked"), unit(source, "library")
@@ -93,8 +95,8 @@ def variants(source: Path, archs: Sequence[str] = ()) -> list[Program]:
 
 
 def discover(folder: str, archs: Sequence[str] = ()) -> list[Program]:
-    sources = sorted((CONFORMANCE / folder).rglob("*.hip"))
-    return [each for path in sources if not path.name.endswith(".module.hip") for each in variants(path, archs)]
+    sources = sorted(path for path in (CONFORMANCE / folder).rglob("*") if path.suffix in (".hip", ".c", ".cpp"))
+    return [each for path in sources if not path.stem.endswith(".module") for each in variants(path, archs)]
 
 
 def alone(folder: str, arch: str) -> list[Program]:
@@ -166,6 +168,17 @@ def compile_program(program: Program, flags: Sequence[str], output: Path) -> Non
         run([HIPCC, *program.library.flags_after(flags), "-shared", "-fPIC", "-o", f"{output}.so"], cwd=CONFORMANCE)
 
 
+def compile_module(module: Path, flags: Sequence[str], output: str) -> None:
+    """OpenCL C, which has images and samplers as arguments, is always built for gfx1030."""
+    source = module.relative_to(CONFORMANCE)
+    if module.suffix == ".cl":
+        target = ["--target=amdgcn-amd-amdhsa", "-mcpu=gfx1030", f"--rocm-path={CACHE / 'sdk'}"]
+        language = ["-O3", "-cl-std=CL2.0", "-Wl,-z,undefs"]
+        run([CACHE / "llvm" / "bin" / "clang", *target, *language, source, "-o", output], cwd=CONFORMANCE)
+    else:
+        run([HIPCC, *flags, "--offload-device-only", source, "-o", output], cwd=CONFORMANCE)
+
+
 def build(program: Program) -> None:
     """Makes `program.path` exist and be current."""
     if PACKED:
@@ -174,6 +187,8 @@ def build(program: Program) -> None:
         return
     # Paths are relative, so that clones that share a cache share its entries.
     flags = [*COMMON_FLAGS, *program.flags]
+    if program.source.suffix == ".c":
+        flags = ["-xc", *(flag.replace("-std=c++17", "-std=gnu11") for flag in flags)]
     key = cache_key(program, flags)
     entry = CACHE / "programs" / key
     with locked(f"program-{key}"):
@@ -185,8 +200,7 @@ def build(program: Program) -> None:
                 output.parent.mkdir()
                 compile_program(program, flags, output)
                 if program.module:
-                    device_only = ["--offload-device-only", str(program.module.relative_to(CONFORMANCE))]
-                    run([HIPCC, *flags, *device_only, "-o", f"{output}.co"], cwd=CONFORMANCE)
+                    compile_module(program.module, flags, f"{output}.co")
                 output.parent.rename(entry)
         link = program.path.parent
         if link.resolve() != entry:

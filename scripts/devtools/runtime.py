@@ -8,6 +8,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from . import environment, install
@@ -71,9 +72,9 @@ def on_path(env: dict[str, str], *folders: Path) -> dict[str, str]:
     return environment.prepend(env, "LD_LIBRARY_PATH", *folders)
 
 
-def preloading(env: dict[str, str], folder: Path, scratch: Path) -> dict[str, str]:
+def preloading(env: dict[str, str], folder: Path, scratch: Path, others: Sequence[str] = ()) -> dict[str, str]:
     # LD_PRELOAD cannot name a path that has a space in it.
     if " " in str(folder):
         (scratch / "preload").symlink_to(folder)
         folder = scratch / "preload"
-    return environment.prepend(env, "LD_PRELOAD", folder / SONAME)
+    return environment.prepend(env, "LD_PRELOAD", folder / SONAME, *(folder / f"lib{name}.so" for name in others))

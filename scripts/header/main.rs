@@ -1,4 +1,4 @@
-//! Writes docs/api.md and the C header: cbindgen's output, with the C that Rust cannot spell restored.
+//! Writes docs/api.md, docs/hsa-api.md and the C header: cbindgen's output, with the C that Rust cannot spell restored.
 
 mod defaults;
 mod page;
@@ -29,7 +29,8 @@ fn outputs() -> Result<Vec<(String, String)>> {
     let whole = [
         ("headers/hip/hip_runtime_api.h", generate()?),
         ("headers/hip/hiprtc.h", generate_rtc()?),
-        ("docs/api.md", page::generate()?),
+        ("docs/api.md", page::generate(&page::HIP)?),
+        ("docs/hsa-api.md", page::generate(&page::HSA)?),
     ];
     Ok(whole.map(|(name, text)| (name.to_owned(), text)).into_iter().chain(others).collect())
 }

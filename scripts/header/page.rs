@@ -1,4 +1,4 @@
-//! docs/api.md: whether each export works, from exports.txt, limits.txt and the functions' doc comments.
+//! docs/api.md and hsa-api.md: whether each export works, from exports.txt, limits.txt and the functions' doc comments.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -6,6 +6,12 @@ use std::fs;
 use std::path::Path;
 
 use crate::{Result, path};
+
+/// A folder of exported functions, and what its page says before those that do not work and before those that do.
+pub struct Library(&'static str, &'static str, &'static str);
+
+pub const HIP: Library = Library("src/api", INTRODUCTION, WORKING);
+pub const HSA: Library = Library("src/hsa", HSA_INTRODUCTION, HSA_WORKING);
 
 const INTRODUCTION: &str = "\
 <!-- Generated from src/api by `cargo run -p hipvk-header`. On a merge conflict, take either side and run that. -->
@@ -28,6 +34,30 @@ const WORKING: &str = "
 A conformance case calls each of these and checks its effect; `scripts/conformance --coverage` checks the calls from a trace.
 
 | function | symbol version | notes and limits |
+|---|---|---|
+";
+
+const HSA_INTRODUCTION: &str = "\
+<!-- Generated from src/hsa by `cargo run -p hipvk-header`. On a merge conflict, take either side and run that. -->
+# HSA's functions
+
+Every function of AMD's libhsa-runtime64 from ROCm 5.2 to 7.1, with those that are reached only through a table. HSA's own
+documentation says what each does. [hsa.md](hsa.md) has the rules and limits that span several.
+
+## Not supported
+
+These print a line and return `HSA_STATUS_ERROR_NOT_SUPPORTED`, which is 47.
+
+| function | AMD's runtime supports it | reason |
+|---|---|---|
+";
+
+const HSA_WORKING: &str = "
+## Working
+
+A conformance case calls each of these and checks its effect. Every memory order acts as the strongest.
+
+| function | table | notes and limits |
 |---|---|---|
 ";
 
@@ -60,13 +90,13 @@ fn matches(pattern: &str, name: &str) -> bool {
     pattern.strip_suffix('*').map_or(pattern == name, |prefix| name.starts_with(prefix))
 }
 
-pub fn generate() -> Result<String> {
+pub fn generate(&Library(folder, refused, working): &Library) -> Result<String> {
     let mut comments = BTreeMap::new();
-    scan(&path("src/api"), &mut comments)?;
-    let list = fs::read_to_string(path("src/api/exports.txt"))?;
+    scan(&path(folder), &mut comments)?;
+    let list = fs::read_to_string(path(folder).join("exports.txt"))?;
     let rows = list.lines().filter(|line| !line.starts_with('#')).map(str::split_whitespace);
     let exports: BTreeMap<_, _> = rows.filter_map(|mut row| Some((row.next()?, (row.next()?, row.next())))).collect();
-    let table = fs::read_to_string(path("src/api/limits.txt"))?;
+    let table = fs::read_to_string(path(folder).join("limits.txt"))?;
     let paragraphs = table.split("\n\n").filter(|paragraph| !paragraph.starts_with('#'));
     let limits = paragraphs.map(Limit::parse).collect::<Result<Vec<_>>>()?;
     let mut patterns = limits.iter().flat_map(|limit| &limit.patterns);
@@ -74,12 +104,15 @@ pub fn generate() -> Result<String> {
         return Err(format!("{pattern} in limits.txt matches no export").into());
     }
 
-    let (mut refused, mut working) = (INTRODUCTION.to_owned(), WORKING.to_owned());
+    let (mut refused, mut working) = (refused.to_owned(), working.to_owned());
     for (&name, &(version, note)) in &exports {
         let (body, lead) = match (name.strip_suffix("_spt"), note.and_then(|note| note.strip_prefix('='))) {
             _ if comments.contains_key(name) => (name, None),
             (Some(plain), _) => (plain, Some(format!("`{plain}`, where the null stream is the thread's own."))),
-            (_, Some(other)) => (other, Some(format!("Another name for `{other}`."))),
+            (_, Some(other)) => {
+                let other = exports.get(other).and_then(|(_, note)| note.as_ref()?.strip_prefix('=')).unwrap_or(other);
+                (other, Some(format!("Another name for `{other}`.")))
+            }
             _ => (name, None),
         };
         let applying = limits.iter().filter(|limit| limit.patterns.iter().any(|pattern| matches(pattern, body)));
@@ -128,7 +161,11 @@ fn scan(folder: &Path, comments: &mut BTreeMap<String, String>) -> Result<()> {
 
 #[test]
 fn few_functions_are_refused_and_each_has_a_reason() -> Result<()> {
-    let page = generate()?;
+    assert!(
+        !generate(&HSA)?.contains(NO_REASON),
+        "give each function that does not work a reason in src/hsa/limits.txt"
+    );
+    let page = generate(&HIP)?;
     assert!(!page.contains(NO_REASON), "give each function that does not work a reason in src/api/limits.txt");
     let refused = page.lines().filter(|line| line.contains("` | yes | "));
     assert!((1..=10).contains(&refused.count()));

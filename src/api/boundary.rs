@@ -1,6 +1,7 @@
 //! What happens around every exported function: the trace, the panic guard and the last error.
 
 use std::cell::Cell;
+use std::ffi::CStr;
 use std::fmt::{self, Debug};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
@@ -77,20 +78,26 @@ pub fn status(call: &Call, body: impl FnOnce() -> Result<()>) -> hipError_t {
             .or_else(|error| if STATELESS.contains(&call.name) { Ok(()) } else { Err(error) })
             .and_then(|()| body())
     };
-    let code = guard(call, body, |()| &Success).err().unwrap_or(hipSuccess);
+    let code = guard(call, body, |()| &Success, error_text::name).err().unwrap_or(hipSuccess);
     error::record(code);
     code
 }
 
 pub fn value<T: Debug>(call: &Call, fallback: T, body: impl FnOnce() -> Result<T>) -> T {
-    guard(call, body, |value| value).unwrap_or(fallback)
+    guard(call, body, |value| value, error_text::name).unwrap_or(fallback)
 }
 
-fn guard<T>(call: &Call, body: impl FnOnce() -> Result<T>, show: fn(&T) -> &dyn Debug) -> Result<T, hipError_t> {
+/// `name_of` gives the trace its text for an error's code.
+pub fn guard<T>(
+    call: &Call,
+    body: impl FnOnce() -> Result<T>,
+    show: fn(&T) -> &dyn Debug,
+    name_of: fn(hipError_t) -> &'static CStr,
+) -> Result<T, hipError_t> {
     let outer = CURRENT_CALL.replace(Some(call.name));
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
         let _span = open(call);
-        let value = body().map_err(|error| report(call, &error))?;
+        let value = body().map_err(|error| report(call, &error, name_of))?;
         trace_result(show(&value));
         calls::note(call.name);
         Ok(value)
@@ -113,11 +120,11 @@ fn trace_result(value: &dyn Debug) {
 }
 
 #[cold]
-fn report(call: &Call, error: &Error) -> hipError_t {
+fn report(call: &Call, error: &Error, name_of: fn(hipError_t) -> &'static CStr) -> hipError_t {
     if let Some(cause) = error.cause() {
         log::notice(&format!("{}: {cause}", call.name));
     }
-    let name = || error_text::name(error.code()).to_string_lossy();
+    let name = || name_of(error.code()).to_string_lossy();
     if error.code() == hipErrorNotReady {
         tracing::debug!("-> {}", name());
     } else {

@@ -26,6 +26,10 @@ pub extern "C" fn __gnu_h2f_ieee(half: u16) -> f32 {
 #[unsafe(no_mangle)]
 pub extern "C" fn __gnu_f2h_ieee(value: f32) -> u16 {
     calls::note("__gnu_f2h_ieee");
+    from_float(value)
+}
+
+pub fn from_float(value: f32) -> u16 {
     let bits = value.abs().to_bits();
     let magnitude = if value.is_nan() {
         HALF_QUIET_NAN | (bits >> 13) as u16 & 0x3ff

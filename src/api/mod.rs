@@ -8,7 +8,7 @@
 #![allow(non_snake_case, non_upper_case_globals)]
 
 #[macro_use]
-mod boundary;
+pub mod boundary;
 
 mod allocation;
 mod array;
@@ -19,7 +19,7 @@ mod caller;
 mod calls;
 mod choice;
 mod context;
-mod convert;
+pub mod convert;
 mod cooperative;
 mod copy;
 mod device;
@@ -31,7 +31,7 @@ mod external;
 mod fill;
 mod function;
 mod graph;
-mod half;
+pub mod half;
 mod hip5;
 mod hip5_minor;
 mod hip7;

@@ -55,6 +55,11 @@ impl Target {
         target
     }
 
+    /// Whether the processor is one of AMD's, or a generic one.
+    pub fn is_known(&self) -> bool {
+        PROCESSORS.iter().any(|(_, name)| *name == self.processor)
+    }
+
     pub fn is_generic(&self) -> bool {
         self.processor.ends_with("-generic")
     }

@@ -49,6 +49,8 @@ pub const POINT: u32 = 1;
 pub const MIPMAPPED: u32 = 2;
 /// A sample mixes texels, of one level or of two.
 pub const BLENDS: u32 = 4;
+/// The runtime made the sampler. One that a compiler wrote into a kernel matches no view.
+pub const OWN: u32 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {

@@ -263,7 +263,7 @@ impl Lifter<'_> {
             ImageOp::Gradient => operands.extend(gradients.as_flattened()),
             _ => {}
         }
-        let is_image = self.is_kind(resource, kind);
+        let is_image = nest!(self, and(is_kind(resource, kind), has(filter, texture::OWN.into())));
         let guard = nest!(self, and(exec(), is_image));
         let sampled = self.guarded(guard, |l| l.read_texel(op, view, resource, &operands));
         let sampled = sampled.map(|channel| self.select(guard, channel, 0));

@@ -107,11 +107,16 @@ impl Event {
         let (true, true, Some(start), Some(stop)) = (from.query()?, to.query()?, start.get(), stop.get()) else {
             return Err(hipErrorNotReady.into());
         };
-        let adapter = self.context.adapter();
-        let on_device = adapter.has(Ability::Timestamps);
-        let (bits, tick) = if on_device { (adapter.timestamp_bits, adapter.tick_nanoseconds) } else { (64, 1.0) };
-        Ok((ticks_between(*start, *stop, bits) as f64 * tick / 1e6) as f32)
+        Ok((nanoseconds_between(&self.context, *start, *stop) / 1e6) as f32)
     }
+}
+
+/// The time from one of a device's [`Timestamp`]s to another.
+pub(super) fn nanoseconds_between(context: &Context, start: u64, stop: u64) -> f64 {
+    let adapter = context.adapter();
+    let on_device = adapter.has(Ability::Timestamps);
+    let (bits, tick) = if on_device { (adapter.timestamp_bits, adapter.tick_nanoseconds) } else { (64, 1.0) };
+    ticks_between(start, stop, bits) as f64 * tick
 }
 
 /// The signed distance on a counter that wraps at `bits` bits.

@@ -33,6 +33,14 @@ impl<T: Clone> Handles<T> {
         self.0.write().remove(&handle)
     }
 
+    /// From the oldest to the newest.
+    #[cfg(unix)]
+    pub fn handles(&self) -> Vec<u64> {
+        let mut handles: Vec<_> = self.0.read().keys().copied().collect();
+        handles.sort_unstable();
+        handles
+    }
+
     pub fn values(&self) -> Vec<T> {
         self.0.read().values().cloned().collect()
     }

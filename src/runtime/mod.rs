@@ -9,7 +9,9 @@ mod discovery;
 mod error;
 pub mod event;
 pub mod graph;
-mod handles;
+pub mod handles;
+#[cfg(unix)]
+pub mod hsa;
 pub mod memory;
 pub mod process;
 pub mod properties;

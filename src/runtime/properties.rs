@@ -97,6 +97,11 @@ impl Device {
         placed || self.adapter.has(Ability::CoherentSystemMemory)
     }
 
+    #[cfg(unix)]
+    pub fn has_images(&self) -> bool {
+        self.adapter.has(Ability::Images) && target::has_images()
+    }
+
     pub fn has_virtual_memory(&self) -> bool {
         self.adapter.has(Ability::HostAddresses) || self.adapter.has(Ability::SparseBuffers)
     }

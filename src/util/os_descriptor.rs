@@ -3,6 +3,8 @@
 use std::ffi::c_int;
 use std::io;
 use std::os::fd::{AsRawFd, FromRawFd, IntoRawFd, OwnedFd};
+use std::os::unix::fs::FileExt;
+use std::path::PathBuf;
 
 pub struct Descriptor(pub(super) OwnedFd);
 
@@ -22,6 +24,19 @@ impl Descriptor {
 
     pub fn number(&self) -> c_int {
         self.0.as_raw_fd()
+    }
+
+    /// The file's path, and the bytes at an offset and of a size, or else all. Its position stays as it is.
+    pub fn read(self, part: Option<[u64; 2]>) -> io::Result<(PathBuf, Vec<u8>)> {
+        let path = std::fs::read_link(format!("/proc/self/fd/{}", self.number())).unwrap_or_default();
+        let file = std::fs::File::from(self.0);
+        let length = file.metadata()?.len();
+        let [offset, size] = part.unwrap_or([0, length]);
+        if size == 0 || offset.saturating_add(size) > length {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        let mut bytes = vec![0; size as usize];
+        file.read_exact_at(&mut bytes, offset).map(|()| (path, bytes))
     }
 
     /// Leaves the file open, for a new owner.

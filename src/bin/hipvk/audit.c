@@ -1,4 +1,4 @@
-// libhipvk-audit.so: sends each request for libamdhip64 or libhiprtc to the library that lies beside it.
+// libhipvk-audit.so: sends each request for libamdhip64, libhiprtc or libhsa-runtime64 to the library beside it.
 //
 // `hipvk run` names it in LD_AUDIT, so the loader asks it before it looks at an RPATH or opens an absolute path.
 // It uses no C library, because the loader would load a second copy of that for it alone.
@@ -86,6 +86,8 @@ EXPORT unsigned la_version(unsigned version) { return version && answer_name ? A
 EXPORT char *la_objsearch(const char *name, uintptr_t *requester, unsigned flag) {
     (void)requester;
     char *ours = NULL;
-    if (flag == LA_SER_ORIG && !(ours = redirect(name, "libamdhip64"))) ours = redirect(name, "libhiprtc");
+    if (flag != LA_SER_ORIG) return (char *)name;
+    if (!(ours = redirect(name, "libamdhip64")) && !(ours = redirect(name, "libhiprtc")))
+        ours = redirect(name, "libhsa-runtime64");
     return ours ? ours : (char *)name;
 }

@@ -37,7 +37,7 @@ fn symbols(path: &Path) -> Result<Vec<Symbol>> {
     let (table, versions) = (sections.symbols(LE, data, elf::SHT_DYNSYM)?, sections.versions(LE, data)?);
     let describe = |(index, symbol): (_, &elf::Sym64<LE>)| {
         let version = versions.as_ref().and_then(|table| table.version(table.version_index(LE, index)).ok()?);
-        if version.is_some_and(|version| !version.name().starts_with(b"hip_")) {
+        if version.is_some_and(|version| !version.name().starts_with(b"hip_") && version.name() != b"ROCR_1") {
             return None;
         }
         Some(Symbol {
@@ -66,7 +66,7 @@ pub struct Imports {
 impl Exports {
     pub fn read() -> Result<Self> {
         let folder = redirect::libraries()?;
-        let libraries = ["libamdhip64.so", "libhiprtc.so"].map(|name| folder.join(name));
+        let libraries = ["libamdhip64.so", "libhiprtc.so", "libhsa-runtime64.so"].map(|name| folder.join(name));
         let all: Result<Vec<_>> = libraries.iter().map(|path| symbols(path)).collect();
         Ok(Self(all?.into_iter().flatten().filter(|symbol| !symbol.is_import).map(|symbol| symbol.name).collect()))
     }
@@ -134,7 +134,9 @@ pub fn libraries(path: &Path) -> Result<(Vec<PathBuf>, Vec<String>)> {
     let is_own = |library: &PathBuf| {
         let name = library.file_name().unwrap_or_default().to_string_lossy();
         library.starts_with(&own)
-            && ["libamdhip64.", "libhiprtc.", "libhipvk."].iter().any(|stem| name.starts_with(stem))
+            && ["libamdhip64.", "libhiprtc.", "libhsa-runtime64.", "libhipvk."]
+                .iter()
+                .any(|stem| name.starts_with(stem))
     };
     found.retain(|library| !is_own(library));
     Ok((found, faults))

@@ -7,12 +7,14 @@ use smallvec::SmallVec;
 use super::Configuration;
 use crate::abi::{hipErrorInvalidValue, hipErrorNotSupported};
 use crate::code_object::{Kernel, ValueKind};
+use crate::runtime::device::MOST_STACK_BYTES;
 use crate::runtime::{Error, Result};
 use crate::translate::launch::*;
 
 /// A kernel dispatch, behind a barrier, with system-scope acquire and release.
 const PACKET_HEADER: u32 = 2 | 1 << 8 | 2 << 9 | 2 << 11;
 const DIMENSIONS: u32 = 3;
+const PACKET_KERNEL_OBJECT: usize = PACKET + 8;
 
 pub type Block = SmallVec<[u32; 256]>;
 
@@ -22,6 +24,9 @@ pub enum Arguments<'a> {
     Pointers(*const *const c_void),
     /// All of them, at the offsets that the kernel expects.
     Packed(&'a [u8]),
+    /// The start of the segment that an AQL packet points to, and that packet.
+    #[cfg_attr(windows, allow(dead_code))]
+    Segment(&'a [u8], &'a [u32; 16]),
 }
 
 impl Arguments<'_> {
@@ -56,17 +61,31 @@ pub unsafe fn block(kernel: &Kernel, launch: &Configuration, stack_bytes: u32, a
     block[PACKET_SCRATCH_BYTES] =
         kernel.scratch_size.saturating_add(if kernel.uses_dynamic_stack { stack_bytes } else { 0 });
     block[PACKET_LDS_BYTES] = kernel.lds_size + launch.dynamic_lds;
+    if let Arguments::Segment(_, packet) = arguments {
+        block[PACKET] = packet[0];
+        block[PACKET_KERNEL_OBJECT..][..2].copy_from_slice(&packet[PACKET_KERNEL_OBJECT - PACKET..][..2]);
+        if kernel.uses_dynamic_stack {
+            let asked = packet[PACKET_SCRATCH_BYTES - PACKET].min(MOST_STACK_BYTES);
+            block[PACKET_SCRATCH_BYTES] = block[PACKET_SCRATCH_BYTES].max(asked);
+        }
+    }
 
+    let dimensions = block[PACKET] >> 16 & 3;
     let words = &mut block[ARGUMENTS..];
     // SAFETY: any words can be written as bytes, and `words` is not used again.
     let segment = unsafe { std::slice::from_raw_parts_mut(words.as_mut_ptr().cast::<u8>(), size_of_val(words)) };
+    if let Arguments::Segment(bytes, _) = arguments {
+        segment[..bytes.len()].copy_from_slice(bytes);
+    }
     let mut explicit = 0;
     for argument in &kernel.arguments {
         let range = argument.offset as usize..(argument.offset + argument.size) as usize;
         let slot = &mut segment[range.clone()];
         match (argument.kind, arguments) {
+            (kind, Arguments::Segment(..)) if is_programs(kind) => {}
             (kind, _) if kind.is_hidden() => {
-                slot.iter_mut().zip(hidden(kind, launch).to_le_bytes()).for_each(|(byte, value)| *byte = value);
+                let value = if kind == ValueKind::HiddenGridDims { dimensions.into() } else { hidden(kind, launch) };
+                slot.iter_mut().zip(value.to_le_bytes()).for_each(|(byte, value)| *byte = value);
                 continue;
             }
             (ValueKind::ByValue | ValueKind::GlobalBuffer, Arguments::Pointers(pointers)) => {
@@ -89,6 +108,12 @@ pub unsafe fn block(kernel: &Kernel, launch: &Configuration, stack_bytes: u32, a
     Ok(block)
 }
 
+/// Whether an argument in an AQL packet's segment is left as the program wrote it.
+pub(super) fn is_programs(kind: ValueKind) -> bool {
+    use ValueKind::*;
+    !kind.is_hidden() || matches!(kind, HiddenGlobalOffsetX | HiddenGlobalOffsetY | HiddenGlobalOffsetZ)
+}
+
 /// Offsets are zero, and the addresses of services are filled in later.
 fn hidden(kind: ValueKind, launch: &Configuration) -> u64 {
     u64::from(match kind {
@@ -101,7 +126,6 @@ fn hidden(kind: ValueKind, launch: &Configuration) -> u64 {
         ValueKind::HiddenRemainderX => launch.remainder[0],
         ValueKind::HiddenRemainderY => launch.remainder[1],
         ValueKind::HiddenRemainderZ => launch.remainder[2],
-        ValueKind::HiddenGridDims => DIMENSIONS,
         ValueKind::HiddenDynamicLdsSize => launch.dynamic_lds,
         ValueKind::HiddenPrivateBase => PRIVATE_APERTURE,
         ValueKind::HiddenSharedBase => SHARED_APERTURE,

@@ -86,7 +86,9 @@ impl Configuration {
     /// The whole blocks of a valid launch, and then each face, edge and corner that has partial ones.
     pub(super) fn regions(&self) -> impl Iterator<Item = Region> {
         let ragged = (0..3).fold(0, |axes, axis| axes | usize::from(self.remainder[axis] > 0) << axis);
-        (0..=ragged).filter(move |axes| axes & !ragged == 0).map(move |axes| {
+        // An AQL packet's grid can be less than one block along an axis.
+        let short = (0..3).fold(0, |axes, axis| axes | usize::from(self.whole_blocks(axis) == 0) << axis);
+        (0..=ragged).filter(move |axes| axes & !ragged == 0 && axes & short == short).map(move |axes| {
             let choose = |at_edge: &dyn Fn(usize) -> u32, inside: &dyn Fn(usize) -> u32| {
                 std::array::from_fn(|axis| if axes >> axis & 1 == 1 { at_edge(axis) } else { inside(axis) })
             };

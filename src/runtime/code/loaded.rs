@@ -65,6 +65,13 @@ pub fn variable(context: &Arc<Context>, module: &Arc<Module>, name: &str) -> Res
     Ok(Some((image(context, module)?.address() + symbol.address, symbol.size)))
 }
 
+/// Loads the module of a handle onto a device, and gives its code and the address of its image.
+#[cfg(unix)]
+pub fn place(context: &Arc<Context>, module: u64) -> Result<(Arc<crate::code_object::CodeObject>, u64)> {
+    let module = Module::find(module).ok_or(crate::abi::hipErrorInvalidHandle)?;
+    Ok((module.object()?.clone(), image(context, &module)?.address()))
+}
+
 fn image(context: &Arc<Context>, module: &Arc<Module>) -> Result<Arc<Allocation>> {
     let object = module.object()?;
     let mut images = context.code.images.lock();
@@ -119,7 +126,7 @@ pub(super) fn finalise(context: &Arc<Context>, module: &Arc<Module>) {
 
 /// Runs each kernel of a kind with one thread, and waits for it.
 fn run_all(stream: &Stream, module: &Arc<Module>, image: &Arc<Allocation>, kind: KernelKind) -> Result<()> {
-    for name in module.object()?.kernel_names_of_kind(kind) {
+    for name in module.object()?.kernel_names_of_kind(kind).filter(|_| !module.is_bare) {
         let function = Function::new(module, name);
         let kernel = LoadedKernel::new(&stream.context, &function, image.clone())?;
         let once = Configuration::new([1; 3], [1; 3], 0);

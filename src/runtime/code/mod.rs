@@ -9,6 +9,8 @@ mod launch;
 mod loaded;
 mod module;
 pub mod occupancy;
+#[cfg(unix)]
+pub(super) mod packet;
 pub mod registry;
 pub mod target;
 mod variants;
@@ -21,5 +23,7 @@ pub use cooperative::{Part, launch_on_several};
 pub(super) use launch::commands;
 pub use launch::{launch, launch_between};
 pub(super) use loaded::LoadedCode;
+#[cfg(unix)]
+pub(super) use loaded::place;
 pub use loaded::variable;
 pub use module::{Function, Module};

@@ -23,6 +23,8 @@ pub struct Module {
     /// The address of a registered fat binary, which is read when it is first needed.
     registered: Option<u64>,
     object: OnceLock<Result<Arc<CodeObject>>>,
+    /// Whether its constructors and destructors are left for the program to launch, as HSA leaves them.
+    pub(super) is_bare: bool,
     /// The handles of the functions that the program has asked for, by name.
     functions: Mutex<FxHashMap<Arc<str>, u64>, rank::Module>,
     pub(super) managed: Mutex<Vec<ManagedVariable>, rank::Module>,
@@ -61,9 +63,9 @@ impl From<code_object::Error> for Error {
 }
 
 impl Module {
-    fn add(registered: Option<u64>, object: OnceLock<Result<Arc<CodeObject>>>) -> u64 {
+    fn add(registered: Option<u64>, object: OnceLock<Result<Arc<CodeObject>>>, is_bare: bool) -> u64 {
         let (functions, managed) = Default::default();
-        MODULES.insert(Arc::new(Self { id: unique_id(), registered, object, functions, managed }))
+        MODULES.insert(Arc::new(Self { id: unique_id(), registered, object, is_bare, functions, managed }))
     }
 
     /// Notes a fat binary without reading it, and returns its handle.
@@ -71,7 +73,7 @@ impl Module {
     /// # Safety
     /// The wrapper and its image stay readable and unchanged until the module is unloaded.
     pub unsafe fn register(wrapper: u64) -> u64 {
-        Self::add(Some(wrapper), OnceLock::new())
+        Self::add(Some(wrapper), OnceLock::new(), false)
     }
 
     /// Copies the code object out of a bundle or an ELF file, and returns its handle.
@@ -81,7 +83,12 @@ impl Module {
 
     fn load_image(image: &Image) -> Result<u64> {
         device::all()?;
-        Ok(Self::add(None, Ok(Arc::new(image.object()?)).into()))
+        Ok(Self::add(None, Ok(Arc::new(image.object()?)).into(), false))
+    }
+
+    #[cfg(unix)]
+    pub(in crate::runtime) fn load_bare(image: &[u8]) -> Result<u64> {
+        Ok(Self::add(None, Ok(Arc::new(Image::Bytes(image).object()?)).into(), true))
     }
 
     /// # Safety

@@ -71,8 +71,18 @@ pub fn has_images() -> bool {
     version() != (9, 4)
 }
 
+/// Whether devices that claim one processor run the code of another, with no word from the user.
+#[cfg(unix)]
+pub fn runs(claimed: &str, code: &str) -> bool {
+    preference(code).is_some() && wave_size_of(claimed) == wave_size_of(code)
+}
+
+pub fn wave_size_of(processor: &str) -> u32 {
+    if processor.starts_with("gfx1") { 32 } else { 64 }
+}
+
 pub fn wave_size() -> u32 {
-    if version().0 >= 10 { 32 } else { 64 }
+    wave_size_of(processor())
 }
 
 /// The entry for the devices' processor, or else the one that the translator handles best.

@@ -9,6 +9,7 @@ use super::{Place, Span, mapping, peer, pool};
 use crate::abi::*;
 use crate::runtime::checker::{self, Owner, Permit};
 use crate::runtime::handles::unique_id;
+use crate::runtime::properties::PITCH_ALIGNMENT;
 use crate::runtime::{Context, Error, Result, device, process};
 use crate::util::lock::{Mutex, RwLock, rank};
 use crate::util::{log, os};
@@ -46,6 +47,7 @@ pub struct Allocation {
     pub host: Option<u64>,
     pub(in crate::runtime) start: Place,
     pub advice: Advice,
+    pub notes: Mutex<Notes>,
     /// Whether blocking copies and fills wait for their end, even within device memory.
     pub synchronous: AtomicBool,
     /// The first byte in a buffer of each other device that has asked for one, if that could be made.
@@ -54,6 +56,17 @@ pub struct Allocation {
     permits: Mutex<Vec<Permit>, rank::Holder>,
     /// Earlier registrations of the same host address. Kernels may use their device addresses until this one ends.
     covered: Mutex<Vec<Arc<Allocation>>>,
+}
+
+/// What HSA lets a program attach to an allocation.
+#[derive(Default)]
+#[cfg_attr(windows, allow(dead_code))]
+pub struct Notes {
+    pub user_data: u64,
+    /// Whether it is another process's.
+    pub is_attached: bool,
+    /// Each is called with its two numbers when the allocation is freed.
+    pub on_free: Vec<(unsafe extern "C" fn(u64, u64), u64, u64)>,
 }
 
 impl Kind {
@@ -70,7 +83,7 @@ impl Kind {
     }
 
     /// As on AMD's runtime, the calls that free device and host memory each free both.
-    pub(super) fn can_be_freed(self) -> bool {
+    pub fn can_be_freed(self) -> bool {
         !matches!(self, Self::Registered | Self::Image | Self::ManagedVariable | Self::Mapped)
     }
 }
@@ -93,6 +106,7 @@ impl Allocation {
             host,
             start,
             advice: Advice::default(),
+            notes: Mutex::default(),
             synchronous: AtomicBool::new(false),
             imports: Mutex::default(),
             permits: Mutex::new(permits),
@@ -221,18 +235,30 @@ fn managed_on_device() -> bool {
 
 /// Allocates `size` bytes, which is not zero, of any kind but registered memory and images.
 pub fn allocate(context: &Arc<Context>, kind: Kind, flags: u32, size: u64) -> Result<Arc<Allocation>> {
+    allocate_aligned(context, kind, flags, size, PITCH_ALIGNMENT as u64)
+}
+
+/// The same at a multiple of a power of two, which is at most a page.
+pub fn allocate_aligned(
+    context: &Arc<Context>,
+    kind: Kind,
+    flags: u32,
+    size: u64,
+    alignment: u64,
+) -> Result<Arc<Allocation>> {
     let placement = match kind {
         Kind::Device => Placement::Device,
         Kind::FineGrained | Kind::Coherent => Placement::Coherent,
         Kind::Managed if managed_on_device() => Placement::Coherent,
         _ => Placement::Pinned,
     };
-    let allocate = || context.engine.heaps.allocate(placement, size);
+    let slack = if kind == Kind::Device { alignment - PITCH_ALIGNMENT as u64 } else { 0 };
+    let allocate = || context.engine.heaps.allocate(placement, size.saturating_add(slack));
     let span = Arc::new(allocate().or_else(|_| {
         pool::release_idle();
         allocate()
     })?);
-    Ok(adopt(context, kind, flags, span.start(), size))
+    Ok(adopt(context, kind, flags, span.start().offset(span.address().wrapping_neg() % alignment), size))
 }
 
 /// Makes memory that the runtime has placed known by its addresses.
@@ -244,7 +270,11 @@ pub fn adopt(context: &Arc<Context>, kind: Kind, flags: u32, start: Place, size:
 
 /// Makes an allocation unknown, and says whether it was known. Its memory goes when the last command lets go of it.
 pub fn forget(allocation: &Arc<Allocation>) -> bool {
-    withdraw(allocation).is_some()
+    let was_known = withdraw(allocation).is_some();
+    let callbacks = std::mem::take(&mut allocation.notes.lock().on_free);
+    // SAFETY: the program gave each function for these numbers.
+    callbacks.into_iter().for_each(|(callback, pointer, data)| unsafe { callback(pointer, data) });
+    was_known
 }
 
 /// The same, but the memory checker lets kernels use the memory until the permits are dropped.

@@ -127,7 +127,8 @@ pub fn unmap(address: u64, size: u64) -> Result<()> {
 pub fn set_access(address: u64, size: u64, access: &[(i32, hipMemAccessFlags)]) -> Result<()> {
     let mut space = SPACE.write();
     for allocation in space.exactly(address, size)? {
-        let mut granted = access.iter().filter(|(_, flags)| *flags != hipMemAccessFlagsProtNone);
+        let mut granted =
+            access.iter().filter(|(device, flags)| *flags != hipMemAccessFlagsProtNone && *device != hipCpuDeviceId);
         granted.try_for_each(|&(device, _)| peer::check_reach(device, allocation.context.ordinal()))?;
     }
     space.mappings.range_mut(address..address + size).for_each(|(_, mapping)| mapping.access.extend(access.to_vec()));

@@ -13,6 +13,8 @@ pub(super) enum Subject {
     Event,
     Pool,
     PoolMemory,
+    #[cfg(unix)]
+    Page,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +28,31 @@ pub(super) struct Contents {
     pub index: u64,
     /// The pool's handle in the process that made it.
     pub pool: u64,
+}
+
+/// The 32 bytes of HSA's handles: those words of a [`Handle`] that its subject does not tell.
+#[cfg(unix)]
+#[derive(Clone, Copy, Debug)]
+#[repr(transparent)]
+pub struct Brief([u64; 4]);
+
+#[cfg(unix)]
+impl From<Handle> for Brief {
+    fn from(Handle([_, _, server, token, index, _, _, sum]): Handle) -> Self {
+        Self([server, token, index, sum])
+    }
+}
+
+#[cfg(unix)]
+impl Brief {
+    pub(super) fn widen(self, subject: Subject) -> Handle {
+        let [server, token, index, sum] = self.0;
+        Handle([MAGIC, subject as u64, server, token, index, 0, 0, sum])
+    }
+
+    pub fn of_memory(self) -> Handle {
+        self.widen(Subject::Memory)
+    }
 }
 
 impl Handle {

@@ -11,6 +11,8 @@ mod handle;
 mod link;
 pub mod memory;
 mod mirror;
+#[cfg(unix)]
+pub mod page;
 pub mod physical;
 pub mod pool;
 pub mod semaphore;
@@ -20,6 +22,8 @@ mod window;
 use std::sync::Arc;
 use std::time::Duration;
 
+#[cfg(unix)]
+pub use handle::Brief;
 pub use handle::Handle;
 
 use super::schedule::Command;

@@ -43,7 +43,7 @@ pub struct Array {
     pub flags: u32,
 }
 
-fn check_shape(context: &Context, [width, height, depth]: [usize; 3], flags: u32) -> Result<()> {
+pub fn check_shape(context: &Context, [width, height, depth]: [usize; 3], flags: u32) -> Result<()> {
     if flags & hipArrayCubemap != 0 {
         let cause = "cube maps are not supported, as on AMD's runtime; use a layered array";
         return Err(Error::with_cause(hipErrorInvalidValue, cause));
@@ -73,6 +73,13 @@ pub(in crate::runtime) fn create_on(
     flags: u32,
 ) -> Result<u64> {
     make(context.clone(), None, element, extent, flags, None)
+}
+
+/// An array that has no handle, and goes with the last reference to it.
+#[cfg(unix)]
+pub fn create_hidden(context: &Arc<Context>, element: Element, extent: [usize; 3], flags: u32) -> Result<Arc<Array>> {
+    let handle = create_on(context, element, extent, flags)?;
+    Ok(ARRAYS.write().remove(&handle).ok_or(hipErrorInvalidHandle)?)
 }
 
 /// Makes a mipmapped array over the image that a Vulkan program has at an offset in some memory.

@@ -65,7 +65,7 @@ impl Slices {
 }
 
 impl End {
-    pub(super) fn check(&self, size: [u64; 3]) -> Result<()> {
+    pub(in crate::runtime) fn check(&self, size: [u64; 3]) -> Result<()> {
         match self {
             Self::Memory(slices) => slices.check(size),
             Self::Array(array, origin) => {

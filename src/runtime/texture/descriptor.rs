@@ -2,8 +2,10 @@
 
 use super::Element;
 use crate::abi::*;
+use crate::runtime::memory::Span;
+use crate::runtime::{Context, Result};
 use crate::translate::texture::*;
-use crate::vulkan::{AddressMode, Number, Sampling};
+use crate::vulkan::{AddressMode, Number, Placement, Sampling};
 
 /// With this bit of the sampler's third word clear, AMD's device library moves coordinates to a texel's edge, where a
 /// Vulkan sampler might take the neighbour.
@@ -23,15 +25,22 @@ pub struct Descriptor {
 }
 
 impl Descriptor {
+    /// Puts the words from the `first` on in device memory.
+    pub fn place(&self, context: &Context, slot: u32, first: usize) -> Result<Span> {
+        let span = context.engine.heaps.allocate(Placement::Upload, 4 * WORDS as u64)?;
+        span.write(0, &self.words(span.address() - 4 * first as u64, slot)[first..]);
+        Ok(span)
+    }
+
     /// For an object at `address`, whose view is in `slot`.
-    pub fn words(&self, address: u64, slot: u32) -> [u32; WORDS] {
+    fn words(&self, address: u64, slot: u32) -> [u32; WORDS] {
         let (mut words, [width, height, depth]) = ([0; WORDS], self.extent);
         words[SLOT] = slot;
         words[FORMAT] = self.kind.tag() << 8;
         if self.number == Number::Unsigned {
             let signed = if self.element.kind == hipChannelFormatKindSigned { SIGNED } else { 0 };
             words[FORMAT] |= INTEGER | signed | (32 - self.element.bits);
-        } else if let Some(divisor) = self.element.divisor(self.number) {
+        } else if let Some(divisor) = self.element.divisor(self.number).filter(|_| self.sampling.is_some()) {
             words[FORMAT] |= QUOTIENT | divisor.leading_zeros();
         }
         words[EXTENT..][..3].copy_from_slice(&self.extent);
@@ -57,7 +66,7 @@ impl Descriptor {
             if sampling.linear || sampling.linear_levels && self.levels > 1 {
                 sampler[FILTER] |= BLENDS;
             }
-            sampler[2] |= KEEP_COORDINATES;
+            sampler[2] |= KEEP_COORDINATES | OWN;
             words[BORDER..].copy_from_slice(&sampling.border);
         }
         words

@@ -12,9 +12,9 @@ use crate::abi::*;
 use crate::runtime::memory::{self, Span};
 use crate::runtime::properties::PITCH_ALIGNMENT;
 use crate::runtime::{Context, Error, Result, process};
-use crate::translate::texture::{Kind, WORDS};
+use crate::translate::texture::Kind;
 use crate::util::lock::{RwLock, rank};
-use crate::vulkan::{AddressMode, Number, Placement, Sampling, Subset, View};
+use crate::vulkan::{AddressMode, Number, Sampling, Subset, View};
 
 static OBJECTS: RwLock<FxHashMap<u64, Arc<Object>>, rank::Holder> = RwLock::new(FxHashMap::with_hasher(FxBuildHasher));
 
@@ -92,7 +92,13 @@ fn range(first: u32, last: u32, all: u32) -> Result<[u32; 2]> {
     Ok(if last == 0 { [0, all] } else { [first, last - first + 1] })
 }
 
-fn over_array(array: &Array, desc: Option<&hipTextureDesc>, view: hipResourceViewDesc) -> Result<(Descriptor, View)> {
+/// A surface that is `normalized` reads and writes its integers as fractions.
+fn over_array(
+    array: &Array,
+    desc: Option<&hipTextureDesc>,
+    view: hipResourceViewDesc,
+    normalized: bool,
+) -> Result<(Descriptor, View)> {
     let (element, mut extent) = (array.element.viewed(view.format)?, array.size().map(|size| size as u32));
     let [first, count] = range(view.firstMipmapLevel, view.lastMipmapLevel, array.levels[1])?;
     let layers = range(view.firstLayer, view.lastLayer, if array.is_volume() { 1 } else { extent[2] })?;
@@ -102,6 +108,9 @@ fn over_array(array: &Array, desc: Option<&hipTextureDesc>, view: hipResourceVie
     }
     let number = match desc {
         Some(desc) => element.number(desc),
+        None if normalized => {
+            element.number(&hipTextureDesc { readMode: hipReadModeNormalizedFloat, ..Default::default() })
+        }
         // A surface moves bits as they are, but AMD's hardware converts halves.
         None if element.format == HIP_AD_FORMAT_HALF => Number::Float,
         None => Number::Unsigned,
@@ -138,6 +147,15 @@ fn over_memory(context: &Arc<Context>, address: u64, texels: u64, of: &Descripto
     Ok((view, place.span))
 }
 
+/// A sampler's descriptor alone, as HSA has them.
+#[cfg(unix)]
+pub fn sampler_words(context: &Context, desc: &hipTextureDesc) -> Result<Span> {
+    let (element, number) = (Element::new(HIP_AD_FORMAT_FLOAT, 1)?, Number::Float);
+    let sampling = Some((sampling(desc, element, 3, false)?, desc.normalizedCoords != 0));
+    let descriptor = Descriptor { kind: Kind::Volume, element, number, extent: [1; 3], axes: 3, levels: 1, sampling };
+    descriptor.place(context, 0, crate::translate::texture::SAMPLER)
+}
+
 impl Object {
     /// A texture, or with no `texture` a surface.
     pub fn new(
@@ -151,7 +169,7 @@ impl Object {
         let (descriptor, made, memory) = match (&resource, &texture, view) {
             (Resource::Array(array), ..) => {
                 require(Arc::ptr_eq(&array.context, context) && (texture.is_some() || !array.is_mipmapped()))?;
-                let (descriptor, made) = over_array(array, texture.as_ref(), view.unwrap_or_default())?;
+                let (descriptor, made) = over_array(array, texture.as_ref(), view.unwrap_or_default(), false)?;
                 (descriptor, made, None)
             }
             (&Resource::Linear { address, element, bytes }, Some(desc), None) => {
@@ -177,9 +195,17 @@ impl Object {
             }
             _ => return Err(hipErrorInvalidValue.into()),
         };
-        let words = context.engine.heaps.allocate(Placement::Upload, 4 * WORDS as u64)?;
-        words.write(0, &descriptor.words(words.address(), made.slot()));
+        let words = descriptor.place(context, made.slot(), 0)?;
         Ok(Arc::new(Self { context: context.clone(), words, _view: made, _memory: memory, resource, texture, view }))
+    }
+
+    /// A surface whose integers can be `normalized`, as those of HSA's images.
+    #[cfg(unix)]
+    pub fn converting_surface(array: Arc<Array>, normalized: bool) -> Result<Arc<Self>> {
+        let (descriptor, _view) = over_array(&array, None, Default::default(), normalized)?;
+        let (context, resource) = (array.context.clone(), Resource::Array(array));
+        let words = descriptor.place(&context, _view.slot(), 0)?;
+        Ok(Arc::new(Self { context, words, _view, _memory: None, resource, texture: None, view: None }))
     }
 
     pub fn handle(&self) -> u64 {

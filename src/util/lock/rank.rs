@@ -25,6 +25,10 @@ macro_rules! ranks {
 }
 
 ranks! {
+    /// The stream of an HSA queue or of HSA's copies, as work is enqueued.
+    Packets,
+    /// An HSA executable, or HSA's locks on memory, images, samplers or waiting jobs.
+    Hsa,
     /// A hipRTC program or a linker.
     Compilation,
     /// What this process has opened of others', or shares with them.

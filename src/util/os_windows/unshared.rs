@@ -27,6 +27,11 @@ pub mod os_descriptor {
             match self.0 {}
         }
 
+        #[allow(dead_code)]
+        pub fn read(self, _: Option<[u64; 2]>) -> io::Result<(std::path::PathBuf, Vec<u8>)> {
+            match self.0 {}
+        }
+
         pub fn give_away(self) -> i32 {
             self.number()
         }
