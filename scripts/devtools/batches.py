@@ -51,6 +51,7 @@ class Target:
 TARGETS = tuple(itertools.starmap(Target, itertools.product(ARCHS, (32, 64), range(4))))
 GFX9_TARGETS = tuple(itertools.starmap(Target, itertools.product(GFX9_ARCHS, (64,), range(4))))
 GFX12_TARGETS = tuple(itertools.starmap(Target, itertools.product(GFX12_ARCHS, (32, 64), range(4))))
+ALL_TARGETS = TARGETS + GFX9_TARGETS + GFX12_TARGETS
 
 
 @dataclass(frozen=True)
@@ -129,16 +130,18 @@ def build(batch: Batch) -> None:
     make(batch.code, batch, code)
 
 
-def pack(count: int, packed: Callable[[Path], Path]) -> None:
-    """Builds the first `count` seeds and copies each folder to where `packed` says."""
+def pack(count: int, alone: Sequence[str], packed: Callable[[Path], Path]) -> None:
+    """Builds the first `count` seeds, again for each target in `alone`, and copies each folder to where `packed` says."""
     programs.require([ORACLE])
     batches = plan(range(count), TARGETS, every=False)
+    for arch in alone:
+        batches += plan(range(count), [each for each in GFX9_TARGETS + GFX12_TARGETS if each.arch == arch], every=False)
     with ThreadPoolExecutor(programs.CORES) as pool:
         list(pool.map(build, batches))
     for batch in batches:
         for folder in (batch.code, batch.expected):
-            shutil.copytree(folder, packed(folder))
-    index = [[TARGETS.index(b.target), [k.seed for k in b.kernels], b.code.name, b.expected.name] for b in batches]
+            shutil.copytree(folder, packed(folder), dirs_exist_ok=True)
+    index = [[ALL_TARGETS.index(b.target), [k.seed for k in b.kernels], b.code.name, b.expected.name] for b in batches]
     packed(PACKED_INDEX).write_text(json.dumps(index))
 
 
@@ -147,6 +150,6 @@ def unpack(seeds: Sequence[int] | None, targets: Sequence[Target]) -> list[Batch
     batches = []
     for target, held, code, expected in json.loads(PACKED_INDEX.read_text()):
         kernels = tuple(generate(seed) for seed in held if seeds is None or seed in seeds)
-        if kernels and TARGETS[target] in targets:
-            batches.append(Batch(TARGETS[target], kernels, FOLDER / "built" / code, FOLDER / "built" / expected))
+        if kernels and ALL_TARGETS[target] in targets:
+            batches.append(Batch(ALL_TARGETS[target], kernels, FOLDER / "built" / code, FOLDER / "built" / expected))
     return batches

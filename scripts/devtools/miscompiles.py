@@ -18,9 +18,9 @@ WHEN_OPTIMISED = {
 FUNCTION = re.compile(r"^[0-9a-f]+ <(?!L\d+>)(\w+)", re.MULTILINE)
 EARLY_RELOAD = re.compile(
     r"^\s*v_readlane_b32 s(\d+),.*\n"
-    r"(?:\s*(?:v_readlane_b32|s_waitcnt|s_delay_alu).*\n)*"
+    r"(?:\s*(?:v_readlane_b32|s_wait|s_delay_alu).*\n)*"
     r"\s*(?:buffer|scratch)_load.*\n"
-    r"(?:\s*(?:buffer_load|scratch_load|s_waitcnt|s_delay_alu).*\n)*"
+    r"(?:\s*(?:buffer_load|scratch_load|s_wait|s_delay_alu).*\n)*"
     r"\s*s_or_b(?:32|64) exec(?:_lo)?, exec(?:_lo)?, s\[?\1\b",
     re.MULTILINE,
 )

@@ -34,7 +34,7 @@ def main() -> int:
     parser.add_argument("folder", type=Path, help="a new folder, or an earlier pack to replace")
     parser.add_argument("--random", type=positive, default=256, metavar="N", help="random kernels (default: 256)")
     programs.add_arch_option(parser)
-    alone = "also pack the cases built for this target alone; repeatable"
+    alone = "also pack the cases and the random kernels built for this target alone; repeatable"
     parser.add_argument("--alone", action="append", default=[], metavar="ARCH", help=alone)
     runtime.add_library_options(parser)
     options = parser.parse_args()
@@ -77,7 +77,7 @@ def main() -> int:
         for program in chosen:
             shutil.copytree(program.path.parent, packed(program.path.parent))
             strip(packed(program.path))
-        batches.pack(options.random, packed)
+        batches.pack(options.random, options.alone, packed)
         if rocrand.PROGRAM in chosen:
             packed(rocrand.PACKED_LIBRARY).write_bytes(lzma.compress(rocrand.LIBRARY.read_bytes(), preset=1))
     size = sum(file.lstat().st_size for file in folder.rglob("*"))

@@ -151,7 +151,7 @@ def main() -> int:
     seeds = sorted({seed for each in options.seeds for seed in each})
     targets = [
         target
-        for target in batches.TARGETS + (batches.GFX9_TARGETS + batches.GFX12_TARGETS if options.arch else ())
+        for target in (batches.ALL_TARGETS if options.arch else batches.TARGETS)
         if all(value in (getattr(options, name) or [value]) for name, value in vars(target).items())
     ]
     if not targets:

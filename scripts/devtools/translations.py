@@ -22,6 +22,9 @@ LIBRARIES = {
     "rocsparse": ("sid-sparse", "librocsparse.so.1"),
     "ggml": ("ggml", "ggml/backends0/libggml-hip.so"),
 }
+# Debian 12's builds, which have no gfx11 code, are checked only when they are named.
+OLDER_LIBRARIES = {"rocrand-5": ("rocrand", "librocrand.so.1"), "rocsparse-5": ("rocsparse", "librocsparse.so.0")}
+KNOWN = LIBRARIES | OLDER_LIBRARIES
 TARGETS = ("gfx1030", "gfx1100")
 REQUIRED_SHARE = 0.995
 SLOW_SECONDS = 2
@@ -69,7 +72,7 @@ class Tally:
 
 
 def check(hipvk: Path, library: str, arch: str, options: argparse.Namespace) -> Tally:
-    component, file = LIBRARIES[library]
+    component, file = KNOWN[library]
     tally = Tally(f"{library} {arch}")
     command = [str(hipvk), "translate", "--verbose", str(CACHE / component / "usr/lib/x86_64-linux-gnu" / file)]
     command += [f"--arch={arch}", *(f"--{name}={getattr(options, name)}" for name in ("sample", "seed", "subgroup"))]
@@ -97,7 +100,7 @@ def check(hipvk: Path, library: str, arch: str, options: argparse.Namespace) -> 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("libraries", nargs="*", metavar="LIBRARY", help=f"default: {' '.join(LIBRARIES)}")
+    add("libraries", nargs="*", metavar="LIBRARY", help=f"of {' '.join(KNOWN)} (default: {' '.join(LIBRARIES)})")
     add("--arch", action="append", help=f"repeatable (default: {' and '.join(TARGETS)})")
     add("--sample", type=positive, default=1, metavar="N", help="only about one kernel in N (default: all)")
     add("--seed", type=int, default=0, help="chooses the sample (default: 0)")
@@ -108,9 +111,9 @@ def main() -> int:
     options = parser.parse_args()
     names = options.libraries or list(LIBRARIES)
     for name in names:
-        if name not in LIBRARIES:
-            parser.error(f"no library is named {name}; choose from {', '.join(LIBRARIES)}")
-    install.ensure("vulkan", *(LIBRARIES[name][0] for name in names))
+        if name not in KNOWN:
+            parser.error(f"no library is named {name}; choose from {', '.join(KNOWN)}")
+    install.ensure("vulkan", *(KNOWN[name][0] for name in names))
     hipvk = runtime.library(options).parent / "bin" / "hipvk"
     if not hipvk.exists():
         raise ToolError(f"{hipvk} does not exist; give --library the lib folder of a whole build")

@@ -196,14 +196,14 @@ pub struct Tile {
 
 impl Tile {
     /// How many groups of 16 lanes share a factor, and how many registers of it each lane has.
-    pub fn spread(self, factor: usize, wave_size: WaveSize) -> (u8, u8) {
+    pub(super) fn spread(self, factor: usize, wave_size: WaveSize) -> (u8, u8) {
         let words = (self.depth / 8 * self.factors[factor].bits() / 4) >> u8::from(self.sparse && factor == 0);
         let groups = words.min(wave_size.lanes() as u8 / 16);
         (groups, words / groups)
     }
 
     /// The registers of the result.
-    pub fn sum_words(self, wave_size: WaveSize) -> u8 {
+    pub(super) fn sum_words(self, wave_size: WaveSize) -> u8 {
         (256 / wave_size.lanes()) as u8 >> u8::from(self.sums.is_16_bit())
     }
 }

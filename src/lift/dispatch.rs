@@ -52,7 +52,6 @@ impl Lifter<'_> {
         match inst.op {
             s_set_gpr_idx_on | s_set_gpr_idx_off | s_set_gpr_idx_idx | s_set_gpr_idx_mode => self.set_indexing(inst),
             v_mfma(product) => self.matrix_product(inst, product),
-            v_wmma(tile) => self.tile_product(inst, tile),
             load_transposed { .. } => self.access(inst, Self::transfer),
             load { .. } | store { .. } | load_pair { .. } | store_pair { .. } | load_addtid | store_addtid => {
                 self.access(inst, Self::transfer)
@@ -67,7 +66,8 @@ impl Lifter<'_> {
             | v_movreld_b32 | v_movrelsd_b32 | v_movrelsd_2_b32 | v_swaprel_b32 | v_swap_b32 | v_swap_b16 => {
                 self.register_move(inst)
             }
-            v_wmma_f32_16x16x16_f16
+            v_wmma(_)
+            | v_wmma_f32_16x16x16_f16
             | v_wmma_f32_16x16x16_bf16
             | v_wmma_f16_16x16x16_f16
             | v_wmma_bf16_16x16x16_bf16

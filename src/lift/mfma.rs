@@ -72,7 +72,7 @@ impl Lifter<'_> {
             let lane = holder(self, offset);
             let run: Vec<_> = words.iter().map(|&word| self.shuffle(word, lane)).collect();
             for position in 0..product.run().into() {
-                let element = self.matrix_element(&run, position, format, true);
+                let element = self.matrix_element(&run, position, format);
                 elements.push(if inst.src[index].neg { self.fneg(element) } else { element });
             }
         }
@@ -80,7 +80,7 @@ impl Lifter<'_> {
     }
 
     /// The element at a position in some registers, as an f64, an f32 or a 32-bit integer.
-    pub fn matrix_element(&mut self, words: &[Value], position: u32, format: Element, signed: bool) -> Value {
+    fn matrix_element(&mut self, words: &[Value], position: u32, format: Element) -> Value {
         let bit = position * u32::from(format.bits());
         let (word, at) = (words[bit as usize / 32], bit % 32);
         match format {
@@ -89,7 +89,7 @@ impl Lifter<'_> {
             Element::Half => nest!(self, single(narrow(field(word, at, 16, false)))),
             Element::Brain => nest!(self, shl(field(word, at, 16, false), 16)),
             Element::Fp8 | Element::Bf8 => self.single_from_float8(word, at, format),
-            Element::Byte | Element::Nibble => self.field(word, at, format.bits().into(), signed),
+            Element::Byte | Element::Nibble => self.field(word, at, format.bits().into(), true),
         }
     }
 

@@ -33,10 +33,10 @@ mod pitched;
 mod relative;
 mod scalar;
 mod scalar_memory;
+mod sparse;
 mod subvector;
 #[cfg(test)]
 mod tests;
-mod tile;
 
 use std::fmt::Write;
 
