@@ -80,7 +80,7 @@ fn the_tables_and_records_are_those_of_hip_6() {
 fn a_tool_sees_the_calls_of_a_program() {
     let program = scratch("watched").join("program");
     run(Command::new(cached("bin/hipcc-amd"))
-        .arg("-O1")
+        .args(["-O1", "-lhsa-runtime64"])
         .arg(root("conformance/boundary/watched.hip"))
         .arg("-o")
         .arg(&program));
@@ -95,7 +95,7 @@ fn a_tool_sees_the_calls_of_a_program() {
         [("ROCPROFILER_REGISTER_LIBRARY", tool), ("LD_PRELOAD", tool), ("LD_PRELOAD", registrar.to_str().unwrap())];
     for way in ways {
         let [expected, seen] = under(&[way]);
-        assert_eq!((seen.lines().count(), &seen), (4, &expected), "{way:?}");
+        assert_eq!((seen.lines().count(), &seen), (5, &expected), "{way:?}");
     }
     assert_eq!(under(&[("LD_PRELOAD", tool), ("ROCPROFILER_REGISTER_ENABLED", "0")])[1], "");
     let [_, complaint] = under(&[("ROCPROFILER_REGISTER_LIBRARY", "libabsent.so")]);

@@ -1,15 +1,18 @@
-// A tool that wraps some calls through the dispatch tables, and prints them to stderr. It has rocprofiler-sdk's entry
+// A tool that wraps some calls of HIP and HSA through their tables, and prints them to stderr. It has rocprofiler-sdk's entry
 // point, or with -DREGISTRAR that of rocprofiler-register.
 #include <hip/hip_runtime.h>
 #include <hip/hip_deprecated.h>
 #include <hip/hip_gl_interop.h>
 #include <hip/amd_detail/hip_api_trace.hpp>
+#define AMD_INTERNAL_BUILD
+#include <hsa/hsa_api_trace.h>
 
 #include <cstdio>
 #include <cstring>
 
 static HipDispatchTable runtime;
 static HipCompilerDispatchTable compiler;
+static decltype(hsa_queue_create)* create_queue;
 
 static void wrap(const char* name, void* table) {
     if (!strcmp(name, "hip_compiler")) {
@@ -30,6 +33,12 @@ static void wrap(const char* name, void* table) {
             return runtime.hipLaunchKernel_fn(kernel, grid, block, rest...);
         };
         ((HipDispatchTable*)table)->hipGetLastError_fn = [] { return runtime.hipGetLastError_fn(); };
+    } else if (!strcmp(name, "hsa")) {
+        create_queue = ((HsaApiTable*)table)->core_->hsa_queue_create_fn;
+        ((HsaApiTable*)table)->core_->hsa_queue_create_fn = [](hsa_agent_t agent, uint32_t size, auto... rest) {
+            fprintf(stderr, "hsa_queue_create(%#lx, %u)\n", agent.handle, size);
+            return create_queue(agent, size, rest...);
+        };
     }
 }
 

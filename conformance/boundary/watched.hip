@@ -1,5 +1,6 @@
 // Prints what tool.cpp should print of it.
 #include <hip/hip_runtime.h>
+#include <hsa/hsa.h>
 
 #include "expect.h"
 
@@ -24,4 +25,14 @@ int main() {
     int threads;
     OK(hipMemcpyFromSymbol(&threads, total, sizeof threads));
     EXPECT(21, threads);
+
+    // The last agent is a GPU.
+    hsa_agent_t gpu;
+    hsa_queue_t* queue;
+    OK(hsa_init());
+    OK(hsa_iterate_agents([](hsa_agent_t agent, void* last) { return *(hsa_agent_t*)last = agent, HSA_STATUS_SUCCESS; }, &gpu));
+    OK(hsa_queue_create(gpu, 128, HSA_QUEUE_TYPE_MULTI, nullptr, nullptr, UINT32_MAX, UINT32_MAX, &queue));
+    printf("hsa_queue_create(%#lx, 128)\n", gpu.handle);
+    EXPECT(128, queue->size);
+    OK(hsa_shut_down());
 }

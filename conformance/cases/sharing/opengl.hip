@@ -1,6 +1,7 @@
 // Buffers and images that are shared with OpenGL.
 // needs: opengl
 // also-without: external_memory
+// slow: explicit_shared_layout
 #include "opengl.h"
 
 #include "../services/capture.h"
@@ -332,7 +333,7 @@ CASE(a_resource_belongs_to_its_contexts) {
     use(nullptr);
     HIP_GIVES(hipErrorInvalidGraphicsContext, hipGraphicsMapResources(1, &resource));
 
-    // This one has objects of the same names.
+    // This one has objects of the same names. A Mesa that was built without OpenGL ES gives a desktop context.
     EGLContext other = new_context(embedded);
     GLuint twin = new_buffer(100);
     Resource stranger = registered(twin);
