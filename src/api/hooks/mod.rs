@@ -7,7 +7,7 @@ pub(super) mod tracer;
 
 /// Defines what an export jumps to: its function if nobody watches, or else its entry in a dispatch table.
 ///
-/// scripts/build_hooks.rs writes the uses. `$number` is roctracer's for the function, or 0. Each `$kind` names the
+/// scripts/codegen/hooks.rs writes the uses. `$number` is roctracer's for the function, or 0. Each `$kind` names the
 /// constructor of the [`tracer::Argument`].
 macro_rules! hook {
     (

@@ -1,21 +1,13 @@
 //! Joins src/hsa/exports.txt with the functions that src/hsa defines, into HSA's tables.
 
-use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::fs;
-use std::path::Path;
 
-use super::{Result, scan};
+use super::definitions;
+use crate::Result;
 
 /// The source of the tables, and the names of the functions that are not supported.
 pub fn generate() -> Result<(String, String)> {
-    let mut definitions = BTreeMap::new();
-    scan(Path::new("src/hsa"), "crate::hsa", &mut definitions)?;
-    let list = fs::read_to_string("src/hsa/exports.txt")?;
-    if let Some(name) = definitions.keys().find(|name| !list.contains(&format!("\n{name} "))) {
-        return Err(format!("{name} is missing from src/hsa/exports.txt").into());
-    }
-
+    let (definitions, list) = definitions::read("hsa")?;
     let (mut code, mut refused) = (String::new(), String::new());
     for paragraph in list.split("\n\n").filter_map(|paragraph| paragraph.strip_prefix("# table ")) {
         let mut rows = paragraph.lines().map(|line| line.split_whitespace().collect::<Vec<_>>());

@@ -3,23 +3,24 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use crate::{Definition, Result};
+use super::definitions::{Definition, Definitions};
+use crate::Result;
 
 /// For each table: its column, its static, and its name for tools.
 const TABLES: [(&str, &str, &str); 2] = [("slot=", "RUNTIME", "hip"), ("compiler=", "COMPILER", "hip_compiler")];
 
+/// The words that follow each export's name.
+pub type Rows<'a> = BTreeMap<&'a str, Vec<&'a str>>;
+
 pub struct Hooks<'a> {
-    /// What follows each export's name.
-    rows: BTreeMap<&'a str, Vec<&'a str>>,
+    rows: &'a Rows<'a>,
     /// For each table, the paths of its functions by slot.
     slots: [BTreeMap<usize, String>; 2],
     code: String,
 }
 
 impl<'a> Hooks<'a> {
-    pub fn new(list: &'a str) -> Self {
-        let rows = list.lines().filter(|line| !line.starts_with('#')).map(str::split_whitespace);
-        let rows = rows.filter_map(|mut row| Some((row.next()?, row.collect()))).collect();
+    pub fn new(rows: &'a Rows<'a>) -> Self {
         Self { rows, slots: Default::default(), code: String::new() }
     }
 
@@ -28,7 +29,7 @@ impl<'a> Hooks<'a> {
     }
 
     /// Takes the path of an export's function, and gives the path of what the export jumps to.
-    pub fn add(&mut self, name: &str, path: &str, definitions: &BTreeMap<String, Definition>) -> Result<String> {
+    pub fn add(&mut self, name: &str, path: &str, definitions: &Definitions) -> Result<String> {
         // Another name for a function shares its slot, and an `_spt` variant its number.
         let owner = self.column(name, "=").unwrap_or(name);
         let plain = owner.strip_suffix("_spt").unwrap_or(owner);
