@@ -28,6 +28,15 @@ pub fn major() -> u32 {
     mixed.then(|| majors.other_caller()).flatten().map_or(majors.opened.major, |(_, release)| release.major)
 }
 
+/// The release of the caller's major version that hipvk follows, as `HIP_VERSION` would give it.
+pub fn hip_version() -> i32 {
+    match major() {
+        5 => 50_700_000,
+        6 => 60_300_000,
+        _ => 70_100_000,
+    }
+}
+
 /// Whether the caller was built for HIP 5.2 or earlier. A few layouts changed after it, under the same soname.
 pub fn is_5_2() -> bool {
     let majors = majors();

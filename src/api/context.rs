@@ -4,8 +4,10 @@ use std::ffi::{c_int, c_uint};
 use std::sync::atomic::Ordering;
 
 use super::boundary::store;
+use super::caller;
 use super::convert::{offer, require};
-use super::device::{release, schedule_of, synchronize};
+use super::device::synchronize;
+use super::device_settings::schedule_of;
 use crate::abi::*;
 use crate::runtime::memory::peer;
 use crate::runtime::{context_stack, device};
@@ -73,7 +75,7 @@ pub unsafe extern "C" fn hipCtxGetApiVersion(context: hipCtx_t, version: *mut c_
     entry!(hipCtxGetApiVersion(context, version), {
         if context.is_null() { device::current() } else { context_stack::find(context as u64) }?;
         // SAFETY: `version` is null or a place for the result.
-        unsafe { store(version, release()) }
+        unsafe { store(version, caller::hip_version()) }
     })
 }
 

@@ -1,26 +1,15 @@
-//! Finding, choosing and setting up devices.
+//! Finding, choosing and naming devices.
 
 use std::ffi::{c_char, c_int, c_uint};
-use std::sync::atomic::Ordering;
 
 use super::boundary::store;
 use super::caller;
-use super::convert::{list, offer, require, store_text, text};
-use super::{hip5, hip7};
+use super::convert::{list, require, store_text, text};
 use crate::abi::*;
 use crate::runtime::code::target;
 use crate::runtime::graph::capture;
 use crate::runtime::memory::pool;
-use crate::runtime::{Result, device, stream};
-
-/// The release of the caller's major version that hipvk follows, as `HIP_VERSION` would give it.
-pub(super) fn release() -> c_int {
-    match caller::major() {
-        5 => 50_700_000,
-        6 => 60_300_000,
-        _ => 70_100_000,
-    }
-}
+use crate::runtime::{Result, device};
 
 #[unsafe(no_mangle)]
 pub extern "C" fn hipInit(flags: c_uint) -> hipError_t {
@@ -34,7 +23,7 @@ pub extern "C" fn hipInit(flags: c_uint) -> hipError_t {
 pub unsafe extern "C" fn hipRuntimeGetVersion(version: *mut c_int) -> hipError_t {
     entry!(hipRuntimeGetVersion(version), {
         // SAFETY: `version` is null or a place for the result.
-        unsafe { store(version, release()) }
+        unsafe { store(version, caller::hip_version()) }
     })
 }
 
@@ -42,7 +31,7 @@ pub unsafe extern "C" fn hipRuntimeGetVersion(version: *mut c_int) -> hipError_t
 pub unsafe extern "C" fn hipDriverGetVersion(version: *mut c_int) -> hipError_t {
     entry!(hipDriverGetVersion(version), {
         // SAFETY: `version` is null or a place for the result.
-        unsafe { store(version, release()) }
+        unsafe { store(version, caller::hip_version()) }
     })
 }
 
@@ -175,125 +164,6 @@ fn parse_pci_address(id: &str) -> Option<[u32; 4]> {
         [domain, bus, slot, function] => Some([domain, bus, slot, function]),
         _ => None,
     }
-}
-
-/// Checks a device's flags, and returns those that have an effect.
-pub(super) fn schedule_of(flags: c_uint) -> Result<c_uint> {
-    let flags = hip5::device_flags(flags);
-    let known = hipDeviceScheduleMask | hipDeviceMapHost | hipDeviceLmemResizeToMax;
-    require(flags & !known == 0 && (flags & hipDeviceScheduleMask).count_ones() <= 1)?;
-    Ok(flags & hipDeviceScheduleMask)
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn hipSetDeviceFlags(flags: c_uint) -> hipError_t {
-    entry!(hipSetDeviceFlags(flags), {
-        let schedule = schedule_of(flags)?;
-        device::current().map(|device| device.settings().flags.store(schedule, Ordering::Relaxed))
-    })
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hipGetDeviceFlags(flags: *mut c_uint) -> hipError_t {
-    entry!(hipGetDeviceFlags(flags), {
-        // SAFETY: `flags` is null or a place for the result.
-        unsafe { store(flags, device::current()?.settings().flags.load(Ordering::Relaxed)) }
-    })
-}
-
-/// AMD's runtime calls a negative limit unsupported, and any other bad limit or value invalid.
-fn refusal_of(limit: hipLimit_t) -> hipError_t {
-    let is_scratch = (hipExtLimitScratchMin..=hipExtLimitScratchCurrent).contains(&limit);
-    if (limit as c_int) < 0 || is_scratch && hip7::is_caller() {
-        hipErrorUnsupportedLimit
-    } else {
-        hipErrorInvalidValue
-    }
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hipDeviceGetLimit(value: *mut usize, limit: hipLimit_t) -> hipError_t {
-    entry!(hipDeviceGetLimit(value, limit), {
-        let settings = device::current()?.settings();
-        let bytes = match limit {
-            hipLimitStackSize => settings.stack_bytes.load(Ordering::Relaxed) as usize,
-            hipLimitPrintfFifoSize => settings.printf_bytes.load(Ordering::Relaxed) as usize,
-            hipLimitMallocHeapSize => settings.heap_bytes.load(Ordering::Relaxed) as usize,
-            _ => return Err(refusal_of(limit).into()),
-        };
-        // SAFETY: `value` is null or a place for the result.
-        unsafe { store(value, bytes) }
-    })
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn hipDeviceSetLimit(limit: hipLimit_t, value: usize) -> hipError_t {
-    entry!(hipDeviceSetLimit(limit, value), {
-        let device = device::current()?;
-        let settings = device.settings();
-        match limit {
-            hipLimitStackSize if value <= device::MOST_STACK_BYTES as usize => {
-                settings.stack_bytes.store(value as u32, Ordering::Relaxed)
-            }
-            hipLimitPrintfFifoSize if value <= device::MOST_PRINTF_BYTES as usize => {
-                settings.printf_bytes.store(value as u32, Ordering::Relaxed)
-            }
-            hipLimitMallocHeapSize if value < device.memory_bytes() => {
-                settings.heap_bytes.store(value as u64, Ordering::Relaxed)
-            }
-            _ => return Err(refusal_of(limit).into()),
-        }
-        Ok(())
-    })
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hipDeviceGetStreamPriorityRange(least: *mut c_int, greatest: *mut c_int) -> hipError_t {
-    entry!(hipDeviceGetStreamPriorityRange(least, greatest), {
-        device::current()?;
-        // SAFETY: each is null or a place for a result.
-        unsafe {
-            offer(least, stream::LEAST_PRIORITY);
-            offer(greatest, stream::GREATEST_PRIORITY);
-        }
-        Ok(())
-    })
-}
-
-/// As on AMD's devices, the split between cache and LDS is fixed, so the preference has no effect.
-#[unsafe(no_mangle)]
-pub extern "C" fn hipDeviceSetCacheConfig(preference: hipFuncCache_t) -> hipError_t {
-    entry!(hipDeviceSetCacheConfig(preference), {
-        hip7::forbid_unsafe()?;
-        device::current().and(require(preference <= hipFuncCachePreferEqual || caller::major() < 7))
-    })
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hipDeviceGetCacheConfig(preference: *mut hipFuncCache_t) -> hipError_t {
-    entry!(hipDeviceGetCacheConfig(preference), {
-        device::current()?;
-        // SAFETY: `preference` is null or a place for the result.
-        unsafe { store(preference, hipFuncCachePreferNone) }
-    })
-}
-
-/// As on AMD's devices, the width of an LDS bank is fixed, so the preference has no effect.
-#[unsafe(no_mangle)]
-pub extern "C" fn hipDeviceSetSharedMemConfig(preference: hipSharedMemConfig) -> hipError_t {
-    entry!(hipDeviceSetSharedMemConfig(preference), {
-        hip7::forbid_unsafe()?;
-        device::current().and(require(preference <= hipSharedMemBankSizeEightByte))
-    })
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hipDeviceGetSharedMemConfig(width: *mut hipSharedMemConfig) -> hipError_t {
-    entry!(hipDeviceGetSharedMemConfig(width), {
-        device::current()?;
-        // SAFETY: `width` is null or a place for the result.
-        unsafe { store(width, hipSharedMemBankSizeFourByte) }
-    })
 }
 
 #[cfg(test)]

@@ -1,20 +1,19 @@
 //! Copy nodes. Each form of parameters can be set on, and read from, a node that was made with another.
 
 use std::ffi::c_void;
-use std::ptr::null_mut;
 
+use super::copy_forms::{driver_style, runtime_style};
 use super::{NewNode, operation_of, set, set_in};
 use crate::abi::*;
 use crate::api::boundary::store;
 use crate::api::convert::{default_stream, load, require};
+use crate::api::hip5;
 use crate::api::symbol::locate;
 use crate::api::volume::{BoxCopy, check_direction};
-use crate::api::{caller, hip5};
 use crate::runtime::Result;
 use crate::runtime::code::registry;
 use crate::runtime::graph::{Description, Memcpy, Operation};
-use crate::runtime::memory::{self, Rows, Shape};
-use crate::runtime::texture::{End, Slices};
+use crate::runtime::memory::{Rows, Shape};
 
 /// # Safety
 /// As for [`Memcpy::new`].
@@ -75,72 +74,6 @@ unsafe fn described(params: HIP_MEMCPY3D) -> Result<Operation> {
     let mut copy = unsafe { Memcpy::new(to, from, size, None) }?;
     copy.given = Some(Box::new(Description::Driver(params)));
     Ok(Operation::Memcpy(copy))
-}
-
-fn runtime_style(copy: &Memcpy) -> hipMemcpy3DParms {
-    if let Some(Description::Runtime(given)) = copy.given.as_deref() {
-        return *given;
-    }
-    let texel = |end: &End| if let End::Array(array, _) = end { Some(array.element.bytes() as usize) } else { None };
-    let [bytes, height, depth] = copy.size.map(|size| size as usize);
-    let width = bytes / texel(&copy.to).or(texel(&copy.from)).unwrap_or(1);
-    let [(srcArray, srcPos, srcPtr), (dstArray, dstPos, dstPtr)] = [&copy.from, &copy.to].map(|end| match end {
-        End::Array(array, origin) => {
-            let [x, y, z] = origin.map(|at| at as usize);
-            (array.handle() as hipArray_t, hipPos { x: x / array.element.bytes() as usize, y, z }, Default::default())
-        }
-        End::Memory(Slices { rows, height }) => {
-            let (ptr, pitch) = (rows.address as *mut c_void, rows.pitch as usize);
-            (null_mut(), hipPos::default(), hipPitchedPtr { ptr, pitch, xsize: bytes, ysize: *height as usize })
-        }
-    });
-    let extent = hipExtent { width, height, depth };
-    hipMemcpy3DParms { srcArray, srcPos, srcPtr, dstArray, dstPos, dstPtr, extent, kind: copy.kind }
-}
-
-fn driver_style(copy: &Memcpy) -> HIP_MEMCPY3D {
-    if let Some(Description::Driver(given)) = copy.given.as_deref() {
-        return *given;
-    }
-    let [host, device, array] = match caller::major() {
-        5 => [HIP5_MEMORY_TYPE_HOST, HIP5_MEMORY_TYPE_DEVICE, HIP5_MEMORY_TYPE_ARRAY],
-        _ => [hipMemoryTypeHost, hipMemoryTypeDevice, hipMemoryTypeArray],
-    };
-    let end = |end: &End, pointer: *mut c_void, x: usize| match end {
-        End::Array(_, origin) => (array, null_mut(), null_mut(), origin[0] as usize),
-        _ if memory::find(pointer as u64).is_none_or(|(owner, _)| owner.kind.is_host()) => {
-            (host, pointer, null_mut(), x)
-        }
-        _ => (device, null_mut(), pointer, x),
-    };
-    let p = runtime_style(copy);
-    let (srcMemoryType, srcHost, srcDevice, srcXInBytes) = end(&copy.from, p.srcPtr.ptr, p.srcPos.x);
-    let (dstMemoryType, dstHost, dstDevice, dstXInBytes) = end(&copy.to, p.dstPtr.ptr, p.dstPos.x);
-    HIP_MEMCPY3D {
-        srcXInBytes,
-        srcY: p.srcPos.y,
-        srcZ: p.srcPos.z,
-        srcLOD: 0,
-        srcMemoryType,
-        srcHost,
-        srcDevice,
-        srcArray: p.srcArray,
-        srcPitch: p.srcPtr.pitch,
-        srcHeight: p.srcPtr.ysize,
-        dstXInBytes,
-        dstY: p.dstPos.y,
-        dstZ: p.dstPos.z,
-        dstLOD: 0,
-        dstMemoryType,
-        dstHost,
-        dstDevice,
-        dstArray: p.dstArray,
-        dstPitch: p.dstPtr.pitch,
-        dstHeight: p.dstPtr.ysize,
-        WidthInBytes: copy.size[0] as usize,
-        Height: p.extent.height,
-        Depth: p.extent.depth,
-    }
 }
 
 #[unsafe(no_mangle)]

@@ -3,6 +3,7 @@
 pub(super) mod batch;
 pub(super) mod capture;
 pub(super) mod copy;
+mod copy_forms;
 pub(super) mod fill;
 pub(super) mod instance;
 pub(super) mod kernel;

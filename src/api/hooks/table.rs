@@ -7,8 +7,7 @@ use std::sync::atomic::{AtomicPtr, AtomicU8, Ordering};
 use parking_lot::ReentrantMutex;
 
 use super::tracer::{Argument, Trace};
-use crate::api::caller::Remembered;
-use crate::api::device;
+use crate::api::caller::{self, Remembered};
 use crate::util::rocprofiler::Profiler;
 
 // The reasons for a call to take the slow way.
@@ -64,7 +63,7 @@ impl Table {
     fn offer(&self) {
         // The loader's lock is never taken under ours: a constructor that registers its kernels holds it already.
         if let Some(profiler) = Profiler::find() {
-            let release = device::release() as u32;
+            let release = caller::hip_version() as u32;
             let version = release / 10_000_000 * 10_000 + release / 100_000 % 100 * 100;
             let offered = self.offered.lock();
             if offered.replace(true) {
