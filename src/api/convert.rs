@@ -5,13 +5,9 @@ use std::ffi::{CStr, c_char};
 
 use super::boundary::{per_thread_default_stream, store};
 use crate::abi::*;
+pub use crate::runtime::require;
 use crate::runtime::stream::Stream;
 use crate::runtime::{Result, device};
-
-/// `hipErrorInvalidValue` unless the condition holds.
-pub fn require(condition: bool) -> Result<()> {
-    if condition { Ok(()) } else { Err(hipErrorInvalidValue.into()) }
-}
 
 /// Whether the handle stands for a stream that the program did not make.
 pub fn is_default_stream(handle: hipStream_t) -> bool {
@@ -53,6 +49,13 @@ pub unsafe fn list<'a, T>(pointer: *const T, count: usize) -> Result<&'a [T]> {
     require(count == 0 || !pointer.is_null() && pointer.is_aligned() && count <= isize::MAX as usize / size_of::<T>())?;
     // SAFETY: as this function requires.
     Ok(if count == 0 { &[] } else { unsafe { std::slice::from_raw_parts(pointer, count) } })
+}
+
+/// # Safety
+/// `pointer` is null or holds `count` handles, which last for `'a`.
+pub unsafe fn handles<'a, T>(pointer: *const *mut T, count: usize) -> Result<&'a [u64]> {
+    // SAFETY: as this function requires, and a handle is a 64-bit number.
+    unsafe { list(pointer.cast(), count) }
 }
 
 /// Stores a result that the caller may decline with a null pointer.

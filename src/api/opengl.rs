@@ -3,7 +3,7 @@
 use std::ffi::{c_int, c_uint, c_void};
 
 use super::boundary::store;
-use super::convert::{list, offer, require, stream_of};
+use super::convert::{handles, offer, require, stream_of};
 use crate::abi::*;
 use crate::runtime::Result;
 use crate::runtime::sharing::graphics::{self, Object};
@@ -70,14 +70,6 @@ pub unsafe extern "C" fn hipGraphicsGLRegisterImage(
     })
 }
 
-/// # Safety
-/// `resources` is null or holds `count` handles, which last for `'a`.
-unsafe fn handles<'a>(resources: *const hipGraphicsResource_t, count: c_int) -> Result<&'a [u64]> {
-    require(count > 0)?;
-    // SAFETY: as this function requires, and a handle is a number of 64 bits.
-    unsafe { list(resources.cast(), count as usize) }
-}
-
 /// Waits for OpenGL, and copies the contents from it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hipGraphicsMapResources(
@@ -86,8 +78,9 @@ pub unsafe extern "C" fn hipGraphicsMapResources(
     stream: hipStream_t,
 ) -> hipError_t {
     entry!(hipGraphicsMapResources(count, resources, stream), {
+        require(count > 0)?;
         // SAFETY: `resources` is null or holds `count` handles.
-        graphics::map(unsafe { handles(resources, count) }?, &stream_of(stream)?)
+        graphics::map(unsafe { handles(resources, count as usize) }?, &stream_of(stream)?)
     })
 }
 
@@ -99,11 +92,12 @@ pub unsafe extern "C" fn hipGraphicsUnmapResources(
     stream: hipStream_t,
 ) -> hipError_t {
     entry!(hipGraphicsUnmapResources(count, resources, stream), {
-        if resources.is_null() && count > 0 {
+        require(count > 0)?;
+        if resources.is_null() {
             return Err(hipErrorUnknown.into());
         }
         // SAFETY: `resources` is null or holds `count` handles.
-        graphics::unmap(unsafe { handles(resources, count) }?, &stream_of(stream)?)
+        graphics::unmap(unsafe { handles(resources, count as usize) }?, &stream_of(stream)?)
     })
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::abi::hipError_t;
+use crate::abi::{hipError_t, hipErrorInvalidValue};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -32,6 +32,11 @@ impl Error {
     pub fn cause(&self) -> Option<&str> {
         self.cause.as_deref()
     }
+}
+
+/// `hipErrorInvalidValue` unless the condition holds.
+pub fn require(condition: bool) -> Result<()> {
+    if condition { Ok(()) } else { Err(hipErrorInvalidValue.into()) }
 }
 
 impl From<hipError_t> for Error {

@@ -25,7 +25,7 @@ pub mod texture;
 
 pub use context::Context;
 pub use discovery::visible_list;
-pub use error::{Error, Result};
+pub use error::{Error, Result, require};
 
 use crate::abi::{
     hipErrorDeinitialized, hipErrorLaunchFailure, hipErrorNotSupported, hipErrorOutOfMemory, hipErrorUnknown,

@@ -14,17 +14,10 @@ pub(super) mod structure;
 pub(super) mod user_object;
 
 use super::boundary::store;
-use super::convert::{list, load, require};
+use super::convert::{handles, load, require};
 use crate::abi::*;
 use crate::runtime::Result;
 use crate::runtime::graph::{Graph, Instance, Node, Operation};
-
-/// # Safety
-/// `nodes` is null or holds `count` handles, which last for `'a`.
-unsafe fn handles<'a>(nodes: *const hipGraphNode_t, count: usize) -> Result<&'a [u64]> {
-    // SAFETY: as this function requires, and a handle is a 64-bit number.
-    unsafe { list(nodes.cast(), count) }
-}
 
 /// Stores how many nodes there are if `list` is null. Otherwise fills its `*count` places, with null after the last
 /// node, and stores how many nodes it got.

@@ -16,12 +16,7 @@ pub use deferred::check;
 pub use element::Element;
 pub(super) use limits::describe;
 
-use super::{Context, Result};
-use crate::abi::hipErrorInvalidValue;
-
-fn require(condition: bool) -> Result<()> {
-    if condition { Ok(()) } else { Err(hipErrorInvalidValue.into()) }
-}
+use super::{Context, require};
 
 pub(super) fn destroy_all(context: &Arc<Context>) {
     reference::unbind_all(context);
