@@ -11,11 +11,12 @@ WITH_FALLBACK = """
     float16 float64 fused_f16 fused_f32 fused_f64 buffer_int64_atomics shared_int64_atomics float32_atomic_add
     exact_division accurate_exp2 ordered_zeros f64_rounding subgroups_progress masked_loads barriers_count_arrivals
     deep_nesting unaligned_global_memory fast_global_memory fast_transfers timestamps memory_budget
-    concurrent_compilation cooperative_matrix bf16_matrix
+    concurrent_compilation cooperative_matrix bf16_matrix whole_numbers word_pairs low_addresses
+    rounded_division accurate_sqrt saturating_conversion barriers_order_memory fast_plain_matrices
 """.split()  # noqa: SIM905
 # A case may be refused, with hipErrorNotSupported and a line that says why.
 WITH_REFUSAL = """
-    clock host_import placed_mapping external_memory external_semaphores images format_features2 border_colors
+    clock device_clock host_import placed_mapping external_memory external_semaphores images format_features2 border_colors
     sparse_buffers
 """.split()  # noqa: SIM905
 ALL = ",".join(WITH_FALLBACK)

@@ -65,8 +65,9 @@ def stages(long: bool) -> dict[str, list[Command]]:
         "bench": [[SCRIPTS / "bench", "--small", *([] if long else BENCHMARKS), *library]],
     }
     if long:
-        # Subgroups of 4, denormals in software, and the exact form with no pass that only makes it faster.
-        for setting in ("LP_NATIVE_VECTOR_WIDTH=128", "HIPVK_DENORMALS=1", "HIPVK_SKIP_PASSES=all"):
+        # Subgroups of 4 and 16, denormals in software, and the exact form with no pass that only makes it faster.
+        widths = [f"LP_NATIVE_VECTOR_WIDTH={bits}" for bits in (128, 512)]
+        for setting in (*widths, "HIPVK_DENORMALS=1", "HIPVK_SKIP_PASSES=all"):
             all_stages["conformance"].append(["env", setting, SCRIPTS / "conformance", "kernel/", *library])
         for hidden in (["--without=all"], ["--without=each", "--quick"]):
             all_stages["conformance"].append([SCRIPTS / "conformance", *hidden, "--timeout=1200", *library])

@@ -28,7 +28,7 @@ Recommends: mesa-vulkan-drivers | vulkan-icd
 Section: devel
 Priority: optional
 Description: HIP runtime on Vulkan compute
- Runs unmodified, compiled HIP programs on any GPU with a Vulkan 1.3 driver,
+ Runs unmodified, compiled HIP programs on any GPU with a Vulkan 1.2 driver,
  or on the CPU. Start one with `hipvk run PROGRAM`.
 """
 

@@ -6,7 +6,6 @@ use super::boundary::store;
 use crate::abi::*;
 use crate::runtime::Result;
 use crate::runtime::device::{self, Device};
-use crate::runtime::properties::CLOCK_KILOHERTZ;
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hipGetDevicePropertiesR0600(
@@ -188,7 +187,7 @@ fn attribute_of(device: &Device, attribute: hipDeviceAttribute_t) -> Result<c_in
         hipDeviceAttributeNumberOfXccs => 1,
         hipDeviceAttributeMaxAvailableVgprsPerThread => 256,
         hipDeviceAttributePciChipId => device.chip_id() as c_int,
-        hipDeviceAttributeWallClockRate => CLOCK_KILOHERTZ,
+        hipDeviceAttributeWallClockRate => device.wall_clock_kilohertz(),
         hipDeviceAttributeVirtualMemoryManagementSupported => device.has_virtual_memory().into(),
         hipDeviceAttributeCanUseStreamWaitValue => 1,
         _ => return Err(hipErrorInvalidValue.into()),

@@ -1,7 +1,7 @@
 //! What the Vulkan driver that runs a shader can do.
 
-use super::Type;
 use super::matrix::{Bit, Factor, Tile};
+use super::{Scope, Type};
 
 /// The abilities and quirks of a driver that change the generated code.
 ///
@@ -35,8 +35,9 @@ pub struct Features {
     pub shared_int64_atomics: bool,
     /// `shaderSharedFloat32AtomicAdd` and `shaderBufferFloat32AtomicAdd`.
     pub float32_atomic_add: bool,
-    /// `VK_KHR_shader_clock`, with both its subgroup and its device clock.
-    pub clock: bool,
+    /// The two clocks of `VK_KHR_shader_clock`.
+    pub subgroup_clock: bool,
+    pub device_clock: bool,
     /// Whether `DenormPreserve` works for 16-, 32- and 64-bit floats.
     pub denorm_preserve: [bool; 3],
     /// Whether `DenormFlushToZero` may be asked for 32-bit floats, whatever the other widths ask.
@@ -75,6 +76,12 @@ pub struct Features {
     pub emulate_fma_denormals: bool,
     /// `Trunc` and `RoundEven` are right for 64-bit floats.
     pub f64_rounding: bool,
+    /// `Floor`, `Ceil`, `Trunc` and `RoundEven` are otherwise right.
+    pub whole_numbers: bool,
+    /// The driver's compiler survives a cast of two words to a 64-bit value.
+    pub word_pairs: bool,
+    /// What must be added to an address of device memory to get the driver's.
+    pub address_bias: u64,
     /// Device memory can be accessed at any alignment, which Vulkan does not allow.
     pub unaligned_global_memory: bool,
     /// Device memory is as fast as LDS and private arrays.
@@ -92,6 +99,10 @@ fn width_index(ty: Type) -> usize {
 }
 
 impl Features {
+    pub fn has_clock(&self, scope: Scope) -> bool {
+        if scope == Scope::Device { self.device_clock } else { self.subgroup_clock }
+    }
+
     /// Whether a float type is not left to the driver, in a kernel that `flushes_f32` denormals or not.
     pub fn is_soft(&self, ty: Type, flushes_f32: bool) -> bool {
         let index = width_index(ty);
@@ -124,7 +135,8 @@ impl Features {
             buffer_int64_atomics: true,
             shared_int64_atomics: true,
             float32_atomic_add: true,
-            clock: true,
+            subgroup_clock: true,
+            device_clock: true,
             denorm_preserve: [true; 3],
             denorm_flush_f32: true,
             special_values_preserve: [true; 3],
@@ -144,6 +156,9 @@ impl Features {
             emulate_denormals: [false; 3],
             emulate_fma_denormals: false,
             f64_rounding: true,
+            whole_numbers: true,
+            word_pairs: true,
+            address_bias: 0,
             unaligned_global_memory: false,
             fast_global_memory: false,
             tiles: Some(Vec::from_iter((subgroup_size == 32).then(generic_tile))),

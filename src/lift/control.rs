@@ -146,8 +146,8 @@ impl Lifter<'_> {
     }
 
     fn clock(&mut self, scope: Scope) -> Lifted<Value> {
-        if !self.features.clock {
-            return Err("the Vulkan driver has no shader clock (VK_KHR_shader_clock)");
+        if !self.features.has_clock(scope) {
+            return Err("the Vulkan driver has no such shader clock (VK_KHR_shader_clock)");
         }
         let time = self.emit(Op::Clock(scope), Type::B64, &[]);
         // Drivers delete a loop that only watches the clock. A store that they cannot rule out keeps it.

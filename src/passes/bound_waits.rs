@@ -152,7 +152,7 @@ fn watch(b: &mut Builder, address: Value) -> Value {
 }
 
 fn tick(b: &mut Builder, turn: Value, features: &Features) -> Value {
-    if !features.clock {
+    if !features.device_clock {
         return b.shr(turn, TURNS_TICK_SHIFT);
     }
     let time = b.emit(Op::Clock(Scope::Device), Type::B64, &[]);

@@ -122,7 +122,7 @@ pub(super) fn hidden_abilities() -> Abilities {
     let list = std::env::var("HIPVK_DISABLE").unwrap_or_default();
     let (hidden, unknown) = Abilities::parse(&list);
     if !unknown.is_empty() {
-        log::notice(&format!("HIPVK_DISABLE ignores {}; docs/runtime.md lists the names", unknown.join(", ")));
+        log::notice(&format!("HIPVK_DISABLE ignores {}; docs/drivers.md lists the names", unknown.join(", ")));
     }
     hidden
 }

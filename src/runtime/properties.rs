@@ -102,6 +102,11 @@ impl Device {
         self.adapter.has(Ability::Images) && target::has_images()
     }
 
+    /// Zero where kernels cannot read the time.
+    pub fn wall_clock_kilohertz(&self) -> i32 {
+        if self.adapter.has(Ability::DeviceClock) { CLOCK_KILOHERTZ } else { 0 }
+    }
+
     pub fn has_virtual_memory(&self) -> bool {
         self.adapter.has(Ability::HostAddresses) || self.adapter.has(Ability::SparseBuffers)
     }

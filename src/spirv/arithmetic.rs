@@ -106,7 +106,13 @@ impl Writer<'_> {
         let changes_sign = matches!(inst.op, Op::FNeg | Op::FAbs);
         let as_float = takes_float(inst.op) || changes_sign && self.is_float(value);
         let fetch = |&arg: &Value| if as_float { self.float(arg, slot) } else { self.bits(arg, slot) };
-        let args: Vec<Id> = inst.args.iter().map(fetch).collect();
+        let mut args: Vec<Id> = inst.args.iter().map(fetch).collect();
+        if inst.ty == Type::B64 && matches!(inst.op, Op::And | Op::Or | Op::Xor | Op::Shl | Op::Shr) {
+            for (id, &arg) in args.iter_mut().zip(&inst.args).filter(|(_, arg)| self.function.as_const(**arg).is_some())
+            {
+                *id = self.keep_whole(*id, self.function[arg].ty);
+            }
+        }
         let from = inst.args.first().map_or(Type::Void, |&arg| self.function[arg].ty);
         let (ty, width) = (self.type_of(value), inst.ty.bits());
         let out = &mut self.out;
@@ -115,7 +121,8 @@ impl Writer<'_> {
                 let sign = 1 << (width - 1);
                 let (op, mask) = if inst.op == Op::FNeg { (S::BitwiseXor, sign) } else { (S::BitwiseAnd, sign - 1) };
                 let mask = out.number(ty, width, mask);
-                out.op(op, ty, &[args[0], mask])
+                let mask = if width == 64 { self.keep_whole(mask, Type::B64) } else { mask };
+                self.out.op(op, ty, &[args[0], mask])
             }
             Op::Zext if from == Type::Bool => {
                 let (one, zero) = (out.number(ty, width, 1), out.number(ty, width, 0));
@@ -159,8 +166,24 @@ impl Writer<'_> {
         })
     }
 
+    /// Hides an operand from a driver that would split a 64-bit operation on it into words, and then fail to join them.
+    fn keep_whole(&mut self, operand: Id, ty: Type) -> Id {
+        let Some(zero) = self.memory.varying_zero.filter(|_| !self.features.word_pairs) else { return operand };
+        let number = self.bits_type(ty);
+        let zero = if ty == Type::B64 { self.out.op(S::UConvert, number, &[zero]) } else { zero };
+        self.out.op(S::IAdd, number, &[operand, zero])
+    }
+
     /// A value of two to four words.
     pub fn join(&mut self, ty: Type, words: &[Id]) -> Id {
+        if ty == Type::B64 && !self.features.word_pairs {
+            let (wide, count) = (self.out.uint(64), self.out.u32(32));
+            let [low, high] =
+                [self.keep_whole(words[0], Type::B32), words[1]].map(|word| self.out.op(S::UConvert, wide, &[word]));
+            // The driver would take an `or` for the cast.
+            let high = self.out.op(S::ShiftLeftLogical, wide, &[high, count]);
+            return self.out.op(S::BitwiseXor, wide, &[low, high]);
+        }
         let (vector, wanted) = (self.out.words(words.len() as u32), self.bits_type(ty));
         let joined = self.out.op(S::CompositeConstruct, vector, words);
         if ty == Type::B64 { self.out.op(S::Bitcast, wanted, &[joined]) } else { joined }

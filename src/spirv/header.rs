@@ -27,7 +27,8 @@ impl Writer<'_> {
             invocation = self.out.word_op(S::BitwiseAnd, invocation, size - 1);
         }
         self.lanes = (0..self.slots as u32).map(|slot| self.out.word_op(S::IAdd, invocation, slot * size)).collect();
-        self.memory.varying_zero = (!self.features.masked_loads).then(|| self.varying_zero());
+        self.memory.varying_zero =
+            (!self.features.masked_loads || !self.features.word_pairs).then(|| self.varying_zero());
         let three = self.out.words(3);
         let (wave, group) = (self.built_in(BuiltIn::SubgroupId, word), self.built_in(BuiltIn::WorkgroupId, three));
 

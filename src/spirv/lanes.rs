@@ -151,7 +151,7 @@ impl Writer<'_> {
     }
 
     pub fn clock(&mut self, scope: Scope) -> Result<Id, Error> {
-        if !self.features.clock {
+        if !self.features.has_clock(scope) {
             return Err(Error::Lacks("a shader clock"));
         }
         self.out.extension("SPV_KHR_shader_clock");

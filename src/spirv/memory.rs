@@ -142,9 +142,10 @@ impl Writer<'_> {
     pub fn pointer(&mut self, space: Space, address: Value, offset: u32, element: Element, slot: usize) -> Id {
         if !matches!(space, Space::Shared | Space::Scratch) {
             let mut address = self.bits(address, slot);
+            let offset = self.features.address_bias.wrapping_add(offset.into());
             if offset != 0 {
                 let wide = self.out.uint(64);
-                let offset = self.out.number(wide, 64, offset.into());
+                let offset = self.out.number(wide, 64, offset);
                 address = self.out.op(S::IAdd, wide, &[address, offset]);
             }
             if let Some(zero) = self.memory.varying_zero {

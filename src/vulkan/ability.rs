@@ -42,7 +42,9 @@ abilities! {
     BufferInt64Atomics = "buffer_int64_atomics",
     SharedInt64Atomics = "shared_int64_atomics",
     Float32AtomicAdd = "float32_atomic_add",
+    /// `VK_KHR_shader_clock`: the subgroup's, and the device's.
     Clock = "clock",
+    DeviceClock = "device_clock",
     /// `VK_KHR_cooperative_matrix`.
     CooperativeMatrix = "cooperative_matrix",
     /// `VK_KHR_shader_bfloat16`, for cooperative matrices.
@@ -103,6 +105,12 @@ abilities! {
     F64Denormals = "f64_denormals",
     /// `Trunc` and `RoundEven` are right for 64-bit floats.
     F64Rounding = "f64_rounding",
+    /// `Floor`, `Ceil`, `Trunc` and `RoundEven` are otherwise right.
+    WholeNumbers = "whole_numbers",
+    /// The compiler survives a cast of two words to a 64-bit value.
+    WordPairs = "word_pairs",
+    /// Device addresses lie where the process could have its own.
+    LowAddresses = "low_addresses",
     /// Shaders can access device memory at any alignment.
     UnalignedGlobalMemory = "unaligned_global_memory",
     /// Device memory is as fast as shared memory and private arrays.
@@ -136,6 +144,7 @@ const PREREQUISITES: &[(Ability, &[Ability])] = {
         (Float16, &[Int16]),
         (ExplicitSharedLayout, &[Int8, Int16]),
         (HostAddresses, &[HostImport]),
+        (DeviceClock, &[Clock]),
         (CooperativeMatrix, &[MemoryModel, SubgroupSizeControl, WholeSubgroups, Storage8, Storage16]),
         (BrainMatrix, &[CooperativeMatrix]),
     ]

@@ -30,6 +30,11 @@ pub const LEAST_BUFFER_BYTES: u64 = 1 << 30;
 const LEAST_PUSH_BYTES: u32 = 128;
 const LEAST_SHARED_BYTES: u32 = 16 << 10;
 
+/// RADV's device addresses start here, where a process can neither reserve nor map anything.
+const UPPER_HALF: u64 = 0xffff_8000_0000_0000;
+/// Moves another GPU's addresses up by 16 TiB, to try the same fallback.
+const TRIAL_BIAS: u64 = (1u64 << 44).wrapping_neg();
+
 /// In order of preference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum AdapterKind {
@@ -93,6 +98,8 @@ pub struct Adapter {
     pub(super) refuted: OnceLock<Abilities>,
     pub limits: Limits,
     pub floats: FloatControls,
+    /// What a shader adds to an address to get the driver's. All other code knows only addresses without it.
+    pub address_bias: u64,
     /// The length of a timestamp tick.
     pub tick_nanoseconds: f64,
     /// How many low bits of a timestamp count.
@@ -307,6 +314,17 @@ impl Adapter {
         let (subgroup_size, pins_subgroup_size) = properties.subgroup_size(abilities.without(hidden));
         let is_whole = subgroup_size <= WIDEST_SUBGROUP && !hidden.has(Ability::WholeSubgroups);
         abilities.set(Ability::WholeSubgroups, is_whole);
+        // With LP_NATIVE_VECTOR_WIDTH=512, lavapipe overruns an array as it compiles a pair, and rounds by hand, wrongly.
+        let is_wide_lavapipe = properties.v12.driver_id == vk::DriverId::MESA_LLVMPIPE && subgroup_size > 8;
+        abilities.set(Ability::WordPairs, !is_wide_lavapipe);
+        abilities.set(Ability::WholeNumbers, !is_wide_lavapipe);
+        let is_radv = properties.v12.driver_id == vk::DriverId::MESA_RADV && cfg!(unix);
+        abilities.set(Ability::LowAddresses, !is_radv);
+        let address_bias = match (is_radv, hidden.has(Ability::LowAddresses) && kind != AdapterKind::Cpu) {
+            (true, _) => UPPER_HALF,
+            (false, true) => TRIAL_BIAS,
+            (false, false) => 0,
+        };
         let mut abilities = abilities.without(hidden);
         // Windows cannot put pages into a reserved range as this needs.
         abilities.set(Ability::HostAddresses, abilities.has(Ability::HostAddresses) && cfg!(unix));
@@ -362,6 +380,7 @@ impl Adapter {
             abilities,
             refuted: OnceLock::new(),
             limits,
+            address_bias,
             floats: properties.float_controls(abilities),
             tick_nanoseconds: core.limits.timestamp_period.into(),
             timestamp_bits: family.timestamp_valid_bits,

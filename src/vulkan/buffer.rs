@@ -136,8 +136,7 @@ impl Buffer {
             // SAFETY: as this function requires.
             let raw = unsafe { device.raw.create_buffer(info, None) }?;
             // SAFETY: the buffer is live and sparse.
-            let address =
-                unsafe { device.raw.get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(raw)) };
+            let address = unsafe { address_of(device, raw) };
             let (memory, size) = (vk::DeviceMemory::null(), info.size);
             let buffer = Self {
                 device: device.clone(),
@@ -294,7 +293,7 @@ impl Buffer {
                 _ => device.raw.allocate_memory(&info, None)?,
             };
             device.raw.bind_buffer_memory(raw, buffer.memory, 0)?;
-            buffer.address = device.raw.get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(raw));
+            buffer.address = address_of(device, raw);
         }
         Ok(buffer)
     }
@@ -311,6 +310,14 @@ impl Drop for Buffer {
             device.free_memory(self.memory, None);
         }
     }
+}
+
+/// # Safety
+/// The buffer is the device's, and sparse or bound to memory.
+unsafe fn address_of(device: &Device, buffer: vk::Buffer) -> u64 {
+    // SAFETY: as this function requires.
+    let own = unsafe { device.raw.get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(buffer)) };
+    own.wrapping_sub(device.adapter.address_bias)
 }
 
 /// What every buffer can be used for.

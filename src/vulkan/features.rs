@@ -140,7 +140,8 @@ features! {
     BufferInt64Atomics: v12.shader_buffer_int64_atomics;
     SharedInt64Atomics: v12.shader_shared_int64_atomics;
     Float32AtomicAdd: atomic_float.shader_buffer_float32_atomic_add, atomic_float.shader_shared_float32_atomic_add;
-    Clock: clock.shader_subgroup_clock, clock.shader_device_clock;
+    Clock: clock.shader_subgroup_clock;
+    DeviceClock: clock.shader_device_clock;
     CooperativeMatrix: matrix.cooperative_matrix;
     BrainMatrix: brain.shader_bfloat16_type, brain.shader_bfloat16_cooperative_matrix;
     Images: v12.runtime_descriptor_array, v12.descriptor_binding_partially_bound,

@@ -108,7 +108,7 @@ fn run(device: &Arc<Device>, queue: &Queue, factor: Factor, shape: [u32; 3]) -> 
     }
     let buffer = Buffer::new(device, Placement::Staging, bytes.len() as u64)?;
     let host = buffer.host().expect("staging memory is mapped") as *mut u8;
-    let spirv = shaders::matrix::layouts(factor, shape, device.adapter.limits.subgroup_size);
+    let spirv = shaders::matrix::layouts(&device.adapter, factor, shape);
     // SAFETY: the device offers this product, and the workgroup is one subgroup.
     let pipeline = unsafe { Pipeline::new(device, &spirv) }?;
     let mut recording = queue.record()?;

@@ -18,19 +18,19 @@ pub fn probe(device: &Arc<Device>, queue: &Queue) -> Result<()> {
     if adapter.refuted.get().is_some() {
         return Ok(());
     }
-    let (size, has_doubles) = (adapter.limits.subgroup_size, adapter.has(Ability::Float64));
+    let size = adapter.limits.subgroup_size;
     // The square of 1 + e is 1 + 2e + e^2, whose last term survives only in a fused operation.
     let [x, y] = [1.0 + 2f32.powi(-12), -1.0 - 2f32.powi(-11)].map(|number| number.to_bits().into());
     let [z, w] = [1.0 + 2f64.powi(-27), -1.0 - 2f64.powi(-26)].map(f64::to_bits);
     let [state, single, present, double, ..] =
-        run(device, queue, &probes::arithmetic(size, has_doubles), [TURNS.into(), x, y, z, w])?;
+        run(device, queue, &probes::arithmetic(adapter), [TURNS.into(), x, y, z, w])?;
     let mut checks = vec![
         (state == (0..TURNS).fold(0, probes::step), "cuts long loops short"),
         (present == size, "runs narrower subgroups than it reports"),
     ];
     let reconverges = adapter.has(Ability::MaximalReconvergence) || adapter.has(Ability::UniformControlFlow);
     if !(reconverges && adapter.has(Ability::SubgroupSizeControl)) && present == size {
-        let counts = run(device, queue, &probes::reconvergence(), [TURNS.into(), 0, 0, 0, 0])?;
+        let counts = run(device, queue, &probes::reconvergence(adapter), [TURNS.into(), 0, 0, 0, 0])?;
         checks.push((counts.iter().all(|&count| count == size), "does not keep subgroups full after a branch"));
     }
 

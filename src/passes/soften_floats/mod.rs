@@ -1,4 +1,4 @@
-//! Replaces the float operations that a driver lacks, splits, or does with denormals flushed.
+//! Replaces the float operations that a driver lacks, splits, gets wrong, or does with denormals flushed.
 //!
 //! Each is done in the next wider format where the driver has that, and otherwise in integers. Results are correctly
 //! rounded, and denormals are kept unless the kernel asks for them to be flushed.
@@ -57,6 +57,7 @@ fn way(function: &Function, inst: &Inst, features: &Features) -> Option<Way> {
             (narrow, _) => Some(rounded(narrow)),
         },
         FCompare(_) | NativeMin | NativeMax | Floor | Ceil | Truncate | RoundEven if soft(from) => Some(Way::Bitwise),
+        Floor | Ceil | Truncate | RoundEven if !features.whole_numbers => Some(Way::Bitwise),
         _ => None,
     }
 }

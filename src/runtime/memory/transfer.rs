@@ -137,8 +137,7 @@ fn program(context: &Context, transfer: Transfer, unit: u64) -> Result<Arc<Progr
     if let Some(program) = context.transfers.0.lock().get(&(transfer, unit)) {
         return Ok(program.clone());
     }
-    let (group, has_bytes) = (transfer_group(&context.adapter().limits), context.adapter().has(Ability::Storage8));
-    let (name, spirv) = (format!("{transfer:?}{unit}"), shaders::transfer(transfer, unit as u32, group, has_bytes));
+    let (name, spirv) = (format!("{transfer:?}{unit}"), shaders::transfer(context.adapter(), transfer, unit as u32));
     // SAFETY: the built-in shaders are valid on every adapter.
     let program = unsafe { Program::new(&context.engine, name.into(), spirv, KernelParts::default()) }?;
     Ok(context.transfers.0.lock().entry((transfer, unit)).or_insert(program).clone())

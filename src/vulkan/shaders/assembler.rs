@@ -2,6 +2,8 @@
 
 use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
 
+use crate::vulkan::Adapter;
+
 /// Every built-in shader takes this many 64-bit push constants.
 pub const PARAMETERS: usize = 6;
 
@@ -20,6 +22,7 @@ pub struct Assembler {
     main: Id,
     parameters: Id,
     invocation: Id,
+    address_bias: u64,
     last_id: Id,
     /// Those beyond what all shaders have.
     capabilities: Vec<u32>,
@@ -42,8 +45,8 @@ fn string(text: &str) -> Vec<u32> {
 }
 
 impl Assembler {
-    pub fn new() -> Self {
-        let mut a = Self::default();
+    pub fn new(adapter: &Adapter) -> Self {
+        let mut a = Self { address_bias: adapter.address_bias, ..Self::default() };
         (a.glsl, a.main, a.parameters, a.invocation) = (a.id(), a.id(), a.id(), a.id());
         a.boolean = a.declare(Op::TypeBool, &[]);
         [a.u32, a.u64] = [32, 64].map(|bits| a.declare(Op::TypeInt, &[bits, 0]));
@@ -144,7 +147,12 @@ impl Assembler {
         self.element(self.invocation, StorageClass::Input, self.u32, 0)
     }
 
-    fn pointer(&mut self, kind: Id, address: Id) -> Id {
+    fn pointer(&mut self, kind: Id, mut address: Id) -> Id {
+        if self.address_bias != 0 {
+            let (bias, halves) = (self.id(), [self.address_bias as u32, (self.address_bias >> 32) as u32]);
+            append(&mut self.globals, Op::Constant, &[&[self.u64, bias], &halves]);
+            address = self.value(Op::IAdd, self.u64, &[address, bias]);
+        }
         let pointer = self.declare(Op::TypePointer, &[StorageClass::PhysicalStorageBuffer as u32, kind]);
         self.value(Op::ConvertUToPtr, pointer, &[address])
     }

@@ -4,6 +4,7 @@ use spirv::{Capability, CooperativeMatrixOperands, MemoryAccess, Op};
 
 use super::assembler::{Assembler, Id};
 use crate::util::matrix::{BRAIN_CAPABILITIES, Factor};
+use crate::vulkan::Adapter;
 
 /// The room for each matrix.
 pub const AREA_BYTES: usize = 1024;
@@ -12,8 +13,8 @@ pub const AREA_BYTES: usize = 1024;
 pub const AREAS: usize = 8;
 
 /// Each workgroup is one subgroup. It reads its first three areas and writes the rest. The parameter is their address.
-pub fn layouts(factor: Factor, [m, n, k]: [u32; 3], lanes: u32) -> Vec<u32> {
-    let mut a = Assembler::new();
+pub fn layouts(adapter: &Adapter, factor: Factor, [m, n, k]: [u32; 3]) -> Vec<u32> {
+    let (mut a, lanes) = (Assembler::new(adapter), adapter.limits.subgroup_size);
     a.extend("SPV_KHR_cooperative_matrix", &[Capability::CooperativeMatrixKHR as u32]);
     a.require(&[Capability::VulkanMemoryModel, Capability::StorageBuffer16BitAccess].map(|each| each as u32));
     let byte = a.byte();

@@ -8,6 +8,7 @@ use assembler::{Assembler, Id, PARAMETERS};
 use spirv::Op;
 
 use super::adapter::Limits;
+use super::{Ability, Adapter};
 
 /// The workgroup size of the transfer shaders. A fill by small ones is bound by how fast a GPU starts them.
 pub fn transfer_group(limits: &Limits) -> u32 {
@@ -30,10 +31,10 @@ pub fn push_words(parameters: [u64; PARAMETERS]) -> [u32; 2 * PARAMETERS] {
 /// Copies or fills a rectangle, one aligned unit of 1, 4 or 16 bytes in each invocation.
 ///
 /// The parameters are the destination, its pitch, the source, its pitch, the units in a row and the units in all. A
-/// fill takes a word in place of the source, and repeats it from the start of each row. Unless the driver `has_bytes`, a
+/// fill takes a word in place of the source, and repeats it from the start of each row. Unless the driver can store bytes, a
 /// byte is read and changed within its word.
-pub fn transfer(transfer: Transfer, unit: u32, group: u32, has_bytes: bool) -> Vec<u32> {
-    let mut a = Assembler::new();
+pub fn transfer(adapter: &Adapter, transfer: Transfer, unit: u32) -> Vec<u32> {
+    let (mut a, has_bytes) = (Assembler::new(adapter), adapter.has(Ability::Storage8));
     let kind = match unit {
         1 if has_bytes => a.byte(),
         1 | 4 => a.u32,
@@ -69,7 +70,7 @@ pub fn transfer(transfer: Transfer, unit: u32, group: u32, has_bytes: bool) -> V
         let to = address(a, to, to_pitch);
         if in_word { store_within_word(a, to, value) } else { a.store(kind, to, unit, value) }
     });
-    a.finish(group)
+    a.finish(transfer_group(&adapter.limits))
 }
 
 /// The address of the word that holds a byte, and how many bits into it the byte starts.

@@ -3,6 +3,7 @@
 use spirv::Op;
 
 use super::assembler::{Assembler, Id};
+use crate::vulkan::{Ability, Adapter};
 
 const FACTOR: u32 = 0x9e37_79b1;
 /// The workgroup of [`reconvergence`]. Every Vulkan device allows it, and it is made of whole subgroups.
@@ -14,11 +15,11 @@ pub fn step(state: u32, turn: u32) -> u32 {
 }
 
 /// Stores four words: the state after a loop of [`step`], `fma(x, x, y)` in f32, the number of invocations in a ballot,
-/// and for a driver that `has_doubles` whether `fma(z, z, w)` in f64 is not zero.
+/// and for a driver that has f64 whether `fma(z, z, w)` is not zero.
 ///
 /// The parameters are the address of the words, the number of turns, and the bits of x, y, z and w.
-pub fn arithmetic(subgroup_size: u32, has_doubles: bool) -> Vec<u32> {
-    let mut a = Assembler::new();
+pub fn arithmetic(adapter: &Adapter) -> Vec<u32> {
+    let mut a = Assembler::new(adapter);
     let [results, turns, x, y, z, w] = a.parameters();
     let [turns, x, y] = [turns, x, y].map(|wide| a.value(Op::UConvert, a.u32, &[wide]));
     let [zero, one, factor] = [0, 1, FACTOR].map(|value| a.constant(value));
@@ -36,7 +37,7 @@ pub fn arithmetic(subgroup_size: u32, has_doubles: bool) -> Vec<u32> {
     let float = a.f32;
     let single = fused(&mut a, float, [x, y]);
     let single = a.value(Op::Bitcast, a.u32, &[single]);
-    let double = has_doubles.then(|| {
+    let double = adapter.has(Ability::Float64).then(|| {
         let kind = a.double();
         let result = fused(&mut a, kind, [z, w]);
         let (bits, none) = (a.value(Op::Bitcast, a.u64, &[result]), a.value(Op::UConvert, a.u64, &[zero]));
@@ -51,15 +52,15 @@ pub fn arithmetic(subgroup_size: u32, has_doubles: bool) -> Vec<u32> {
         let words = a.value(Op::CompositeConstruct, a.u32x4, &[state, single, present, double.unwrap_or(zero)]);
         a.store(a.u32x4, results, 16, words);
     });
-    a.finish(subgroup_size)
+    a.finish(adapter.limits.subgroup_size)
 }
 
 /// Parts each subgroup in the two ways that kernels do: by an `if` around an access, and by a loop of atomics inside
 /// one. Each invocation stores the least number of invocations that it then finds in a ballot.
 ///
 /// The parameters are the address of a word for each invocation, and a number above [`GROUP`].
-pub fn reconvergence() -> Vec<u32> {
-    let mut a = Assembler::new();
+pub fn reconvergence(adapter: &Adapter) -> Vec<u32> {
+    let mut a = Assembler::new(adapter);
     let [results, bound, ..] = a.parameters();
     let (index, bound) = (a.index(), a.value(Op::UConvert, a.u32, &[bound]));
     let [zero, one, two, seven] = [0, 1, 2, 7].map(|value| a.constant(value));
