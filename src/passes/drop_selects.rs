@@ -97,6 +97,8 @@ impl Demands<'_> {
             (Op::Phi, args) => {
                 for (edge, &arg) in args.iter().enumerate() {
                     let before = self.masks.across_edge(self.function, lanes, block, edge);
+                    let possible = self.masks.on_edge(self.function, self.function[block].preds[edge], block);
+                    let before = self.masks.formulas.and(before, possible);
                     self.demand(arg, before);
                 }
             }

@@ -4,7 +4,7 @@
 //! place, and means their latest values.
 
 use super::bdd::{Formula, Formulas};
-use crate::ir::{Block, Cfg, Function, Op, Type, Value};
+use crate::ir::{Block, Cfg, Exit, Function, Op, Type, Value};
 
 pub struct Masks {
     pub formulas: Formulas,
@@ -99,6 +99,24 @@ impl Masks {
 
     pub fn last_atom(&self, value: Value) -> u32 {
         self.last_atom[value.index()]
+    }
+
+    /// What the last branch on the way from `from` to `to` says of every lane.
+    pub fn on_edge(&mut self, function: &Function, from: Block, to: Block) -> Formula {
+        match (function[from].exit, function[from].preds.as_slice()) {
+            (Exit::Branch(condition, yes, _), _) => self.settled(function, condition, to == yes),
+            (_, &[pred]) if function[pred].exit.condition().is_some() => self.on_edge(function, pred, from),
+            _ => Formula::TRUE,
+        }
+    }
+
+    /// What holds in every lane once a vote, or its negation, is known.
+    fn settled(&mut self, function: &Function, condition: Value, truth: bool) -> Formula {
+        match (function[condition].op, truth) {
+            (Op::Not, _) => self.settled(function, function[condition].args[0], !truth),
+            (Op::Any, false) => self.formulas.not(self.of(function[condition].args[0])),
+            _ => Formula::TRUE,
+        }
     }
 
     /// Restates a formula from the top of `block` for the end of one of its predecessors. It may come out weaker.
