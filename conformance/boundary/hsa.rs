@@ -15,14 +15,16 @@ fn the_exports_are_those_of_amds_library_and_of_its_newer_headers() {
     assert!(amd.len() >= 250);
     for header in ["hsa.h", "hsa_ext_amd.h", "hsa_ext_image.h"] {
         let text = fs::read_to_string(cached("hip7/include/hsa").join(header)).unwrap();
-        let names = text.split("HSA_API").skip(1).filter_map(|rest| rest.split('(').next()?.split_whitespace().last());
-        amd.extend(names.filter(|name| name.starts_with("hsa_")).map(|name| (name.to_owned(), "ROCR_1".to_owned())));
+        let text: String = text.split("*/").filter_map(|part| part.split("/*").next()).collect();
+        let names = text.split('(').filter_map(|before| before.split_whitespace().last());
+        let is_function =
+            |name: &&str| name.starts_with("hsa_") && !name.ends_with("_t") && !name.starts_with("hsa_flag");
+        amd.extend(names.filter(is_function).map(|name| (name.to_owned(), "ROCR_1".to_owned())));
     }
     let ours = versions(&libraries().join(SONAME));
     let lacking: Vec<_> = amd.iter().filter(|&(name, version)| ours.get(name) != Some(version)).collect();
     assert!(lacking.is_empty(), "not exported: {lacking:?}");
-    let header = fs::read_to_string(cached("hip7/include/hsa/hsa_ext_amd.h")).unwrap();
-    assert_eq!(ours.keys().find(|name| !amd.contains_key(*name) && !header.contains(&format!("{name}("))), None);
+    assert_eq!(ours.keys().find(|name| !amd.contains_key(*name)), None);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 // Queues, with packets that are written by hand.
 // links: hsa-runtime64
 // module: aql.cl
+// devices: 2
 #include "harness.h"
 
 #include "agents.h"
@@ -52,6 +53,32 @@ CASE(two_queues_joined_by_a_barrier) {
     OK(hsa_queue_destroy(other));
     GIVES(INVALID_QUEUE, hsa_queue_destroy(other));
     OK(hsa_shut_down());
+}
+
+CASE(two_agents) {
+    prepare();
+    List agents = {0};
+    OK(hsa_iterate_agents(COLLECT(hsa_agent_t), &agents));
+    if (agents.count < 3) skip("it needs two devices");
+    hsa_agent_t first = gpu;
+    uint32_t* near = allocate(device_pool, 64);
+    hsa_kernel_dispatch_packet_t produce = DISPATCH(code, "squares", 64, near, 1, 0);
+    hsa_kernel_dispatch_packet_t consume = DISPATCH(code, "reverse", 64, 0, 0, 0);
+
+    gpu.handle = agents.handles[2];
+    uint32_t* far = allocate(pool_with(gpu, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED), 64);
+    hsa_queue_t* other = new_queue();
+    ((uint32_t**)consume.kernarg_address)[0] = ((uint32_t**)consume.kernarg_address)[1] = far;
+    // A kernel object is one agent's.
+    CHECK(run(new_queue(), consume) < 0);
+    consume.kernel_object = OF_SYMBOL(uint64_t, symbol_of(load_into(new_executable()), "reverse.kd"), KERNEL_OBJECT);
+    hsa_signal_t copied = new_signal(1);
+    produce.completion_signal = new_signal(1);
+    OK(hsa_amd_memory_async_copy(far, gpu, near, first, 256, 1, &produce.completion_signal, copied));
+    barrier(other, HSA_PACKET_TYPE_BARRIER_AND, copied, no_signal);
+    submit(queue, &produce);
+    RUN(other, consume);
+    CHECK_EQ(word_at(far + 3), 60 * 60 + 1);
 }
 
 CASE(barriers) {

@@ -1,7 +1,8 @@
 // HIP and HSA in one process, with the same devices and pointers.
 // links: hsa-runtime64
 // module: with_hip.module.hip
-#include "../check.h"
+// slow: prints
+#include "../services/capture.h"
 
 #include "agents.h"
 
@@ -43,4 +44,22 @@ CASE(pointers_are_shared) {
     u32 word;
     HIP_OK(hipMemcpy(&word, of_hip, 4, hipMemcpyDeviceToHost));
     CHECK_EQ(word, 3 * 2005);
+}
+
+CASE(a_reset_frees_code) {
+    start();
+    hsa_kernel_dispatch_packet_t stale = DISPATCH(load_into(new_executable()), "add", 64, nullptr, 0, 0);
+    u64 arguments[2] = {};
+    stale.kernarg_address = arguments;
+    HIP_OK(hipDeviceReset());
+    CHECK(run(new_queue(), stale) < 0);
+    u32* words = allocate(device_pool, 64);
+    RUN(new_queue(), DISPATCH(load_into(new_executable()), "add", 64, words, 4, 0));
+    CHECK_EQ(word_at(words), 1004);
+}
+
+CASE(a_packets_kernel_prints) {
+    start();
+    hsa_kernel_dispatch_packet_t packet = DISPATCH(load_into(new_executable()), "greet", 1, 42, 0, 0);
+    check_text(printed_by([&] { RUN(new_queue(), packet); }), "packet 42\n");
 }

@@ -10,6 +10,7 @@ use super::status::*;
 use crate::code_object::{self, CodeObject, Kernel};
 use crate::runtime::code::{self, Function, Module};
 use crate::runtime::handles::Handles;
+use crate::runtime::memory::{self, Kind};
 use crate::runtime::{Context, Result};
 
 static EXECUTABLES: Handles<Arc<Executable>> = Handles::new();
@@ -28,7 +29,7 @@ pub struct Executable {
 struct State {
     is_frozen: bool,
     symbols: Vec<(u64, Arc<Symbol>)>,
-    loaded: Vec<u64>,
+    loaded: Vec<Arc<Loaded>>,
 }
 
 /// The bytes of a code object, and where the program had them.
@@ -122,6 +123,8 @@ impl Loaded {
 /// The kernel whose descriptor is at an address of a device.
 pub(super) fn kernel_at(context: &Context, address: u64) -> Option<Arc<Function>> {
     let loaded = Loaded::at(address).filter(|loaded| loaded.device == context.ordinal())?;
+    // A reset of the device frees the image.
+    memory::find(address).filter(|(image, _)| image.kind == Kind::Image && image.address() == loaded.base)?;
     Function::find(Module::find(loaded.module)?.function_handle(loaded.kernels.get(&address)?).ok()?)
 }
 
@@ -162,8 +165,9 @@ impl Executable {
         let executable = EXECUTABLES.remove(handle).ok_or(INVALID_EXECUTABLE)?;
         let state = std::mem::replace(&mut *executable.state.lock(), State { is_frozen: true, ..State::default() });
         state.symbols.iter().for_each(|(handle, _)| Symbol::withdraw(*handle));
-        let loaded: Vec<_> = state.loaded.iter().filter_map(|base| LOADED.write().remove(base)).collect();
-        loaded.iter().for_each(|loaded| _ = Module::unload(loaded.module));
+        // After a reset of the device, another load can have the address of one of these.
+        LOADED.write().retain(|_, loaded| loaded.executable != handle);
+        state.loaded.iter().for_each(|loaded| _ = Module::unload(loaded.module));
         Ok(())
     }
 
@@ -209,8 +213,9 @@ impl Executable {
         });
         let (kernels, host_copy) = (kernels.collect(), OnceLock::new());
         let loaded = Loaded { executable: handle, device, base, source, object, module, kernels, host_copy };
-        LOADED.write().insert(base, Arc::new(loaded));
-        state.loaded.push(base);
+        let loaded = Arc::new(loaded);
+        LOADED.write().insert(base, loaded.clone());
+        state.loaded.push(loaded);
         state.symbols.extend(symbols.into_iter().map(Symbol::publish));
         Ok(base)
     }
@@ -231,6 +236,6 @@ impl Executable {
     }
 
     pub fn loaded(&self) -> Vec<u64> {
-        self.state.lock().loaded.clone()
+        self.state.lock().loaded.iter().map(|loaded| loaded.base).collect()
     }
 }

@@ -25,12 +25,21 @@ struct Ending {
 
 impl Lane {
     /// `on_failure` hears of each failure before a signal tells of it.
-    pub fn new(context: &Arc<Context>, priority: i32, on_failure: Box<dyn Fn(&Error) + Send>) -> Self {
+    pub fn new(context: &Arc<Context>, on_failure: Box<dyn Fn(&Error) + Send>) -> Self {
         let (endings, ended) = mpsc::channel();
-        let stream = Stream::new(context.clone(), Role::NonBlocking, priority);
+        let stream = Stream::apart(context.clone());
         let context = context.clone();
         worker::run_unawaited(move || report(&context, &ended, &on_failure));
         Self { stream, endings }
+    }
+
+    /// A stream has one priority, so a change waits for the work so far and takes another stream.
+    pub fn set_priority(&mut self, priority: i32) -> Result<()> {
+        if priority != self.stream.priority {
+            self.stream.synchronize()?;
+            self.stream = Stream::new(self.stream.context.clone(), Role::NonBlocking, priority);
+        }
+        Ok(())
     }
 
     /// Call this before work that is to be timed.

@@ -96,7 +96,7 @@ fn signal_at(packet: &Packet, word: usize) -> Result<Option<Arc<Signal>>> {
 }
 
 impl Health {
-    fn lane(self: &Arc<Self>, context: &Arc<Context>, priority: i32) -> Lane {
+    fn lane(self: &Arc<Self>, context: &Arc<Context>) -> Lane {
         let health = self.clone();
         let on_failure = move |error: &Error| {
             if health.stopped.load(SeqCst) || health.failed.swap(true, SeqCst) {
@@ -106,14 +106,14 @@ impl Health {
             log::notice(&format!("an HSA queue has stopped, and its completion signals turn negative: {cause}"));
             (health.callback)(status::of(error.code()), health.queue);
         };
-        Lane::new(context, priority, Box::new(on_failure))
+        Lane::new(context, Box::new(on_failure))
     }
 }
 
 impl Processor {
     pub(super) fn new(context: &Arc<Context>, queue: u64, cooperative: bool, callback: Callback) -> Self {
         let health = Arc::new(Health { queue, callback, stopped: false.into(), failed: false.into() });
-        let work = Work { lane: health.lane(context, 0), arguments: BTreeSet::new(), is_unwatched: false };
+        let work = Work { lane: health.lane(context), arguments: BTreeSet::new(), is_unwatched: false };
         Self {
             context: context.clone(),
             cooperative,
@@ -250,7 +250,8 @@ impl Processor {
     }
 
     fn check(&self) -> Result<()> {
-        if self.is_stopped() { Err(INVALID_QUEUE.into()) } else { self.context.engine.check() }
+        let has_ended = self.is_stopped() || self.health.failed.load(SeqCst);
+        if has_ended { Err(INVALID_QUEUE.into()) } else { self.context.engine.check() }
     }
 
     fn dispatch(&self, packet: &Packet, completion: Option<Arc<Signal>>) -> Result<()> {
@@ -258,11 +259,7 @@ impl Processor {
         let function = executable::kernel_at(&self.context, packet.wide(KERNEL_OBJECT)).ok_or_else(unknown)?;
         let mut work = self.work.lock();
         self.check()?;
-        let priority = self.priority.load(SeqCst);
-        if priority != work.lane.stream.priority {
-            work.lane.stream.synchronize()?;
-            work.lane = self.health.lane(&self.context, priority);
-        }
+        work.lane.set_priority(self.priority.load(SeqCst))?;
         let mut segment = work.read_arguments(packet.wide(ARGUMENTS), packet::bytes_to_read(function.kernel()?))?;
         image::pair(function.kernel()?, &mut segment)?;
         // SAFETY: the program vouches for its kernels and their arguments.

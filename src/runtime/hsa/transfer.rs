@@ -94,7 +94,7 @@ fn with_lane(context: &Arc<Context>, to_host: bool, work: impl FnOnce(&Lane)) {
             let cause = error.cause().unwrap_or("its memory was freed, or work before it failed");
             log::notice(&format!("an HSA copy failed, and its signal is negative: {cause}"));
         };
-        lanes.push((to_host, Lane::new(context, 0, Box::new(tell))));
+        lanes.push((to_host, Lane::new(context, Box::new(tell))));
         lanes.len() - 1
     });
     work(&lanes[index].1);
