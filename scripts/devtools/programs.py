@@ -139,7 +139,8 @@ def precompiled_headers(program: Program) -> list[str]:
     targets = [flag for flag in program.flags if flag != "-O3"]
     is_plain = len(targets) <= 1 and all(flag.startswith(TARGET_FLAG) for flag in targets)
     configures_headers = re.search(r"^#(define|undef)", program.source.read_text().split("#include")[0], re.MULTILINE)
-    if not is_plain or configures_headers or not program.source.is_relative_to(CONFORMANCE / "cases"):
+    is_case = program.source.is_relative_to(CONFORMANCE / "cases") and program.source.suffix == ".hip"
+    if not is_plain or configures_headers or not is_case:
         return []
     flags = [*COMMON_FLAGS, *targets, "-pthread", "-S", "-Xclang", "-emit-pch", "-Xclang", "-fno-pch-timestamp"]
     folder = CACHE / "programs" / digest(str(CACHE), flags, [], ["sdk"])

@@ -32,7 +32,9 @@ impl Piece {
                 .map(|value| &function[value])
                 .any(|inst| inst.ty == Type::B64 && matches!(inst.op, Op::Atomic(_, Space::Shared | Space::Flat)));
         let has_scratch = has(Space::Scratch) || has(Space::Flat);
-        let scratch_moves = has_scratch && (features.fast_global_memory || scratch > MAX_PRIVATE_BYTES);
+        // An invocation has the scratch of each lane that it holds.
+        let private = scratch.saturating_mul(function.wave_size.div_ceil(features.subgroup_size));
+        let scratch_moves = has_scratch && (features.fast_global_memory || private > MAX_PRIVATE_BYTES);
         Self {
             shared_bytes: if is_flat || too_much || lacks_atomics { shared } else { 0 },
             scratch_bytes: if scratch_moves { scratch } else { 0 },

@@ -9,7 +9,11 @@
 #include <dlfcn.h>
 #include <vulkan/vulkan_core.h>
 
-__global__ void fetch(u32* out, hipTextureObject_t texture) { out[global_id()] += tex1D<u32>(texture, global_id()); }
+__global__ void fetch(u32* out, hipTextureObject_t texture) {
+#ifndef __HIP_NO_IMAGE_SUPPORT
+    out[global_id()] += tex1D<u32>(texture, global_id());
+#endif
+}
 
 #pragma clang optimize off
 
@@ -108,6 +112,7 @@ struct Workload {
 // the device.
 static int sweep(VkResult result, int failing, hipError_t allowed, int stride) {
     start();
+    if (!attribute(hipDeviceAttributeImageSupport)) skip("no images");
     int points = 0, survived = 0;
     for (bool reached = true; reached; points++) {
         close_device();
@@ -160,6 +165,7 @@ CASE(out_of_memory_in_a_wait_passes) {
 
 CASE(out_of_memory_for_descriptors_or_a_submission_passes) {
     start();
+    if (!attribute(hipDeviceAttributeImageSupport)) skip("no images");
     for (const char* function : {"vkCreateDescriptorPool", "vkQueueSubmit"}) {
         inject(VK_ERROR_OUT_OF_DEVICE_MEMORY, 0, 1, function);
         CHECK(Workload{hipErrorOutOfMemory}.run());

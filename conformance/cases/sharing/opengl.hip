@@ -100,13 +100,16 @@ CASE(contents_stay_on_a_device_that_both_use) {
 }
 
 __global__ void paint(hipSurfaceObject_t to, hipTextureObject_t from) {
+#ifndef __HIP_NO_IMAGE_SUPPORT
     int x = threadIdx.x, y = blockIdx.x;
     uchar4 seen = tex2D<uchar4>(from, x, y);
     surf2Dwrite(make_uchar4(x, y, seen.x, seen.w + x), to, 4 * x, y);
+#endif
 }
 
 CASE(a_kernel_writes_a_texture) {
     new_context();
+    if (!attribute(hipDeviceAttributeImageSupport)) skip("no images");
     constexpr int width = 37, height = 11;
     GLuint textures[] = {new_texture(GL_RGBA8, width, height), new_texture(GL_RGBA8, width, height)}, framebuffer;
     GL(CreateFramebuffers)(1, &framebuffer);
@@ -214,6 +217,7 @@ SLOW static void exchange(Shape shape, Format format) {
 
 CASE(each_shape_and_format_of_texture_goes_both_ways) {
     new_context();
+    if (!attribute(hipDeviceAttributeImageSupport)) skip("no images");
     GL(PixelStorei)(GL_PACK_ALIGNMENT, 1);
     GL(PixelStorei)(GL_UNPACK_ALIGNMENT, 1);
     constexpr auto natural = hipChannelFormatKindUnsigned, integer = hipChannelFormatKindSigned, real = hipChannelFormatKindFloat;
@@ -256,6 +260,7 @@ SLOW static void increment(GLuint image, GLenum target, u32 count) {
 
 CASE(renderbuffers_and_old_textures_leave_the_state_alone) {
     new_context(compatibility);
+    if (!attribute(hipDeviceAttributeImageSupport)) skip("no images");
     u32 pixels[9];
     for (u32& pixel : pixels) pixel = 0xff0000ff;
     GLuint textures[2], renderbuffers[3], framebuffers[2], buffer = new_buffer(4);
@@ -355,6 +360,7 @@ CASE(a_resource_belongs_to_its_contexts) {
 
 CASE(bad_arguments_and_states) {
     new_context();
+    if (!attribute(hipDeviceAttributeImageSupport)) skip("no images");
     int device;
     u32 count;
     HIP_GIVES(hipErrorNotSupported, hipGLGetDevices(&count, &device, 1, hipGLDeviceListNextFrame));

@@ -247,8 +247,7 @@ IMAGE_CASE(objects_describe_themselves) {
 }
 
 CASE(a_device_without_images_says_so) {
-    hipDeviceProp_t properties;
-    HIP_OK(hipGetDeviceProperties(&properties, 0));
+    hipDeviceProp_t properties = device_properties();
     bool has_images = attribute(hipDeviceAttributeImageSupport);
     if (!strncmp(properties.gcnArchName, "gfx94", 5)) CHECK(!has_images);
     CHECK_EQ(properties.maxTexture2D[0] > 0, has_images);

@@ -43,6 +43,7 @@ IMAGE_CASE(arrays_and_rows) {
 }
 
 IMAGE_CASE(mipmaps) {
+    need_levels_and_gathers();
     hipMipmappedArray_t mipmap;
     hipArray_t level;
     HIP_OK(hipMallocMipmappedArray(&mipmap, &levels.channelDesc, {2, 2, 0}, 2));

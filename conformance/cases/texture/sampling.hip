@@ -147,7 +147,9 @@ IMAGE_CASE(normalized_blends_keep_their_fractions_and_borders_are_texels) {
         look_up<Plane><<<1, 2>>>(texture_of(resource(array), desc), places.dev, out.dev);
         out.download();
         check_near(out[0] * 65535., 19661, 0.01, "border", filter);
-        check_near(out[1] * 65535., filter == hipFilterModeLinear ? 0.5 : 1, 0.01, "between", filter);
+        // NVIDIA's sampler itself rounds a blend to the texel's 16 bits.
+        bool blends = filter == hipFilterModeLinear, rounds = blends && strstr(device_properties().name, "NVIDIA");
+        check_near(out[1] * 65535., blends ? 0.5 : 1, rounds ? 0.51 : 0.01, "between", filter);
     }
 }
 
@@ -254,6 +256,7 @@ __global__ void gather(hipTextureObject_t texture, float* out) {
 }
 
 IMAGE_CASE(gather) {
+    need_levels_and_gathers();
     auto pair = [](size_t i) { return make_float2(-1, texel(i)); };
     Buffer<float2> rows(32 * 5, [&](size_t i) { return pair(i / 32 * 7 + i % 32); });
     hipArray_t array = array_of<float2>({7, 5, 0}, hipArrayTextureGather, pair);
@@ -275,6 +278,7 @@ __global__ void levels(hipTextureObject_t texture, float* out, float width) {
 }
 
 IMAGE_CASE(mipmaps) {
+    need_levels_and_gathers();
     hipResourceDesc from = {};
     from.resType = hipResourceTypeMipmappedArray;
     hipChannelFormatDesc format = hipCreateChannelDesc<float>();

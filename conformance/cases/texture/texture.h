@@ -15,6 +15,17 @@
     }                                                                     \
     static void with_images_##name()
 
+inline hipDeviceProp_t device_properties() {
+    hipDeviceProp_t properties;
+    HIP_OK(hipGetDeviceProperties(&properties, 0));
+    return properties;
+}
+
+// gfx90a samples only the first level and cannot gather. Its compiler makes an empty kernel of one that tries.
+inline void need_levels_and_gathers() {
+    if (!strncmp(device_properties().gcnArchName, "gfx90a", 6)) skip("gfx90a has no instruction for this");
+}
+
 inline size_t at_least_one(size_t size) { return size ? size : 1; }
 
 // The float that the test arrays hold at an index.
