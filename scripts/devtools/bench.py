@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import programs, runtime
+from . import chart, programs, runtime
 from .console import ToolError, run, say, step
 from .programs import Program
 
@@ -79,7 +79,7 @@ def measure_sides(
     return figures
 
 
-def compare(results: Iterable[Mapping[str, list[Figure]]], sides: Sequence[str]) -> int:
+def compare(results: Iterable[Mapping[str, list[Figure]]], sides: Sequence[str], picture: Path | None) -> int:
     """Prints each figure, and in brackets its share of CUDA's speed."""
     row("benchmark", *sides)
     ratios: dict[str, dict[str, float]] = {side: {} for side in sides if side != CUDA and CUDA in sides}
@@ -102,6 +102,8 @@ def compare(results: Iterable[Mapping[str, list[Figure]]], sides: Sequence[str])
         row("geometric mean", *means)
         slowest = (min(zip(each.values(), each, strict=True)) for each in ratios.values())
         row("slowest kernel", *(f"{name} ({ratio:.2f})" for ratio, name in slowest))
+        if picture:
+            picture.write_text(chart.draw(ratios, devices[CUDA].device))
     for side, figure in devices.items():
         print(f"{side} ran on {figure.device}{', at small sizes' if figure.small else ''}")
     return 1 if failed else 0
@@ -111,8 +113,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("filters", nargs="*", metavar="FILTER", help="part of a benchmark's file name")
     parser.add_argument("--small", action="store_true", help="use small sizes (the default on lavapipe)")
-    parser.add_argument("--quick", action="store_true", help="rough figures: run side by side, and time briefly in turn")
-    parser.add_argument("--arch", action="append", default=[], help="measure this target; repeatable (default: gfx1030)")
+    parser.add_argument("--quick", action="store_true", help="rough figures, from programs that run side by side")
+    parser.add_argument("--arch", action="append", default=[], help="a target; repeatable (default: gfx1030)")
+    parser.add_argument("--chart", type=Path, metavar="SVG", help="also draw the kernels' speeds beside CUDA's")
     runtime.add_library_options(parser)
     options = parser.parse_args()
     everything = programs.discover("bench", options.arch)
@@ -124,6 +127,8 @@ def main() -> int:
     with tempfile.TemporaryDirectory(prefix="hipvk-bench-") as temporary:
         nvcc = shutil.which("nvcc")
         if nvcc is None:
+            if options.chart:
+                raise ToolError("a chart needs CUDA's figures, and nvcc is not on PATH")
             say("nvcc is not on PATH, so there are no CUDA figures to compare with")
         cuda = build_for_cuda(nvcc, chosen, Path(temporary)) if nvcc else {}
         sides = {arch: {**env, "HIPVK_ARCH": arch} for arch in options.arch} or {"hipvk": env}
@@ -135,4 +140,4 @@ def main() -> int:
             sides = {side: {**each, "BENCH_TURNS": str(turns)} for side, each in sides.items()}
         with ThreadPoolExecutor(programs.CORES if options.quick else 1) as pool:
             results = pool.map(lambda each: measure_sides(each, sides, cuda.get(each), options.small), chosen)
-            return compare(results, list(sides))
+            return compare(results, list(sides), options.chart)

@@ -115,7 +115,11 @@ impl MemoryFile {
                 unsafe { device.raw.allocate_memory(&info, None) }
             });
         }
-        outcome
+        // An import takes no new memory. NVIDIA's driver gives this answer for a file that is not its own.
+        outcome.map_err(|error| match error {
+            Error::OutOfMemory => vk::Result::ERROR_INVALID_EXTERNAL_HANDLE.into(),
+            other => other,
+        })
     }
 }
 

@@ -6,6 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
 use super::allocation::withdraw;
 use super::{Allocation, Kind, Span, adopt, find};
 use crate::abi::*;
@@ -22,11 +24,14 @@ struct Registry {
     /// Each device's default pool and its current one.
     devices: BTreeMap<i32, [Arc<Pool>; 2]>,
     /// The pool of each allocation and the size of its block, by address.
-    allocations: BTreeMap<u64, (Arc<Pool>, u64)>,
+    allocations: FxHashMap<u64, (Arc<Pool>, u64)>,
 }
 
-static REGISTRY: Mutex<Registry> =
-    Mutex::new(Registry { pools: BTreeMap::new(), devices: BTreeMap::new(), allocations: BTreeMap::new() });
+static REGISTRY: Mutex<Registry> = Mutex::new(Registry {
+    pools: BTreeMap::new(),
+    devices: BTreeMap::new(),
+    allocations: FxHashMap::with_hasher(FxBuildHasher),
+});
 /// Whether a block was ever freed to a pool, so that other programs pay nothing when they synchronize.
 static IN_USE: AtomicBool = AtomicBool::new(false);
 /// The latest point that each stream has waited for in each other, by their ids.
@@ -144,11 +149,11 @@ impl Registry {
     }
 
     fn of_device(&mut self, device: i32) -> &mut [Arc<Pool>; 2] {
-        let pools = self.devices.remove(&device).unwrap_or_else(|| {
+        if !self.devices.contains_key(&device) {
             let pool = self.create(device, u64::MAX);
-            [pool.clone(), pool]
-        });
-        self.devices.entry(device).or_insert(pools)
+            self.devices.insert(device, [pool.clone(), pool]);
+        }
+        self.devices.get_mut(&device).expect("the device has pools by now")
     }
 }
 
