@@ -22,6 +22,12 @@ SLOW inline const char* beside_program(const char* suffix) {
     return path;
 }
 
+// Whether lavapipe is the only Vulkan driver on offer. It can be asked before any HIP call.
+inline bool on_lavapipe() {
+    const char* drivers = getenv("VK_DRIVER_FILES") ?: "";
+    return strstr(drivers, "lvp_icd") && !strchr(drivers, ':');
+}
+
 SLOW inline void add_to_variable(const char* name, const char* more, bool first) {
     const char* others = getenv(name) ?: "";
     char* list;

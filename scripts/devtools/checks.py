@@ -16,6 +16,7 @@ NEED_DEBIAN = ("rocrand", "translations", "suites")
 # Cases that lavapipe finishes in a second or so. rocPRIM's download is too large for CI.
 # Lavapipe compiles wave64 and unoptimised kernels slowly.
 RANDOM_SLICES = ("0-7 -O1 -O3 --wave=32 --validate", "0-1 -O2 --wave=64 --arch=gfx1030 --arch=gfx1100 --validate")
+RUNTIME_CASES = ("graph/", "reliability/", "runtime/")
 BENCHMARKS = ("triad", "radix_sort", "launches")
 SUITES = ("rocrand test_rocrand_kernel_philox --sample=8", "ggml ROPE( NORM( SOFT_MAX( --sample=12")
 LONG_SUITES = (
@@ -61,6 +62,7 @@ def stages(long: bool) -> dict[str, list[Command]]:
         "demo": [[SCRIPTS / "demo", *library]],
         "mpi": [[SCRIPTS / "mpi", *library]],
         "package": [[SCRIPTS / "test-package", *(["--long"] if long else []), *library]],
+        "load": [[SCRIPTS / "load", *library]],
         "windows": [[SCRIPTS / "test-windows"]],
         "bench": [[SCRIPTS / "bench", "--small", *([] if long else BENCHMARKS), *library]],
     }
@@ -72,6 +74,19 @@ def stages(long: bool) -> dict[str, list[Command]]:
         for hidden in (["--without=all"], ["--without=each", "--quick"]):
             all_stages["conformance"].append([SCRIPTS / "conformance", *hidden, "--timeout=1200", *library])
         all_stages["conformance"].append([SCRIPTS / "conformance", "--check-memory", "--timeout=600", *library])
+        all_stages["conformance"] += [
+            [SCRIPTS / "conformance", "--synchronization", "--timeout=600", *RUNTIME_CASES, *library],
+            [SCRIPTS / "conformance", "--sanitize", "--quick", "--timeout=600", *RUNTIME_CASES],
+            [
+                "env",
+                "CHECK_SEEDS=0-1999",
+                SCRIPTS / "conformance",
+                "--quick",
+                "--timeout=1200",
+                ":random_programs",
+                *library,
+            ],
+        ]
     return all_stages
 
 
@@ -94,8 +109,8 @@ def main() -> int:
     for name in options.stages:
         if name not in names:
             parser.error(f"no stage is named {name}; choose from {', '.join(names)}")
-    needs_library = {"conformance", "random", *NEED_DEBIAN, "clients", "demo", "mpi", "package", "bench"}
-    wanted = set(options.stages or (name for name in names if options.long or name != "windows"))
+    needs_library = {"conformance", "random", *NEED_DEBIAN, "clients", "demo", "mpi", "package", "bench", "load"}
+    wanted = set(options.stages or (name for name in names if options.long or name not in ("load", "windows")))
     if wanted & needs_library:
         wanted.add("build")
 

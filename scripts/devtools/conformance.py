@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import resource
-import shutil
 import tempfile
 import zlib
 from collections import Counter
@@ -12,10 +11,10 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from . import abilities, outcomes, programs, runtime
+from . import abilities, outcomes, programs, runtime, sanitizer
 from .cases import Case, Result, Runner, Verdict
 from .console import ToolError
-from .paths import CONFORMANCE, PACKED
+from .paths import PACKED
 from .programs import Program
 
 # Every case runs under LD_LIBRARY_PATH with all features. One in this many runs again in each other mode.
@@ -48,7 +47,7 @@ def add_options(parser: argparse.ArgumentParser, timeout: int) -> None:
     add("--driver", type=Path, metavar="JSON", help="use only the Vulkan driver that this manifest names")
     add("--expect-failures", type=Path, metavar="FILE", help="cases that must fail: a PROGRAM:CASE pattern a line")
     add("--junit", type=Path, metavar="FILE", help="also write the results as JUnit XML")
-    parser.set_defaults(coverage=False, check_memory=False, synchronization=False, valgrind=False, without=[])
+    parser.set_defaults(coverage=False, check_memory=False, synchronization=False, sanitize=False, without=[])
     runtime.add_library_options(parser)
 
 
@@ -71,14 +70,6 @@ def checker(library: Path) -> list[str | Path]:
     if not command.is_file():
         raise ToolError(f"--check-memory needs hipvk's own libraries, with the command at {command}")
     return [command, "run", "--check-memory"]
-
-
-def valgrind() -> list[str | Path]:
-    if not shutil.which("valgrind"):
-        raise ToolError("--valgrind needs valgrind on the path; install it")
-    # Lavapipe computes with whatever its inactive lanes hold, so only addresses are checked.
-    options = ["--quiet", "--error-exitcode=99", "--undef-value-errors=no", "--fair-sched=yes"]
-    return ["valgrind", *options, f"--suppressions={CONFORMANCE / 'valgrind.supp'}"]
 
 
 def modes(program: Program, name: str, quick: bool, without: Sequence[str] = ()) -> list[Case]:
@@ -146,13 +137,14 @@ def run_suite(candidates: Sequence[Program], options: argparse.Namespace, env: d
             raise ToolError(f"{options.driver} is not a file; drivers' manifests are in /usr/share/vulkan/icd.d")
         env = {**env, "VK_DRIVER_FILES": str(options.driver.resolve())}
     validate = not (options.quick or PACKED)
-    library = runtime.library(options)
+    library = sanitizer.library() if options.sanitize else runtime.library(options)
     if options.synchronization:
         if not validate:
             raise ToolError("--synchronization needs the validation layer, which --quick leaves out")
         env = {**env, "VK_KHRONOS_VALIDATION_VALIDATE_SYNC": "true"}
-    launcher = checker(library) if options.check_memory else valgrind() if options.valgrind else []
-    runner = Runner(env, library, options.timeout, validate, launcher)
+    if options.sanitize:
+        env = sanitizer.preloading(env)
+    runner = Runner(env, library, options.timeout, validate, checker(library) if options.check_memory else ())
     errors = programs.build_all(chosen, options.jobs)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
@@ -210,7 +202,7 @@ def main() -> int:
         parser.add_argument("--synchronization", action="store_true", help="turn on synchronization validation too")
         under = parser.add_mutually_exclusive_group().add_argument
         under("--check-memory", action="store_true", help="run each case under hipvk's memory checker")
-        under("--valgrind", action="store_true", help="run each case under valgrind, where a report fails it")
+        under("--sanitize", action="store_true", help="use a debug build of hipvk with AddressSanitizer")
     options = parser.parse_args()
     if PACKED and options.arch:
         candidates = [each for arch in options.arch for each in programs.alone("cases", arch)]

@@ -45,7 +45,7 @@ def measure(runner: Runner, case: Case, size: int) -> bool:
     (costs,) = (json.loads(line) for line in result.output.splitlines() if line.startswith("{"))
     times = (f"{costs[name]:.2f}" for name in ("seconds", "processor"))
     memory = (f"{costs[name] / 1024:.1f}" for name in ("peak_kib", "kept_kib"))
-    row(case.name, f"{costs['work']:,}", *times, *memory, costs["threads"])
+    row(case.name, f"{costs['work']:,}", *times, *memory, costs["threads"], costs["files"])
     return True
 
 
@@ -62,7 +62,7 @@ def main() -> int:
     runner = Runner(runtime.base_environment(options.gpu), runtime.library(options), TIMEOUT_SECONDS, validate=False)
     (program,) = programs.variants(CONFORMANCE / "cases/reliability/load.hip")
     programs.require([program])
-    row("load", "size", "seconds", "CPU s", "peak MiB", "kept MiB", "new threads")
+    row("load", "size", "seconds", "CPU s", "peak MiB", "kept MiB", "new threads", "new files")
     sizes = [(name, max(SIZES[name] // options.divide // part, 1)) for name in names for part in (10, 1)]
     passed = [measure(runner, Case(program, name), size) for name, size in sizes]
     return 0 if all(passed) else 1

@@ -1,4 +1,4 @@
-// What a case tells the layer of faults.module.hip, and learns from it. It injects faults only on a CPU driver.
+// What a case tells the layer of faults.module.hip, and learns from it.
 #pragma once
 
 #include <atomic>
@@ -17,5 +17,4 @@ struct Faults {
     std::atomic<const char*> victim;
     // The Vulkan objects that exist, the device among them.
     std::atomic<int> objects;
-    std::atomic<bool> is_on_cpu;
 };

@@ -27,6 +27,7 @@ static void inject(VkResult result, int healthy, int failing, const char* only =
 static void heal() { faults->failing = 0; }
 
 static void load_layer() {
+    if (!on_lavapipe()) skip("faults are injected only into lavapipe");
     add_layer(true);
     faults = (Faults*)dlsym(dlopen(beside_program(".so"), RTLD_NOW), "faults");
 }
@@ -34,7 +35,6 @@ static void load_layer() {
 static void start() {
     if (!faults) load_layer();
     finish();
-    if (!faults->is_on_cpu) skip("faults are injected only into a Vulkan driver for the CPU");
 }
 
 // Only losing the device makes the runtime let go of all that it has made, so that leaks show and first uses come again.

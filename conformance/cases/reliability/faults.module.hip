@@ -12,7 +12,7 @@ pthread_mutex_t queue_guard = PTHREAD_MUTEX_INITIALIZER;
 
 VkResult injected(const char* name, bool is_counted = true) {
     const char* only = faults.only;
-    if (!faults.is_on_cpu || (only ? strcmp(only, name) != 0 : !is_counted)) return VK_SUCCESS;
+    if (only ? strcmp(only, name) != 0 : !is_counted) return VK_SUCCESS;
     if (faults.healthy-- > 0 || faults.failing-- <= 0) return VK_SUCCESS;
     faults.victim = name;
     if (faults.result != VK_ERROR_DEVICE_LOST) return VkResult(faults.result.load());
@@ -68,9 +68,6 @@ VkResult WaitSemaphores(VkDevice device, const VkSemaphoreWaitInfo* info, uint64
 }
 
 VkResult CreateDevice(VkPhysicalDevice adapter, const VkDeviceCreateInfo* info, const VkAllocationCallbacks* allocator, VkDevice* device) {
-    VkPhysicalDeviceProperties properties;
-    ((PFN_vkGetPhysicalDeviceProperties)next_of_instance(any_instance, "vkGetPhysicalDeviceProperties"))(adapter, &properties);
-    faults.is_on_cpu = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
     faults.lost = faults.stalled = false;
     if (VkResult result = VkResult(injected("vkCreateDevice") ?: create_device(adapter, info, allocator, device))) return result;
     the_device = *device;

@@ -342,7 +342,7 @@ struct Program {
 };
 
 CASE(random_programs_keep_their_order) {
-    add_layer(true);
+    if (on_lavapipe()) add_layer(true);
     u32 first = 0, last = 7;
     sscanf(getenv("CHECK_SEEDS") ?: "", "%u-%u", &first, &last);
     HIP_OK(hipHostMalloc(&board, sizeof *board));

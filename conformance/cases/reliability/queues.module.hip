@@ -1,4 +1,4 @@
-// A Vulkan layer that makes several queues of a driver's only one, such as lavapipe's.
+// A Vulkan layer that makes several queues of lavapipe's one.
 //
 // A thread hands their submissions to the driver late, and in any order that their timeline semaphores allow. So work
 // that lacks a wait overtakes, as it may on a GPU.
@@ -36,7 +36,6 @@ struct Queue {
     uint64_t passed;
 } queues[QUEUES];
 
-bool is_active;
 VkDevice the_device;
 VkQueue real_queue;
 pthread_mutex_t guard = PTHREAD_MUTEX_INITIALIZER;
@@ -78,15 +77,10 @@ void* schedule(void*) {
 void GetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice adapter, uint32_t* count, VkQueueFamilyProperties* families) {
     auto next = next_of_instance(any_instance, "vkGetPhysicalDeviceQueueFamilyProperties");
     ((PFN_vkGetPhysicalDeviceQueueFamilyProperties)next)(adapter, count, families);
-    if (families && *count == 1 && families->queueCount == 1) families->queueCount = QUEUES;
+    if (families) families->queueCount = QUEUES;
 }
 
 VkResult CreateDevice(VkPhysicalDevice adapter, const VkDeviceCreateInfo* given, const VkAllocationCallbacks* allocator, VkDevice* device) {
-    VkQueueFamilyProperties families[2];
-    uint32_t count = 2;
-    ((PFN_vkGetPhysicalDeviceQueueFamilyProperties)next_of_instance(any_instance, "vkGetPhysicalDeviceQueueFamilyProperties"))(adapter, &count, families);
-    is_active = count == 1 && families->queueCount == 1;
-    if (!is_active) return create_device(adapter, given, allocator, device);
     VkDeviceCreateInfo info = *given;
     VkDeviceQueueCreateInfo one = *info.pQueueCreateInfos;
     one.queueCount = 1, info.pQueueCreateInfos = &one;
@@ -124,9 +118,7 @@ VkResult QueueSubmit(VkQueue handle, uint32_t count, const VkSubmitInfo* info, V
 
 extern "C" PFN_vkVoidFunction device_function(VkDevice device, const char* name) {
     if (!strcmp(name, "vkGetDeviceProcAddr")) return (PFN_vkVoidFunction)device_function;
-    if (is_active) {
-        OWN(GetDeviceQueue) OWN(QueueSubmit)
-    }
+    OWN(GetDeviceQueue) OWN(QueueSubmit)
     return next_of_device(device, name);
 }
 

@@ -412,7 +412,7 @@ impl Sequence {
                         _ => {}
                     }
                     drop(command);
-                    sequence.release(Some(end));
+                    worker::finishing(|| sequence.release(Some(end)));
                 });
             }
             _ => return,

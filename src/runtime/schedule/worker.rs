@@ -10,6 +10,9 @@ use crate::util::{log, os};
 const IDLE_LIFE: Duration = Duration::from_secs(5);
 /// The usual stack of a C thread. Host functions and the driver's compiler expect it.
 const STACK_BYTES: usize = 8 << 20;
+/// While this many threads are in [`finishing`], a new one waits for the pause before its first job.
+const CROWD: usize = 8;
+const CROWD_PAUSE: Duration = Duration::from_millis(20);
 
 struct Pool {
     jobs: VecDeque<Box<dyn FnOnce() + Send>>,
@@ -19,6 +22,7 @@ struct Pool {
 
 static POOL: Mutex<Pool> = Mutex::new(Pool { jobs: VecDeque::new(), idle: 0 });
 static JOB_ADDED: Condvar = Condvar::new();
+static FINISHING: AtomicUsize = AtomicUsize::new(0);
 static UNFINISHED: AtomicUsize = AtomicUsize::new(0);
 
 /// Runs a job that may call the driver, if only by dropping something.
@@ -28,6 +32,13 @@ pub fn run(job: impl FnOnce() + Send + 'static) {
         job();
         UNFINISHED.fetch_sub(1, Ordering::AcqRel);
     });
+}
+
+/// Does the last part of a job, which takes turns at the driver with others. More threads would not hasten that.
+pub fn finishing(part: impl FnOnce()) {
+    FINISHING.fetch_add(1, Ordering::Relaxed);
+    part();
+    FINISHING.fetch_sub(1, Ordering::Relaxed);
 }
 
 /// Whether every job of [`run`] has ended, so that the driver may shut down.
@@ -58,6 +69,9 @@ fn summon(pool: &mut Pool) {
 }
 
 fn work() {
+    if FINISHING.load(Ordering::Relaxed) >= CROWD {
+        std::thread::sleep(CROWD_PAUSE);
+    }
     let mut pool = POOL.lock();
     loop {
         if let Some(job) = pool.jobs.pop_front() {

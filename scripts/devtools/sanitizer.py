@@ -1,0 +1,37 @@
+"""Builds hipvk with AddressSanitizer, whose runtime is then the C compiler's, preloaded into programs that lack it."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+from pathlib import Path
+
+from . import environment
+from .console import ToolError, run, step
+from .paths import ROOT, SCRIPTS, TARGET
+
+FOLDER = TARGET / "sanitized"
+# The driver's objects are left alone at exit, so leaks say nothing here; scripts/load measures them.
+# Cases ask for more memory than there is, and reserve addresses wherever a driver has put a buffer.
+OPTIONS = "detect_leaks=0:allocator_may_return_null=1:protect_shadow_gap=0:verify_asan_link_order=0"
+
+
+def library() -> Path:
+    # The flags are unstable. A wrapper allows them for hipvk alone, so that its dependencies are not built again.
+    wrapper = FOLDER / "rustc"
+    environment.replace(wrapper, '#!/bin/sh\nRUSTC_BOOTSTRAP=1 exec "$@"\n', 0o755)
+    env = {**os.environ, "RUSTC_WORKSPACE_WRAPPER": str(wrapper), "CARGO_INCREMENTAL": "0"}
+    command = ["cargo", "rustc", "--lib", "--crate-type=cdylib", "--", "-Zsanitizer=address", "-Zexternal-clangrt"]
+    with step("Building hipvk with AddressSanitizer"):
+        if subprocess.call(command, env=env, cwd=ROOT, stdout=2) != 0:
+            raise ToolError("cargo failed")
+        built = Path(os.environ.get("CARGO_TARGET_DIR", TARGET)) / "debug/libhipvk.so"
+        run([SCRIPTS / "link-sonames", built, FOLDER / "lib"])
+    return FOLDER / "lib"
+
+
+def preloading(env: dict[str, str]) -> dict[str, str]:
+    runtime = Path(subprocess.check_output(["cc", "-print-file-name=libasan.so"], text=True).strip())
+    if not runtime.is_file():
+        raise ToolError("the C compiler has no libasan.so; install GCC's (libasan8 on Debian)")
+    return {**environment.prepend(env, "LD_PRELOAD", runtime), "ASAN_OPTIONS": OPTIONS}
