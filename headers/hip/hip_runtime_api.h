@@ -3058,7 +3058,7 @@ hipError_t hipGraphicsGLRegisterBuffer(hipGraphicsResource **resource, GLuint bu
 hipError_t hipGraphicsGLRegisterImage(hipGraphicsResource **resource, GLuint image, GLenum target, unsigned int flags);
 
 // Waits for OpenGL, and copies the contents from it.
-hipError_t hipGraphicsMapResources(int count, hipGraphicsResource_t *resources, hipStream_t stream);
+hipError_t hipGraphicsMapResources(int count, hipGraphicsResource_t *resources, hipStream_t stream HIPVK_DEFAULT(0));
 
 hipError_t hipGraphicsResourceGetMappedPointer(void **pointer, size_t *size, hipGraphicsResource_t resource);
 
@@ -3069,7 +3069,7 @@ hipError_t hipGraphicsSubResourceGetMappedArray(hipArray_t *array,
                                                 unsigned int level);
 
 // Waits for the stream, and copies the contents to OpenGL.
-hipError_t hipGraphicsUnmapResources(int count, hipGraphicsResource_t *resources, hipStream_t stream);
+hipError_t hipGraphicsUnmapResources(int count, hipGraphicsResource_t *resources, hipStream_t stream HIPVK_DEFAULT(0));
 
 hipError_t hipGraphicsUnregisterResource(hipGraphicsResource_t resource);
 

@@ -131,7 +131,7 @@ COMPONENTS = {
     "vulkan-headers": Component("Vulkan's C headers", ["libvulkan-headers=1.4.341.0"], conda_alone),
     "opengl": Component(
         "Mesa's EGL with llvmpipe",
-        ["mesa-libgallium=26.2.3", *(f"{name}=1.7.0" for name in ("libglvnd", "libegl", "libegl-devel", "libgl-devel"))],
+        ["mesa-libgallium=26.2.3", "libglvnd=1.7.0", "libegl=1.7.0", "libegl-devel=1.7.0", "libgl-devel=1.7.0"],
         opengl,
         needs=["vulkan"],
     ),

@@ -13,7 +13,8 @@ const DEFAULTS: &[(&[&str], &str)] = &[
          hipMemsetD16Async hipMemsetD2D16Async hipMemsetD2D32Async hipMemsetD2D8Async hipMemsetD32Async \
          hipMemsetD8Async hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags \
          hipStreamUpdateCaptureDependencies hipStreamWaitEvent hipLaunchCooperativeKernel \
-         hipLaunchCooperativeKernelMultiDevice hipExtLaunchMultiKernelMultiDevice",
+         hipLaunchCooperativeKernelMultiDevice hipExtLaunchMultiKernelMultiDevice hipGraphicsMapResources \
+         hipGraphicsUnmapResources",
     ),
     (
         &["0", "0"],

@@ -16,6 +16,7 @@ pub const PIXEL_UNPACK_BUFFER: u32 = 0x88ec;
 pub const PIXEL_UNPACK_BUFFER_BINDING: u32 = 0x88ef;
 pub const BUFFER_SIZE: u32 = 0x8764;
 pub const STATIC_READ: u32 = 0x88e5;
+pub const STREAM_COPY: u32 = 0x88e2;
 pub const STREAM_READ: u32 = 0x88e1;
 pub const MAP_READ_BIT: u32 = 0x1;
 pub const MAP_WRITE_BIT: u32 = 0x2;

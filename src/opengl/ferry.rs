@@ -1,6 +1,6 @@
 //! A buffer of hipvk's own, which OpenGL fills from the program's objects and empties into them.
 
-use std::ptr::null;
+use std::cell::OnceCell;
 
 use super::constants::*;
 use super::state::Changes;
@@ -12,17 +12,16 @@ pub struct Ferry {
     pub(super) buffer: u32,
     /// The memory object, if it was imported.
     memory: Option<u32>,
+    /// The buffer that stands in for an imported one where pixels pass.
+    transit: OnceCell<u32>,
     size: u64,
 }
 
 impl Ferry {
     /// One in OpenGL's memory, which the host maps.
     pub fn new(gl: &Gl, size: u64) -> Result<Self> {
-        let mut changes = Changes::new(gl);
-        let ferry = Self { buffer: changes.new_buffer(COPY_WRITE_BUFFER), memory: None, size };
-        // SAFETY: null leaves the contents undefined.
-        unsafe { (gl.BufferData)(COPY_WRITE_BUFFER, size as isize, null(), STREAM_READ) };
-        ferry.checked(gl)
+        let buffer = Changes::new(gl).new_storage(size, STREAM_READ);
+        Self { buffer, memory: None, transit: OnceCell::new(), size }.checked(gl)
     }
 
     /// The size of the Vulkan memory for a ferry. llvmpipe wants some bytes after a buffer. OpenGL must be told the exact
@@ -37,20 +36,37 @@ impl Ferry {
     /// The file has the size from [`Self::memory_for`], and was exported by a device of the context's identity.
     pub unsafe fn import(gl: &Gl, group: &ShareGroup, file: Descriptor, size: u64) -> Result<Self> {
         let (mut memory, mut changes) = (0, Changes::new(gl));
-        changes.bind_buffer(COPY_READ_BUFFER, group.buffer);
         let buffer = changes.new_buffer(COPY_WRITE_BUFFER);
         // SAFETY: as this function requires, and a context with an identity has the extension.
         unsafe {
             (gl.CreateMemoryObjectsEXT)(1, &mut memory);
             (gl.ImportMemoryFdEXT)(memory, Self::memory_for(size), HANDLE_TYPE_OPAQUE_FD_EXT, file.give_away());
             (gl.BufferStorageMemEXT)(COPY_WRITE_BUFFER, size.max(ShareGroup::STAMP_BYTES) as isize, memory, 0);
-            (gl.CopyBufferSubData)(COPY_READ_BUFFER, COPY_WRITE_BUFFER, 0, 0, ShareGroup::STAMP_BYTES as isize);
         }
-        Self { buffer, memory: Some(memory), size }.checked(gl)
+        changes.copy_buffer(group.buffer, buffer, ShareGroup::STAMP_BYTES);
+        Self { buffer, memory: Some(memory), transit: OnceCell::new(), size }.checked(gl)
     }
 
     fn checked(self, gl: &Gl) -> Result<Self> {
         gl.finish().inspect_err(|_| self.delete(gl)).map(|()| self)
+    }
+
+    /// Gives an action the buffer that it packs pixels to, or unpacks them from.
+    ///
+    /// That is never an imported one. For some images, NVIDIA 580 unpacks what it last packed there, and misses Vulkan's
+    /// writes since.
+    pub(super) fn as_pixels(&self, changes: &mut Changes, way: Way, action: impl FnOnce(&mut Changes, u32)) {
+        if self.memory.is_none() {
+            return action(changes, self.buffer);
+        }
+        let transit = *self.transit.get_or_init(|| changes.new_storage(self.size, STREAM_COPY));
+        if way == Way::Write {
+            changes.copy_buffer(self.buffer, transit, self.size);
+        }
+        action(changes, transit);
+        if way == Way::Read {
+            changes.copy_buffer(transit, self.buffer, self.size);
+        }
     }
 
     /// Gives an action the host address of a ferry from [`Self::new`], to read from or to write to.
@@ -71,7 +87,7 @@ impl Ferry {
     pub fn delete(&self, gl: &Gl) {
         // SAFETY: each is one name, and a context of the group has imported the memory.
         unsafe {
-            (gl.DeleteBuffers)(1, &self.buffer);
+            self.transit.get().into_iter().chain([&self.buffer]).for_each(|buffer| (gl.DeleteBuffers)(1, buffer));
             self.memory.iter().for_each(|memory| (gl.DeleteMemoryObjectsEXT)(1, memory));
         }
     }

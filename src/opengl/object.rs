@@ -223,18 +223,15 @@ impl Object {
         let mut changes = Changes::new(gl);
         let images = contents.images.iter().enumerate().filter(|(index, _)| wanted(*index));
         let pass_images = |changes: &mut Changes| {
-            changes.pass_pixels(way, ferry.buffer);
-            // SAFETY: the callers below have bound the texture.
-            images.for_each(|(_, image)| unsafe { image.pass(gl, way) });
+            ferry.as_pixels(changes, way, |changes, buffer| {
+                changes.pass_pixels(way, buffer);
+                // SAFETY: the callers below have bound the texture.
+                images.for_each(|(_, image)| unsafe { image.pass(gl, way) });
+            })
         };
         match self {
-            Self::Buffer(name) => {
-                let (from, to) = if way == Way::Read { (name, ferry.buffer) } else { (ferry.buffer, name) };
-                changes.bind_buffer(COPY_READ_BUFFER, from);
-                changes.bind_buffer(COPY_WRITE_BUFFER, to);
-                // SAFETY: OpenGL checks the range.
-                unsafe { (gl.CopyBufferSubData)(COPY_READ_BUFFER, COPY_WRITE_BUFFER, 0, 0, contents.bytes as isize) };
-            }
+            Self::Buffer(name) if way == Way::Read => changes.copy_buffer(name, ferry.buffer, contents.bytes),
+            Self::Buffer(name) => changes.copy_buffer(ferry.buffer, name, contents.bytes),
             Self::Image { target: RENDERBUFFER, .. } if !wanted(0) => {}
             Self::Image { name, target: RENDERBUFFER } => {
                 let (twin, [width, height]) = bind_twin(gl, &mut changes, name)?;

@@ -59,6 +59,21 @@ impl<'a> Changes<'a> {
         name
     }
 
+    /// A new buffer with undefined contents.
+    pub fn new_storage(&mut self, size: u64, usage: u32) -> u32 {
+        let name = self.new_buffer(COPY_WRITE_BUFFER);
+        // SAFETY: null stands for no contents.
+        unsafe { (self.gl.BufferData)(COPY_WRITE_BUFFER, size as isize, std::ptr::null(), usage) };
+        name
+    }
+
+    pub fn copy_buffer(&mut self, from: u32, to: u32, size: u64) {
+        self.bind_buffer(COPY_READ_BUFFER, from);
+        self.bind_buffer(COPY_WRITE_BUFFER, to);
+        // SAFETY: OpenGL checks the range.
+        unsafe { (self.gl.CopyBufferSubData)(COPY_READ_BUFFER, COPY_WRITE_BUFFER, 0, 0, size as isize) };
+    }
+
     /// Binds a buffer to `COPY_READ_BUFFER`, if it exists.
     pub fn buffer_size(&mut self, name: u32) -> Option<u64> {
         let mut size = 0;

@@ -1,7 +1,7 @@
 // Buffers and images that are shared with OpenGL.
 // needs: opengl
 // also-without: external_memory
-// slow: explicit_shared_layout
+// slow: explicit_shared_layout every_
 #include "opengl.h"
 
 #include "../services/capture.h"
@@ -160,86 +160,125 @@ static u8 pattern(u32 seed, u32 at) { return 4 + mix(1000 * seed + at) % 0x70; }
 
 // OpenGL fills each level. HIP checks and refills each layer, and OpenGL checks that.
 SLOW static void exchange(Shape shape, Format format) {
+    if (!attribute(hipDeviceAttributeImageSupport)) skip("no images");
     GLenum target = shape.target;
     bool is_cube = target == GL_TEXTURE_CUBE_MAP, is_flat = target == GL_TEXTURE_1D || target == GL_TEXTURE_1D_ARRAY;
     auto size_of = [&](int level) {
         auto half = [&](int size, bool halves) { return at_least_one(halves ? size >> level : size); };
         return hipExtent{half(shape.width, true), half(shape.height, !is_flat), half(shape.depth, target == GL_TEXTURE_3D)};
     };
+    GL(PixelStorei)(GL_PACK_ALIGNMENT, 1);
+    GL(PixelStorei)(GL_UNPACK_ALIGNMENT, 1);
     GLuint texture;
     GL(CreateTextures)(target, 1, &texture);
     if (target == GL_TEXTURE_1D) GL(TextureStorage1D)(texture, shape.levels, format.internal, shape.width);
     else if (!shape.depth || is_cube) GL(TextureStorage2D)(texture, shape.levels, format.internal, shape.width, shape.height);
     else GL(TextureStorage3D)(texture, shape.levels, format.internal, shape.width, shape.height, shape.depth);
     static u8 bytes[1 << 16];
-    for (int level = 0; level < shape.levels; level++) {
-        auto [width, height, depth] = size_of(level);
-        for (u32 i = 0; i < width * height * depth * format.bytes; i++) bytes[i] = pattern(level, i);
-        if (target == GL_TEXTURE_1D) GL(TextureSubImage1D)(texture, level, 0, width, format.layout, format.type, bytes);
-        else if (!shape.depth) GL(TextureSubImage2D)(texture, level, 0, 0, width, height, format.layout, format.type, bytes);
-        else GL(TextureSubImage3D)(texture, level, 0, 0, 0, width, height, depth, format.layout, format.type, bytes);
-    }
-    CHECK_EQ(GL(GetError)(), GL_NO_ERROR);
-
+    auto fill = [&](u32 seed, u32 start, u32 size) {
+        for (u32 i = 0; i < size; i++) bytes[i] = pattern(seed, start + i);
+    };
+    auto expect = [&](const char* source, u32 seed, u32 start, u32 size) {
+        for (u32 i = 0; i < size; i++) {
+            if (bytes[i] == pattern(seed, start + i)) continue;
+            return fail("target %#x, format %#x, seed %u: byte %u from %s is wrong", target, format.internal, seed, start + i, source);
+        }
+    };
     Resource resource;
     hipArray_t array;
     HIP_OK(hipGraphicsGLRegisterImage(&resource, texture, target, 0));
-    HIP_OK(hipGraphicsMapResources(1, &resource));
-    if (failures) stop();
-    for (int level = 0; level < shape.levels; level++) {
-        auto [width, height, depth] = size_of(level);
-        u32 layers = is_flat ? height : target == GL_TEXTURE_3D ? 1 : depth, size = width * height * depth * format.bytes / layers;
-        for (u32 layer = 0; layer < layers; layer++) {
-            hipChannelFormatDesc desc;
-            hipExtent extent;
-            HIP_OK(hipGraphicsSubResourceGetMappedArray(&array, resource, layer, level));
-            HIP_OK(hipArrayGetInfo(&desc, &extent, nullptr, array));
-            CHECK(desc.f == format.kind && desc.x * format.channels == 8 * format.bytes);
-            CHECK(extent.width == width && extent.height == (is_flat ? 0 : height) && extent.depth == (target == GL_TEXTURE_3D ? depth : 0));
-            transfer(array, bytes, false);
-            for (u32 i = 0; i < size; i++) check_element(bytes[i], pattern(level, layer * size + i), "byte from OpenGL", i);
-            for (u32 i = 0; i < size; i++) bytes[i] = pattern(50 + level, layer * size + i);
-            transfer(array, bytes, true);
-        }
-        HIP_GIVES(hipErrorInvalidValue, hipGraphicsSubResourceGetMappedArray(&array, resource, layers, level));
-    }
-    HIP_GIVES(hipErrorInvalidValue, hipGraphicsSubResourceGetMappedArray(&array, resource, 0, shape.levels));
-    HIP_OK(hipGraphicsUnmapResources(1, &resource));
-    HIP_OK(hipGraphicsUnregisterResource(resource));
 
-    for (int level = 0; level < shape.levels; level++) {
-        auto [width, height, depth] = size_of(level);
-        GL(GetTextureImage)(texture, level, format.layout, format.type, sizeof bytes, bytes);
-        for (u32 i = 0; i < width * height * depth * format.bytes; i++) check_element(bytes[i], pattern(50 + level, i), "byte from HIP", i);
+    // A driver may remember the first round in the second.
+    for (u32 seed : {0, 20}) {
+        for (int level = 0; level < shape.levels; level++) {
+            auto [width, height, depth] = size_of(level);
+            fill(seed + level, 0, width * height * depth * format.bytes);
+            if (target == GL_TEXTURE_1D) GL(TextureSubImage1D)(texture, level, 0, width, format.layout, format.type, bytes);
+            else if (!shape.depth) GL(TextureSubImage2D)(texture, level, 0, 0, width, height, format.layout, format.type, bytes);
+            else GL(TextureSubImage3D)(texture, level, 0, 0, 0, width, height, depth, format.layout, format.type, bytes);
+        }
+        CHECK_EQ(GL(GetError)(), GL_NO_ERROR);
+
+        HIP_OK(hipGraphicsMapResources(1, &resource));
+        for (int level = 0; level < shape.levels; level++) {
+            auto [width, height, depth] = size_of(level);
+            u32 layers = is_flat ? height : target == GL_TEXTURE_3D ? 1 : depth, size = width * height * depth * format.bytes / layers;
+            for (u32 layer = 0; layer < layers; layer++) {
+                hipChannelFormatDesc desc;
+                hipExtent extent;
+                HIP_OK(hipGraphicsSubResourceGetMappedArray(&array, resource, layer, level));
+                HIP_OK(hipArrayGetInfo(&desc, &extent, nullptr, array));
+                CHECK(desc.f == format.kind && desc.x * format.channels == 8 * format.bytes && extent.width == width);
+                CHECK(extent.height == (is_flat ? 0 : height) && extent.depth == (target == GL_TEXTURE_3D ? depth : 0));
+                transfer(array, bytes, false);
+                expect("OpenGL", seed + level, layer * size, size);
+                fill(seed + 10 + level, layer * size, size);
+                transfer(array, bytes, true);
+            }
+            HIP_GIVES(hipErrorInvalidValue, hipGraphicsSubResourceGetMappedArray(&array, resource, layers, level));
+        }
+        HIP_GIVES(hipErrorInvalidValue, hipGraphicsSubResourceGetMappedArray(&array, resource, 0, shape.levels));
+        HIP_OK(hipGraphicsUnmapResources(1, &resource));
+
+        for (int level = 0; level < shape.levels; level++) {
+            auto [width, height, depth] = size_of(level);
+            GL(GetTextureImage)(texture, level, format.layout, format.type, sizeof bytes, bytes);
+            expect("HIP", seed + 10 + level, 0, width * height * depth * format.bytes);
+        }
     }
-    if (failures) fail("in target %#x with format %#x", target, format.internal), stop();
+    HIP_OK(hipGraphicsUnregisterResource(resource));
 }
+
+constexpr auto natural = hipChannelFormatKindUnsigned, integer = hipChannelFormatKindSigned, real = hipChannelFormatKindFloat;
+static const Format formats[] = {
+    {GL_R8, GL_RED, GL_UNSIGNED_BYTE, 1, 1, natural},
+    {GL_RG8_SNORM, GL_RG, GL_BYTE, 2, 2, integer},
+    {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE, 4, 4, natural},
+    {GL_RGBA8I, GL_RGBA_INTEGER, GL_BYTE, 4, 4, integer},
+    {GL_RG16, GL_RG, GL_UNSIGNED_SHORT, 2, 4, natural},
+    {GL_R16I, GL_RED_INTEGER, GL_SHORT, 1, 2, integer},
+    {GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT, 4, 8, real},
+    {GL_RG32UI, GL_RG_INTEGER, GL_UNSIGNED_INT, 2, 8, natural},
+    {GL_R32I, GL_RED_INTEGER, GL_INT, 1, 4, integer},
+    {GL_RGBA32F, GL_RGBA, GL_FLOAT, 4, 16, real},
+};
+static const Shape shapes[] = {
+    {GL_TEXTURE_1D, 21, 0, 0, 2},        {GL_TEXTURE_1D_ARRAY, 9, 3, 0, 2}, {GL_TEXTURE_2D, 13, 5, 0, 4},
+    {GL_TEXTURE_RECTANGLE, 7, 3, 0, 1},  {GL_TEXTURE_2D_ARRAY, 5, 7, 3, 2}, {GL_TEXTURE_3D, 5, 3, 7, 3},
+    {GL_TEXTURE_CUBE_MAP, 3, 3, 6, 2},   {GL_TEXTURE_CUBE_MAP_ARRAY, 3, 3, 12, 1},
+};
 
 CASE(each_shape_and_format_of_texture_goes_both_ways) {
     new_context();
-    if (!attribute(hipDeviceAttributeImageSupport)) skip("no images");
-    GL(PixelStorei)(GL_PACK_ALIGNMENT, 1);
-    GL(PixelStorei)(GL_UNPACK_ALIGNMENT, 1);
-    constexpr auto natural = hipChannelFormatKindUnsigned, integer = hipChannelFormatKindSigned, real = hipChannelFormatKindFloat;
-    Format formats[] = {
-        {GL_R8, GL_RED, GL_UNSIGNED_BYTE, 1, 1, natural},
-        {GL_RG8_SNORM, GL_RG, GL_BYTE, 2, 2, integer},
-        {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE, 4, 4, natural},
-        {GL_RGBA8I, GL_RGBA_INTEGER, GL_BYTE, 4, 4, integer},
-        {GL_RG16, GL_RG, GL_UNSIGNED_SHORT, 2, 4, natural},
-        {GL_R16I, GL_RED_INTEGER, GL_SHORT, 1, 2, integer},
-        {GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT, 4, 8, real},
-        {GL_RG32UI, GL_RG_INTEGER, GL_UNSIGNED_INT, 2, 8, natural},
-        {GL_R32I, GL_RED_INTEGER, GL_INT, 1, 4, integer},
-        {GL_RGBA32F, GL_RGBA, GL_FLOAT, 4, 16, real},
-    };
-    Shape shapes[] = {
-        {GL_TEXTURE_1D, 21, 0, 0, 2},        {GL_TEXTURE_1D_ARRAY, 9, 3, 0, 2}, {GL_TEXTURE_2D, 13, 5, 0, 4},
-        {GL_TEXTURE_RECTANGLE, 7, 3, 0, 1},  {GL_TEXTURE_2D_ARRAY, 5, 7, 3, 2}, {GL_TEXTURE_3D, 5, 3, 7, 3},
-        {GL_TEXTURE_CUBE_MAP, 3, 3, 6, 2},   {GL_TEXTURE_CUBE_MAP_ARRAY, 3, 3, 12, 1},
-    };
-    for (Format format : formats) exchange({GL_TEXTURE_2D, 7, 5, 0, 1}, format);
-    for (u32 i = 0; i < 8; i++) exchange(shapes[i], formats[i]);
+    for (u32 i = 0; i < 10; i++) exchange(shapes[i % 8], formats[i]);
+}
+
+CASE(every_shape_goes_both_ways_in_every_format) {
+    new_context();
+    for (Shape shape : shapes) {
+        for (Format format : formats) exchange(shape, format);
+    }
+}
+
+// A driver may keep some of them on the host.
+CASE(every_kind_of_buffer_goes_both_ways) {
+    new_context();
+    u32 lasting = GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+    for (u32 count : {1, 35, 1 << 18}) {
+        for (u32 kind : {0u, (u32)GL_CLIENT_STORAGE_BIT, lasting, (u32)GL_STREAM_READ, (u32)GL_STREAM_COPY, (u32)GL_STATIC_DRAW}) {
+            GLuint source = new_buffer(count), buffer;
+            GL(CreateBuffers)(1, &buffer);
+            if (kind >= GL_STREAM_DRAW) GL(NamedBufferData)(buffer, 4 * count, nullptr, kind);
+            else GL(NamedBufferStorage)(buffer, 4 * count, nullptr, kind | GL_MAP_READ_BIT);
+            Resource resource = registered(buffer);
+            for (u32 added = 1; added < 6; added++) {
+                GL(CopyNamedBufferSubData)(source, buffer, 0, 0, 4 * count);
+                add_to(resource, count, added);
+                expect_buffer(buffer, count, added);
+            }
+            HIP_OK(hipGraphicsUnregisterResource(resource));
+        }
+    }
 }
 
 // Adds 1 + i to word i of a small image.
