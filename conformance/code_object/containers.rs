@@ -58,11 +58,12 @@ fn listing_needs_only_the_table() {
 
 #[test]
 fn a_false_unpacked_size_is_refused() {
-    for size in [0, BUNDLE.len() as u64 - 1, BUNDLE.len() as u64 + 1, 1 << 33, u64::MAX] {
+    for size in [0, BUNDLE.len() as u64 - 1, BUNDLE.len() as u64 + 1, 1 << 33] {
         for method in [0, 1] {
             assert!(matches!(FatBinary::parse(&compressed(3, method, size)), Err(Error::Malformed(_))));
         }
     }
+    assert!(matches!(FatBinary::parse(&compressed(3, 1, u64::MAX)), Err(Error::PastLimit { .. })));
     assert!(matches!(FatBinary::parse(&compressed(4, 0, 1)), Err(Error::Unsupported(_))));
     assert_eq!(list_targets(b"plain text, of some length"), Err(Error::UnknownFormat));
 }

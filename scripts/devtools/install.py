@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from . import comgr, debian, environment
-from .console import ToolError, step
+from .console import ToolError, run, step
 from .packages import conda, locked, pip, wheel
 from .paths import CACHE
 
@@ -99,6 +99,10 @@ def wheels(folder: Path, pins: Sequence[str]) -> None:
     pip("install", "--no-compile", "--target", folder, *pins)
 
 
+def crates(folder: Path, pins: Sequence[str]) -> None:
+    run(["cargo", "install", "--debug", "--locked", "--root", folder, *pins])
+
+
 COMPONENTS = {
     "llvm": Component(
         "clang 19, lld and LLVM's tools",
@@ -138,6 +142,7 @@ COMPONENTS = {
     "openmpi": Component("Open MPI", ["openmpi=4.1.6"], conda),
     "rust-src": Component("the source of Rust's standard library", ["rust-src=1.95.0"], conda_alone),
     "linters": Component("shellcheck, ruff and mypy", ["shellcheck=0.11.0", "ruff==0.16.9", "mypy==2.5.0"], linters),
+    "cargo-fuzz": Component("cargo-fuzz", ["cargo-fuzz@0.13.2"], crates),
     "cmake": Component("CMake and Ninja", ["cmake==3.31.6", "ninja==1.13.0"], wheels),
     "comgr": Component("AMD's comgr and libhiprtc, for use beside lavapipe", [], comgr.fill, needs=["amd-runtime"]),
     "numpy": Component("NumPy, for the Python clients", ["numpy==2.2.6"], libraries),

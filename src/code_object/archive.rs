@@ -133,6 +133,7 @@ impl Archive {
 
     pub fn code(&self, member: &Member) -> Result<Vec<u8>> {
         let read = || {
+            compressed::check_unpacked_size(member.size)?;
             let place = self.places.get(member.ordinal).ok_or(Error::Truncated)?;
             let stored = Reader::open(&self.path)?.bytes(place)?;
             let code = if self.compressed { compressed::zstd(&stored, member.size.saturating_add(1))? } else { stored };

@@ -10,6 +10,8 @@ const MAX_ENTRIES: u64 = 1024;
 const MAX_ID_LENGTH: u64 = 256;
 /// No table within the two limits above is longer.
 const MAX_TABLE_SIZE: u64 = 32 + MAX_ENTRIES * (24 + MAX_ID_LENGTH);
+/// More is unpacked only once its start is seen to be a table.
+const UNPACKED_ON_TRUST: u64 = 16 << 20;
 
 #[derive(Clone, Copy)]
 pub(super) enum Format {
@@ -46,6 +48,11 @@ pub struct FatBinary<'a> {
 impl<'a> FatBinary<'a> {
     /// Reads only the table of a plain bundle, but unpacks all of a compressed one.
     pub fn parse(image: &'a [u8]) -> Result<Self> {
+        if matches!(Format::of(&mut source::from_slice(image))?, Format::Compressed)
+            && compressed::unpacked_size(image)? > UNPACKED_ON_TRUST
+        {
+            list_targets(image)?;
+        }
         let data = unpack(image, u64::MAX)?;
         let entries = entries(&data)?;
         for entry in &entries {

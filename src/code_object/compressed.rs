@@ -4,12 +4,15 @@ use std::io::Read;
 
 use miniz_oxide::inflate::stream::{InflateState, inflate};
 use miniz_oxide::{DataFormat, MZFlush, MZStatus};
+use ruzstd::decoding::StreamingDecoder;
 
 use super::source::{self, Source};
 use super::{Error, Result};
 
 /// Above any real bundle; a larger claim is refused before anything is unpacked.
 const MAX_UNPACKED_SIZE: u64 = 16 << 30;
+/// The decoder fills its window before it gives a byte. Clang's largest is 128 MiB.
+const MAX_ZSTD_WINDOW: u64 = 256 << 20;
 const CHUNK: usize = 64 << 10;
 
 enum Method {
@@ -43,11 +46,21 @@ impl Header {
             1 => Method::Zstd,
             method => return Err(unsupported("method", method)),
         };
-        if unpacked_size > MAX_UNPACKED_SIZE || total_size.is_some_and(|total| total < size) {
+        check_unpacked_size(unpacked_size)?;
+        if total_size.is_some_and(|total| total < size) {
             return Err(Error::malformed("a compressed bundle's sizes are out of range"));
         }
         Ok(Self { size, method, total_size, unpacked_size })
     }
+}
+
+pub(super) fn check_unpacked_size(bytes: u64) -> Result<()> {
+    Error::check_limit("the unpacked code", bytes, MAX_UNPACKED_SIZE)
+}
+
+/// The size that a bundle claims to unpack to.
+pub(super) fn unpacked_size(image: &[u8]) -> Result<u64> {
+    Ok(Header::read(&mut source::from_slice(image))?.unpacked_size)
 }
 
 /// Unpacks the bundle, or its first `limit` bytes.
@@ -77,7 +90,7 @@ pub(super) fn decompress(image: &[u8], limit: u64) -> Result<Vec<u8>> {
 
 /// Unpacks a frame, or its first `limit` bytes.
 pub(super) fn zstd(packed: &[u8], limit: u64) -> Result<Vec<u8>> {
-    let mut decoder = ruzstd::decoding::StreamingDecoder::new(packed).map_err(Error::malformed)?;
+    let mut decoder = StreamingDecoder::new_with_max_window_size(packed, MAX_ZSTD_WINDOW).map_err(Error::malformed)?;
     collect(limit, |out| decoder.read(out).map_err(|_| corrupt()))
 }
 

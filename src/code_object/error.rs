@@ -10,6 +10,8 @@ pub enum Error {
     Truncated,
     #[error("the image is malformed: {0}")]
     Malformed(String),
+    #[error("{what} is {bytes} bytes, and hipvk's limit is {limit}; the image may be damaged")]
+    PastLimit { what: &'static str, bytes: u64, limit: u64 },
     #[error("{0}")]
     Unsupported(String),
     #[error("the code object has no kernel named {0}")]
@@ -30,6 +32,10 @@ pub enum Error {
 impl Error {
     pub(super) fn malformed(what: impl ToString) -> Self {
         Self::Malformed(what.to_string())
+    }
+
+    pub(super) fn check_limit(what: &'static str, bytes: u64, limit: u64) -> Result<()> {
+        if bytes > limit { Err(Self::PastLimit { what, bytes, limit }) } else { Ok(()) }
     }
 }
 

@@ -43,6 +43,7 @@ impl Relocation {
 }
 
 pub(super) struct Image {
+    /// By address.
     pub segments: Vec<Segment>,
     /// By address. Each lies within `size`.
     pub relocations: Vec<Relocation>,
@@ -81,7 +82,8 @@ impl Image {
     }
 
     pub fn segment_at(&self, address: u64) -> Option<&Segment> {
-        self.segments.iter().find(|segment| address.wrapping_sub(segment.address) < segment.size)
+        let before = &self.segments[..self.segments.partition_point(|segment| segment.address <= address)];
+        before.last().filter(|segment| address - segment.address < segment.size)
     }
 
     pub fn load(&self, data: &[u8], base: u64) -> Result<Vec<u8>> {

@@ -37,6 +37,11 @@ impl CodeObject {
             return Err(Error::Unsupported("the code object is not linked; link it with ld.lld -shared".into()));
         }
         let sections = header.sections(LE, file)?;
+        // Thousands of headers for the same bytes would have them read thousands of times.
+        let sizes = sections.iter().filter_map(|section| section.file_range(LE)).map(|(_, size)| size);
+        if sizes.fold(0, u64::saturating_add) > file.len() as u64 {
+            return Err(Error::malformed("the sections are larger than the file"));
+        }
         let image = Image::parse(file, header.program_headers(LE, file)?, &sections)?;
         let symbols = Symbols::parse(file, &sections, image.size)?;
         let mut metadata = Metadata::default();

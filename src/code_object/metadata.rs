@@ -3,6 +3,10 @@
 use super::msgpack::Cursor;
 use super::{Argument, Error, Kernel, KernelKind, Result, ValueKind};
 
+/// Each launch copies the whole segment. HIP promises 4 KiB.
+const MAX_ARGUMENT_BYTES: u64 = 1 << 20;
+const MAX_THREADS: u32 = 1024;
+
 /// One entry of `amdhsa.printf`, for buffered printf.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct PrintfFormat {
@@ -64,7 +68,7 @@ pub(super) fn decode<'a>(file: &'a [u8], indexed: &IndexedKernel) -> Result<(Ker
     let mut kernel = Kernel {
         name: indexed.name.to_string(),
         kind: indexed.kind,
-        max_flat_workgroup_size: 1024,
+        max_flat_workgroup_size: MAX_THREADS,
         ..Kernel::default()
     };
     let mut symbol = "";
@@ -88,6 +92,12 @@ pub(super) fn decode<'a>(file: &'a [u8], indexed: &IndexedKernel) -> Result<(Ker
         }
         Ok(())
     })?;
+    Error::check_limit("a kernel's argument segment", kernel.kernarg_size.into(), MAX_ARGUMENT_BYTES)?;
+    let threads = kernel.required_workgroup_size.map(|size| size.into_iter().fold(1, u32::saturating_mul));
+    if !threads.into_iter().chain([kernel.max_flat_workgroup_size]).all(|threads| (1..=MAX_THREADS).contains(&threads))
+    {
+        return Err(Error::malformed("a kernel's block has no threads, or more than a workgroup holds"));
+    }
     let fits = |a: &Argument| a.offset.checked_add(a.size).is_some_and(|end| end <= kernel.kernarg_size);
     if !kernel.arguments.iter().all(fits) {
         return Err(Error::malformed("an argument lies outside its kernel's argument segment"));

@@ -7,6 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::{Error, Result, source};
 
+/// Names may share their ends, so together they can be longer than the file.
+const MAX_NAME_SHARING: u64 = 4;
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Symbol {
     pub name: String,
@@ -32,6 +35,7 @@ impl Symbols {
             table = sections.symbols(LE, data, elf::SHT_DYNSYM)?;
         }
         let mut symbols = Self::default();
+        let mut name_bytes = 0;
         for entry in table.iter() {
             let kind = entry.st_type();
             let placed = !matches!(entry.st_shndx(LE), elf::SHN_UNDEF | elf::SHN_ABS);
@@ -39,6 +43,8 @@ impl Symbols {
                 continue;
             }
             let name = String::from_utf8_lossy(table.symbol_name(LE, entry)?).into_owned();
+            name_bytes += name.len() as u64;
+            Error::check_limit("the text of the symbols' names", name_bytes, MAX_NAME_SHARING * data.len() as u64)?;
             let (address, size) = (entry.st_value(LE), entry.st_size(LE));
             if source::end(address, size)? > image_size {
                 return Err(Error::malformed(format_args!("{name} lies outside the image")));

@@ -52,6 +52,8 @@ pub struct Lifter<'a> {
     guard: Option<Value>,
     vars: [Option<Var>; REGISTERS],
     cache: [Cached; REGISTERS],
+    /// The registers that have a value in `cache`.
+    cached: Vec<Register>,
     exec: Option<Value>,
     /// Set while an instruction with DPP is lifted.
     pub permuted: Option<Permuted>,
@@ -96,6 +98,7 @@ impl<'a> Lifter<'a> {
             guard: None,
             vars: [None; REGISTERS],
             cache: [Cached::default(); REGISTERS],
+            cached: Vec::new(),
             exec: None,
             permuted: None,
             mode: None,
@@ -127,11 +130,15 @@ impl<'a> Lifter<'a> {
         }
         let value = nest!(self, get(var(register)));
         self.cache[register].value = Some(value);
+        self.cached.push(register);
         value
     }
 
     /// Writes a register in all lanes.
     pub fn set_whole(&mut self, register: Register, value: Value) {
+        if self.cache[register].value.is_none() {
+            self.cached.push(register);
+        }
         self.cache[register] = Cached { value: Some(value), written: true };
         if (EXEC..EXEC + self.mask_words()).contains(&register) {
             self.exec = None;
@@ -191,7 +198,8 @@ impl<'a> Lifter<'a> {
     }
 
     pub fn write_back(&mut self) {
-        for register in 0..REGISTERS {
+        self.cached.sort_unstable_by(|a, b| b.cmp(a));
+        while let Some(register) = self.cached.pop() {
             if let Cached { value: Some(value), written: true } = std::mem::take(&mut self.cache[register]) {
                 nest!(self, set(var(register), value));
             }
@@ -201,7 +209,7 @@ impl<'a> Lifter<'a> {
 
     /// Ends the wave.
     pub fn end_wave(&mut self) {
-        self.cache.fill(Cached::default());
+        self.cached.drain(..).for_each(|register| self.cache[register] = Cached::default());
         self.end_block(Exit::Return);
     }
 }

@@ -17,7 +17,7 @@ pub mod process;
 pub mod properties;
 pub mod rtc;
 mod schedule;
-mod services;
+pub mod services;
 pub mod sharing;
 pub mod stream;
 pub mod survey;

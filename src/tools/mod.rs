@@ -1,4 +1,4 @@
-//! What the `hipvk` command needs of the library besides the translator. It is no stable interface.
+//! What the `hipvk` command and the fuzz targets need of the library besides the translator. It is no stable interface.
 
 pub use crate::runtime::code::Translator;
 pub use crate::runtime::code::target::{choose_for, processor_for};
@@ -9,7 +9,7 @@ pub use crate::util::os_private::largest_file;
 pub use crate::vulkan::AdapterKind;
 
 pub mod cache {
-    pub use crate::util::cache::{Cache, Entry, Kind, shared};
+    pub use crate::util::cache::{Cache, Entry, Key, Kind, shared};
 }
 
 pub mod findings {
@@ -18,6 +18,10 @@ pub mod findings {
 
 pub mod names {
     pub use crate::util::names::{demangled, printable};
+}
+
+pub mod printf {
+    pub use crate::runtime::services::format::{Arguments, format};
 }
 
 pub mod timeline {

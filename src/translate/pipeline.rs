@@ -8,6 +8,9 @@ use crate::ir::check::Checks;
 use crate::ir::{Features, Function, launch, verify};
 use crate::passes::*;
 
+/// Of LDS, and of a lane's scratch. A workgroup's memory then has 32-bit offsets.
+const MAX_MEMORY_BYTES: u32 = 2 << 20;
+
 /// The passes that only make the code faster.
 const OPTIONAL: [&str; 12] = [
     "forward_spills",
@@ -76,6 +79,11 @@ pub fn prepare(function: &mut Function) -> Result<(), Error> {
 /// Specialises for a launch, and lowers to what the SPIR-V writer takes. Gives the size of a workgroup's [`Piece`],
 /// and the accesses that are checked.
 pub fn lower(function: &mut Function, facts: &Facts, features: &Features) -> Result<(u32, Checks), Error> {
+    for (what, bytes) in [("LDS", facts.shared_bytes), ("scratch for each thread", facts.scratch_bytes)] {
+        if bytes > MAX_MEMORY_BYTES {
+            return Err(Error(format!("it needs {bytes} bytes of {what}, and hipvk's limit is {MAX_MEMORY_BYTES}")));
+        }
+    }
     let mut simplify = simplifier();
     function.shared_bytes = facts.shared_bytes;
     function.scratch_bytes = facts.scratch_bytes;

@@ -41,10 +41,25 @@ impl Stored {
     }
 
     pub fn shader(&self, variant: &Variant) -> Option<Shader> {
-        let bytes = self.get(self.shader_key(variant))?;
-        let from = &mut Unpacker(&bytes);
+        Shader::unpack(&self.get(self.shader_key(variant))?)
+    }
+
+    pub fn keep_shader(&self, variant: &Variant, shader: &Shader) {
+        let Shader { spirv, push_words, reads_block, can_trap, piece_bytes, checks } = shader;
+        let mut out = Packer::default();
+        out.words(spirv).words(push_words).number(*reads_block).number(*can_trap).number(*piece_bytes);
+        out.words(&checks.block);
+        out.list(&checks.sites, |out, site| out.number(site.origin).text(&site.touch.to_string()).number(site.bytes));
+        self.cache.put(self.shader_key(variant), &out.0);
+    }
+}
+
+impl Shader {
+    /// Reads the contents of an entry.
+    pub fn unpack(bytes: &[u8]) -> Option<Self> {
+        let from = &mut Unpacker(bytes);
         let (spirv, push_words) = (from.words()?, from.words()?);
-        Some(Shader {
+        Some(Self {
             spirv,
             push_words,
             reads_block: from.flag()?,
@@ -57,14 +72,5 @@ impl Stored {
                 })?,
             },
         })
-    }
-
-    pub fn keep_shader(&self, variant: &Variant, shader: &Shader) {
-        let Shader { spirv, push_words, reads_block, can_trap, piece_bytes, checks } = shader;
-        let mut out = Packer::default();
-        out.words(spirv).words(push_words).number(*reads_block).number(*can_trap).number(*piece_bytes);
-        out.words(&checks.block);
-        out.list(&checks.sites, |out, site| out.number(site.origin).text(&site.touch.to_string()).number(site.bytes));
-        self.cache.put(self.shader_key(variant), &out.0);
     }
 }

@@ -21,7 +21,7 @@ static MUTED: AtomicBool = AtomicBool::new(false);
 pub fn notice(message: &str) {
     const REMEMBERED: usize = 1024;
     static SEEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-    let line = format!("hipvk: {}\n", message.replace('\n', " "));
+    let line = format!("hipvk: {}\n", names::printable(&message.replace('\n', " ")));
     let mut seen = SEEN.lock();
     if seen.len() == REMEMBERED {
         seen.clear();

@@ -12,6 +12,7 @@ use hipvk::code_object::{self, CodeObject, FatBinary, ValueKind};
 use hipvk::translate::{self, Features, Shader, launch};
 
 use crate::kernels::images;
+use crate::output::printable;
 
 /// What a kernel with a dynamic stack or dynamic LDS is given.
 const DYNAMIC_BYTES: u32 = 1024;
@@ -68,6 +69,7 @@ pub fn run(options: &ArgMatches) -> Result<ExitCode, Box<dyn Error>> {
             let object = binary.code_object(entry)?;
             for name in object.kernel_names().filter(wanted) {
                 let (kernel, start) = (object.kernel(name)?, Instant::now());
+                let name = printable(name);
                 match translate_kernel(&object, &kernel, &features) {
                     Ok(shader) => {
                         translated += 1;
@@ -79,7 +81,7 @@ pub fn run(options: &ArgMatches) -> Result<ExitCode, Box<dyn Error>> {
                     }
                     Err(cause) => {
                         failed += 1;
-                        writeln!(out, "FAILED {processor} {name}: {cause}")?;
+                        writeln!(out, "FAILED {processor} {name}: {}", printable(&cause.to_string()))?;
                     }
                 }
             }
@@ -104,7 +106,7 @@ fn translate_kernel(
     block[launch::PACKET_BLOCK + 1] = z;
     block[launch::PACKET_LDS_BYTES] = kernel.lds_size.max(DYNAMIC_BYTES);
     block[launch::PACKET_SCRATCH_BYTES] =
-        kernel.scratch_size + if kernel.uses_dynamic_stack { DYNAMIC_BYTES } else { 0 };
+        kernel.scratch_size.saturating_add(if kernel.uses_dynamic_stack { DYNAMIC_BYTES } else { 0 });
     for argument in &kernel.arguments {
         let word = match argument.kind {
             ValueKind::HiddenGroupSizeX => x | y << 16,

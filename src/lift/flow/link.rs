@@ -10,7 +10,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::routine::{End, Routine};
-use super::{ABORT, Code};
+use super::{ABORT, Code, check_length};
 use crate::ir::{Block, Cfg, Emit, Exit, Function, Input, Type, Value, Var};
 use crate::isa::Instruction;
 use crate::lift::Error;
@@ -19,6 +19,9 @@ use crate::lift::lifter::Lifter;
 
 /// The machine instructions that inlining may bring a kernel to.
 const INLINE_LIMIT: usize = 50_000;
+
+/// Some instructions become hundreds of values, so their number alone does not bound the memory.
+const MAX_VALUES: usize = 16 << 20;
 
 /// The high word of the first call site's return address. No real address has it.
 const FIRST_SITE: u32 = 0xff00_0000;
@@ -78,6 +81,7 @@ impl Linker<'_> {
     fn instantiate(&mut self, entry: u64, caller: Option<usize>) -> Result<usize, Error> {
         let routine = self.code.routine(entry)?;
         self.size += routine.size();
+        check_length(self.size)?;
         let (blocks, sites, tail_callees, returns) = Default::default();
         self.instances.push(Instance { entry, routine, caller, blocks, sites, tail_callees, returns });
         Ok(self.instances.len() - 1)
@@ -119,6 +123,9 @@ impl Linker<'_> {
             let ends_division = routine.division_ends.contains(&inst.address);
             let context = Context { ends_division, serves_division: routine.division_modes.contains(&inst.address) };
             self.lifter.instruction(inst, context).map_err(|reason| Error::at(inst, reason))?;
+            if self.lifter.function.value_count() > MAX_VALUES {
+                return Err(Error::at(inst, "the kernel's translation outgrows hipvk's limit here; split it"));
+            }
         }
         if let (Some(_), Some(inst)) = (self.lifter.indexed_operands, block.body.last()) {
             return Err(Error::at(inst, "register indexing must end in the block where it starts"));

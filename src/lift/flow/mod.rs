@@ -21,6 +21,18 @@ use routine::Routine;
 /// The trap that compilers use for `abort`. It also ends a wave that runs out of code.
 const ABORT: u32 = 2;
 
+/// The most instructions in a kernel and the functions that it calls.
+const MAX_INSTRUCTIONS: usize = 1 << 20;
+
+fn check_length(instructions: usize) -> Result<(), Error> {
+    if instructions > MAX_INSTRUCTIONS {
+        return Err(Error(format!(
+            "it has more than {MAX_INSTRUCTIONS} instructions, which is hipvk's limit; split it"
+        )));
+    }
+    Ok(())
+}
+
 /// A code object's machine code, decoded as it is asked for.
 pub struct Code<'a> {
     object: &'a CodeObject,
@@ -35,18 +47,25 @@ impl<'a> Code<'a> {
         let processor = object.processor();
         let generation = Generation::from_processor(processor)
             .ok_or_else(|| Error(format!("{processor} code is not supported; build for gfx1030 or gfx1100")))?;
+        // No compiler's instructions average 16 bytes, so this much code needs no decoding to be refused.
+        check_length((kernel.code_size / 16) as usize)?;
         let wave_size = if kernel.wave_size == 32 { WaveSize::Wave32 } else { WaveSize::Wave64 };
         Ok(Self { object, generation, wave_size, routines: FxHashMap::default(), address_taken: None })
     }
 
-    pub fn decode(&self, address: u64) -> Result<Instruction, Error> {
-        let bytes = self.object.code_at(address).ok_or_else(|| Error(format!("there is no code at {address:#x}")))?;
-        isa::decode(bytes, address, self.generation, self.wave_size)
-            .map_err(|error| Error(format!("the instruction at {address:#x} cannot be decoded: {error}")))
+    /// The code from an address to the end of its function.
+    fn bytes(&self, address: u64) -> Result<&'a [u8], Error> {
+        self.object.code_at(address).ok_or_else(|| Error(format!("there is no code at {address:#x}")))
     }
 
-    fn ends_function(&self, inst: &Instruction) -> bool {
-        self.object.code_at(inst.address).is_none_or(|bytes| bytes.len() <= inst.size.into())
+    pub fn decode(&self, address: u64) -> Result<Instruction, Error> {
+        self.decode_from(self.bytes(address)?, address)
+    }
+
+    #[inline]
+    fn decode_from(&self, bytes: &[u8], address: u64) -> Result<Instruction, Error> {
+        isa::decode(bytes, address, self.generation, self.wave_size)
+            .map_err(|error| Error(format!("the instruction at {address:#x} cannot be decoded: {error}")))
     }
 
     pub fn routine(&mut self, entry: u64) -> Result<Rc<Routine>, Error> {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::facts::{Fact, Facts, RETURN_REGISTER};
-use super::{ABORT, Code};
+use super::{ABORT, Code, check_length};
 use crate::isa::{BranchCondition, Detail, Instruction, Op::*};
 use crate::lift::lifter::register;
 use crate::lift::{Error, UNSUPPORTED};
@@ -183,41 +183,47 @@ fn division_modes(body: &[Instruction]) -> Vec<u64> {
 
 /// Decodes all that the roots reach by plain branches, and cuts it into blocks.
 fn split(code: &Code, roots: &BTreeSet<u64>) -> Result<BTreeMap<u64, BasicBlock>, Error> {
-    let mut leaders = roots.clone();
     let mut pending: Vec<u64> = roots.iter().copied().collect();
-    let mut decoded = FxHashMap::default();
-    while let Some(address) = pending.pop() {
-        if decoded.contains_key(&address) {
-            leaders.insert(address);
-            continue;
+    let mut decoded = FxHashSet::default();
+    let (mut blocks, mut leaders) = (BTreeMap::new(), FxHashSet::default());
+    while let Some(start) = pending.pop() {
+        if decoded.insert(start) {
+            let run = straight_run(code, start, &mut decoded)?;
+            pending.extend(run.end.successors());
+            blocks.insert(start, run);
+        } else if !blocks.contains_key(&start) {
+            leaders.insert(start);
         }
-        let inst = code.decode(address)?;
-        let ends_function = code.ends_function(&inst);
-        let end = End::of(&inst, ends_function)?;
-        match end {
-            Some(end) => {
-                leaders.extend(end.successors());
-                pending.extend(end.successors());
-            }
-            None if ends_function => {}
-            None => pending.push(inst.next_address()),
-        }
-        decoded.insert(address, (inst, end, ends_function));
     }
-    let cut = |&start: &u64| {
-        let (mut body, mut address) = (Vec::new(), start);
-        let (last, end) = loop {
-            let (inst, end, ends_function) = decoded.remove(&address).expect("only leaders have two ways in");
-            if let Some(end) = end {
-                break (Some(inst), end);
+    // Instructions are large, so each stays in its run unless a later jump was found to lead into that.
+    let mut tails = Vec::new();
+    for run in blocks.values_mut() {
+        for at in (1..run.body.len() + usize::from(run.last.is_some())).rev() {
+            let start = run.body[at - 1].next_address();
+            if leaders.contains(&start) {
+                let end = std::mem::replace(&mut run.end, End::Jump(start));
+                tails.push((start, BasicBlock { body: run.body.split_off(at), last: run.last.take(), end }));
             }
-            address = inst.next_address();
-            body.push(inst);
-            if ends_function || leaders.contains(&address) {
-                break (None, if ends_function { End::Trap(ABORT) } else { End::Jump(address) });
-            }
-        };
-        (start, BasicBlock { body, last, end })
-    };
-    Ok(leaders.iter().map(cut).collect())
+        }
+    }
+    blocks.extend(tails);
+    Ok(blocks)
+}
+
+/// Decodes up to the next jump, or to code that is decoded already.
+fn straight_run(code: &Code, mut address: u64, decoded: &mut FxHashSet<u64>) -> Result<BasicBlock, Error> {
+    let (mut bytes, mut body) = (code.bytes(address)?, Vec::new());
+    loop {
+        check_length(decoded.len())?;
+        let inst = code.decode_from(bytes, address)?;
+        (bytes, address) = (&bytes[inst.size.into()..], inst.next_address());
+        if let Some(end) = End::of(&inst, bytes.is_empty())? {
+            return Ok(BasicBlock { body, last: Some(inst), end });
+        }
+        body.push(inst);
+        if bytes.is_empty() || !decoded.insert(address) {
+            let end = if bytes.is_empty() { End::Trap(ABORT) } else { End::Jump(address) };
+            return Ok(BasicBlock { body, last: None, end });
+        }
+    }
 }

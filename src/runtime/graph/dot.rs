@@ -4,6 +4,7 @@ use super::{Graph, Operation};
 use crate::abi::*;
 use crate::runtime::sharing::semaphore::{Action, Parameters};
 use crate::runtime::texture::End;
+use crate::util::names::printable;
 
 impl Graph {
     pub fn dot(&self, flags: hipGraphDebugDotFlags) -> String {
@@ -28,12 +29,17 @@ impl Graph {
             }
             lines.extend(details.into_iter().filter(|(flag, _)| wanted(*flag)).map(|(_, line)| line));
             lines.extend(wanted(hipGraphDebugDotFlagsHandles).then(|| format!("node {id:#x}")));
-            let lines: Vec<_> = lines.iter().map(|line| line.replace('\\', "\\\\").replace('"', "\\\"")).collect();
+            let lines: Vec<_> = lines.iter().map(|line| quoted(line)).collect();
             text += &format!("{} [shape=box label=\"{}\"];\n", name(id), lines.join("\\n"));
             text.extend(node.dependents.iter().map(|to| format!("{} -> {};\n", name(id), name(to))));
         }
         text + "}\n" + &children
     }
+}
+
+/// Text for a label, in which Graphviz would read escapes and entities.
+fn quoted(text: &str) -> String {
+    printable(text).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
 }
 
 /// A title, and lines that each have the flag that asks for them.

@@ -2,7 +2,11 @@
 
 use std::ffi::CStr;
 
+use crate::util::log;
 use crate::util::os_stdio::{self, Conversion, FLAGS};
+
+/// Widths, precisions and one call's text stop here. A few bytes of format could ask for gigabytes.
+const MAX_TEXT_BYTES: usize = 1 << 20;
 
 /// The arguments that are not yet used. They come from a kernel, so nothing about them is trusted.
 pub struct Arguments<'a>(pub &'a [u8]);
@@ -21,7 +25,7 @@ impl<'a> Arguments<'a> {
     }
 }
 
-/// The text, up to the first conversion that is malformed or has no argument.
+/// The text, up to the first conversion that is malformed, has no argument or is past the limit.
 pub fn format(mut format: &[u8], mut arguments: Arguments) -> Vec<u8> {
     let mut out = Vec::new();
     loop {
@@ -60,6 +64,10 @@ fn convert(out: &mut Vec<u8>, format: &mut &[u8], arguments: &mut Arguments) -> 
     let flags = take_while(format, |byte| FLAGS.contains(&byte));
     let width = number(format, arguments)?;
     let precision = if take(format, b'.') { number(format, arguments)? } else { -1 };
+    if out.len() + width.unsigned_abs().max(precision.max(0) as u32) as usize > MAX_TEXT_BYTES {
+        log::notice("a kernel's printf asks for more than 1 MiB of text in one call, so the rest of it is lost");
+        return None;
+    }
     let unused_bits = match take_while(format, |byte| b"hljztL".contains(&byte)) {
         b"hh" => 56,
         b"h" => 48,
@@ -96,6 +104,14 @@ mod tests {
         assert_eq!(printed("a %99999999999d b", &[1]), "a ");
         assert_eq!(printed("no end: %s.", &[u64::MAX]), "no end: ");
         assert_eq!(printed("100%", &[]), "100");
+    }
+
+    #[test]
+    fn a_call_cannot_ask_for_gigabytes() {
+        assert_eq!(printed("a %2000000000d b", &[1]), "a ");
+        assert_eq!(printed("a %.*f b", &[2_000_000_000, 0]), "a ");
+        assert_eq!(printed("a %*d b", &[i32::MIN as u64, 0]), "a ");
+        assert_eq!(printed(&"%400000d".repeat(5), &[0; 5]).len(), 800_000);
     }
 
     #[test]

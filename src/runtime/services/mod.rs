@@ -3,7 +3,7 @@
 //! Each is made when a kernel first needs it, and a batch holds what it uses through [`Provisions`].
 
 mod buffered;
-mod format;
+pub mod format;
 pub mod grid;
 mod heap;
 mod hostcall;
