@@ -60,12 +60,14 @@ pub trait Emit: Sized {
     /// Adds an instruction as it is, and gives its value.
     fn place(&mut self, inst: Inst) -> Value;
 
+    #[inline]
     fn emit(&mut self, op: Op, ty: Type, args: &[Value]) -> Value {
         let guard = self.guard().filter(|_| op.takes_guard());
         self.place(Inst { guard, ..Inst::new(op, ty, args) })
     }
 
     /// Runs `body` with this guard, in place of the present one, on all that it emits.
+    #[inline]
     fn guarded<T>(&mut self, guard: impl Into<Option<Value>>, body: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(self.guard(), guard.into());
         let result = body(self);
@@ -293,6 +295,7 @@ pub struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
+    #[inline]
     pub fn new(function: &'a mut Function, block: Block) -> Self {
         Self { function, block, guard: None }
     }

@@ -5,13 +5,18 @@ use super::{Block, Exit, Function};
 const NONE: usize = usize::MAX;
 
 /// The nodes that `root` reaches, each before all that it reaches but by a cycle.
-fn reverse_postorder(count: usize, root: usize, successors: &dyn Fn(usize) -> Vec<usize>) -> Vec<usize> {
+fn reverse_postorder<I: Iterator<Item = usize>>(
+    count: usize,
+    root: usize,
+    successors: impl Fn(usize) -> I,
+) -> Vec<usize> {
     let mut seen = vec![false; count];
     seen[root] = true;
-    let mut order = Vec::new();
-    let mut stack = vec![(root, successors(root))];
+    let mut order = Vec::with_capacity(count);
+    let mut stack = Vec::with_capacity(count.min(64));
+    stack.push((root, successors(root)));
     while let Some((node, pending)) = stack.last_mut() {
-        match pending.pop() {
+        match pending.next() {
             Some(next) if !seen[next] => {
                 seen[next] = true;
                 stack.push((next, successors(next)));
@@ -27,6 +32,12 @@ fn reverse_postorder(count: usize, root: usize, successors: &dyn Fn(usize) -> Ve
     order
 }
 
+fn ranks(count: usize, order: &[usize]) -> Vec<usize> {
+    let mut rank = vec![NONE; count];
+    order.iter().enumerate().for_each(|(at, &node)| rank[node] = at);
+    rank
+}
+
 /// A dominator tree, by the iteration of Cooper, Harvey and Kennedy.
 pub struct Dominators {
     parent: Vec<usize>,
@@ -35,18 +46,22 @@ pub struct Dominators {
 }
 
 impl Dominators {
-    fn new(count: usize, order: &[usize], predecessors: &dyn Fn(usize) -> Vec<usize>) -> Self {
-        let mut rank = vec![NONE; count];
-        order.iter().enumerate().for_each(|(at, &node)| rank[node] = at);
+    fn new<I: Iterator<Item = usize>>(rank: &[usize], order: &[usize], predecessors: impl Fn(usize) -> I) -> Self {
+        let count = rank.len();
         let mut parent = vec![NONE; count];
         parent[order[0]] = order[0];
+        // For each node, the last search that passed it. A merge of a deep nest's exits then climbs the nest only once.
+        let (mut passed, mut search) = (vec![0; count], 0);
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for &node in &order[1..] {
-                let known = predecessors(node).into_iter().filter(|&pred| parent[pred] != NONE);
+                search += 1;
+                let known = predecessors(node).filter(|&pred| parent[pred] != NONE);
                 let common = known.reduce(|mut a, mut b| {
-                    while a != b {
-                        if rank[a] > rank[b] { a = parent[a] } else { b = parent[b] }
+                    while a != b && passed[b] != search {
+                        let lower = if rank[a] > rank[b] { &mut a } else { &mut b };
+                        passed[*lower] = search;
+                        *lower = parent[*lower];
                     }
                     a
                 });
@@ -73,24 +88,27 @@ impl Dominators {
     /// The post-dominators. A block that never returns has none, and counts for no other block.
     pub fn post(function: &Function) -> Self {
         let end = function.blocks.len();
-        let before = |node: usize| match function.blocks.get(node) {
-            Some(block) => block.preds.iter().map(|pred| pred.index()).collect(),
-            None => (0..end).filter(|&block| function.blocks[block].exit == Exit::Return).collect(),
+        let returns: Vec<Block> = function.block_ids().filter(|&block| function[block].exit == Exit::Return).collect();
+        let before = |node: usize| {
+            function.blocks.get(node).map_or(&returns, |block| &block.preds).iter().rev().map(|pred| pred.index())
         };
-        let after = |node: usize| match function.blocks[node].exit {
-            Exit::Return => vec![end],
-            exit => exit.successors().map(Block::index).collect(),
+        let after = |node: usize| {
+            let exit = function.blocks[node].exit;
+            exit.successors().map(Block::index).chain((exit == Exit::Return).then_some(end))
         };
-        let mut tree = Self::new(end + 1, &reverse_postorder(end + 1, end, &before), &after);
+        let order = reverse_postorder(end + 1, end, before);
+        let mut tree = Self::new(&ranks(end + 1, &order), &order, after);
         tree.parent.iter_mut().filter(|parent| **parent == end).for_each(|parent| *parent = NONE);
         tree
     }
 
+    #[inline]
     pub fn parent(&self, block: Block) -> Option<Block> {
         Some(self.parent[block.index()]).filter(|&parent| parent != NONE).map(Block::new)
     }
 
     /// A block dominates itself.
+    #[inline]
     pub fn dominates(&self, a: Block, b: Block) -> bool {
         let (start, end) = self.span[a.index()];
         (start..end).contains(&self.span[b.index()].0)
@@ -114,25 +132,35 @@ pub struct Cfg {
 
 impl Cfg {
     pub fn new(function: &Function) -> Self {
-        let count = function.blocks.len();
-        let after = |node: usize| function.blocks[node].exit.successors().map(Block::index).collect();
-        let before = |node: usize| function.blocks[node].preds.iter().map(|pred| pred.index()).collect();
-        let order = reverse_postorder(count, 0, &after);
-        let mut rank = vec![NONE; count];
-        order.iter().enumerate().for_each(|(at, &node)| rank[node] = at);
-        let dominators = Dominators::new(count, &order, &before);
+        let order = Self::indices_in_order(function);
+        let rank = ranks(function.blocks.len(), &order);
+        let dominators =
+            Dominators::new(&rank, &order, |node| function.blocks[node].preds.iter().map(|pred| pred.index()));
         Self { order: order.into_iter().map(Block::new).collect(), dominators, rank }
     }
 
+    /// The order alone.
+    pub fn order_of(function: &Function) -> Vec<Block> {
+        Self::indices_in_order(function).into_iter().map(Block::new).collect()
+    }
+
+    fn indices_in_order(function: &Function) -> Vec<usize> {
+        let after = |node: usize| function.blocks[node].exit.successors().rev().map(Block::index);
+        reverse_postorder(function.blocks.len(), 0, after)
+    }
+
+    #[inline]
     pub fn reaches(&self, block: Block) -> bool {
         self.rank[block.index()] != NONE
     }
 
+    #[inline]
     pub fn rank(&self, block: Block) -> usize {
         self.rank[block.index()]
     }
 
     /// Whether this edge closes a cycle.
+    #[inline]
     pub fn goes_back(&self, from: Block, to: Block) -> bool {
         self.rank(to) <= self.rank(from)
     }

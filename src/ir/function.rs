@@ -1,13 +1,14 @@
 //! A function: its blocks, instructions and variables.
 
 use std::fmt;
-use std::hash::BuildHasher;
+use std::mem::discriminant;
 use std::ops::{Index, IndexMut};
 use std::str::FromStr;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::history::History;
 use super::op::{Input, Op, named};
 
 named! {
@@ -15,6 +16,7 @@ named! {
 }
 
 impl Type {
+    #[inline]
     pub fn bits(self) -> u32 {
         match self {
             Type::Void => 0,
@@ -38,6 +40,7 @@ impl Type {
     }
 
     /// All bits set, up to the 64 that a constant holds.
+    #[inline]
     pub fn ones(self) -> u64 {
         u64::MAX.checked_shr(64 - self.bits().min(64)).unwrap_or(0)
     }
@@ -59,6 +62,7 @@ macro_rules! index {
                 Self(index as u32)
             }
 
+            #[inline]
             pub fn index(self) -> usize {
                 self.0 as usize
             }
@@ -109,28 +113,60 @@ pub struct Inst {
     pub origin: u32,
 }
 
+/// A copy of a fixed size needs no call of `memcpy`.
+#[inline]
+fn copy_args(args: &[Value]) -> Args {
+    match args.len() {
+        0 => Args::new(),
+        count @ 1..=4 => Args::from_buf_and_len(std::array::from_fn(|at| args[at.min(count - 1)]), count),
+        _ => Args::from_slice(args),
+    }
+}
+
 // The derived form copies the arguments one by one, which the passes notice.
 impl Clone for Inst {
     #[inline]
     fn clone(&self) -> Self {
-        Self { args: Args::from_slice(&self.args), ..*self }
+        Self { args: copy_args(&self.args), ..*self }
     }
 }
 
 impl Inst {
+    #[inline]
     pub fn new(op: Op, ty: Type, args: &[Value]) -> Self {
-        Self { op, ty, args: Args::from_slice(args), guard: None, origin: 0 }
+        Self { op, ty, args: copy_args(args), guard: None, origin: 0 }
     }
 
     /// The arguments and the guard.
+    #[inline]
     pub fn operands(&self) -> impl Iterator<Item = Value> + '_ {
         self.args.iter().copied().chain(self.guard)
     }
 
-    pub fn map_operands(&mut self, mut map: impl FnMut(Value) -> Value) {
-        for operand in self.args.iter_mut().chain(&mut self.guard) {
-            *operand = map(*operand);
+    /// Visits every operand, and some more than once. A loop over their number would mispredict, and passes do little else.
+    #[inline(always)]
+    pub fn visit_operands(&self, mut visit: impl FnMut(Value)) {
+        let args = self.args.as_slice();
+        if !(1..=3).contains(&args.len()) {
+            return self.operands().for_each(visit);
         }
+        visit(args[0]);
+        visit(args[args.len() / 2]);
+        visit(args[args.len() - 1]);
+        visit(self.guard.unwrap_or(args[0]));
+    }
+
+    #[inline(always)]
+    pub fn has_operand(&self, test: impl Fn(Value) -> bool) -> bool {
+        let mut found = false;
+        self.visit_operands(|operand| found |= test(operand));
+        found
+    }
+
+    #[inline]
+    pub fn map_operands(&mut self, mut map: impl FnMut(Value) -> Value) {
+        self.args.iter_mut().for_each(|arg| *arg = map(*arg));
+        self.guard = self.guard.map(map);
     }
 }
 
@@ -144,6 +180,7 @@ pub enum Exit {
 }
 
 impl Exit {
+    #[inline]
     pub fn successors(self) -> impl DoubleEndedIterator<Item = Block> {
         let pair = match self {
             Exit::Jump(to) => [Some(to), None],
@@ -153,6 +190,7 @@ impl Exit {
         pair.into_iter().flatten()
     }
 
+    #[inline]
     pub fn condition(self) -> Option<Value> {
         match self {
             Exit::Branch(condition, ..) => Some(condition),
@@ -182,6 +220,7 @@ pub struct BlockData {
 pub struct Function {
     pub(super) insts: Vec<Inst>,
     pub(super) leaves: FxHashMap<(Op, Type), Value>,
+    pub(super) history: History,
     pub blocks: Vec<BlockData>,
     pub vars: Vec<Type>,
     pub tables: Vec<Vec<u32>>,
@@ -200,6 +239,7 @@ impl Function {
         Self {
             insts: Vec::new(),
             leaves: FxHashMap::default(),
+            history: History::default(),
             blocks: vec![BlockData::default()],
             vars: Vec::new(),
             tables: Vec::new(),
@@ -212,6 +252,7 @@ impl Function {
     }
 
     /// One more than the highest value index, for sizing side tables.
+    #[inline]
     pub fn value_count(&self) -> usize {
         self.insts.len()
     }
@@ -221,6 +262,7 @@ impl Function {
     }
 
     /// Every instruction that stands in a block.
+    #[inline]
     pub fn placed(&self) -> impl Iterator<Item = Value> + '_ {
         self.blocks.iter().flat_map(|block| block.insts.iter().copied())
     }
@@ -229,6 +271,28 @@ impl Function {
     pub fn used(&self) -> impl Iterator<Item = Value> + '_ {
         let conditions = self.blocks.iter().filter_map(|block| block.exit.condition());
         self.placed().flat_map(|value| self[value].operands()).chain(conditions)
+    }
+
+    /// Whether an instruction or an exit uses this leaf.
+    pub fn uses(&self, op: Op, ty: Type) -> bool {
+        self.leaves.get(&(op, ty)).is_some_and(|&leaf| {
+            let in_block = |block: &BlockData| {
+                block.exit.condition() == Some(leaf)
+                    || block.insts.iter().any(|&value| self[value].has_operand(|operand| operand == leaf))
+            };
+            self.blocks.iter().any(in_block)
+        })
+    }
+
+    /// Every leaf that was made, in order. Some may be out of use.
+    pub fn leaves(&self) -> Vec<Value> {
+        let mut leaves: Vec<Value> = self.leaves.values().copied().collect();
+        leaves.sort_unstable();
+        leaves
+    }
+
+    pub fn placed_count(&self) -> usize {
+        self.blocks.iter().map(|block| block.insts.len()).sum()
     }
 
     /// The block of each value. Leaves, and values that stand nowhere, get the entry block.
@@ -257,6 +321,7 @@ impl Function {
         (0..self.insts.len()).map(Value::new)
     }
 
+    #[inline]
     pub fn phis(&self, block: Block) -> impl Iterator<Item = Value> + '_ {
         self[block].insts.iter().copied().take_while(|&value| self[value].op == Op::Phi)
     }
@@ -277,6 +342,7 @@ impl Function {
     }
 
     /// Makes an instruction, for the caller to place.
+    #[inline]
     pub fn add_inst(&mut self, inst: Inst) -> Value {
         self.insts.push(inst);
         Value::new(self.insts.len() - 1)
@@ -303,6 +369,7 @@ impl Function {
         self.leaf(Op::Input(input), ty)
     }
 
+    #[inline]
     pub fn as_const(&self, value: Value) -> Option<u64> {
         match self[value].op {
             Op::Const(bits) => Some(bits),
@@ -311,9 +378,12 @@ impl Function {
     }
 
     /// The arguments of `value`, if it is this operation.
+    #[inline(always)]
     pub fn matches<const N: usize>(&self, value: Value, op: Op) -> Option<[Value; N]> {
         let inst = &self[value];
-        if inst.op == op { inst.args.as_slice().try_into().ok() } else { None }
+        // The first test is all that is left for an operation that is known and has no fields.
+        let is_it = discriminant(&inst.op) == discriminant(&op) && inst.op == op;
+        if is_it { inst.args.as_slice().try_into().ok() } else { None }
     }
 
     /// Splits a value into a base and the constant that is added to it.
@@ -354,7 +424,17 @@ impl Function {
     /// Applies `map` to every operand of every placed instruction and exit.
     pub fn map_operands(&mut self, mut map: impl FnMut(Value) -> Value) {
         for block in &mut self.blocks {
-            block.insts.iter().for_each(|value| self.insts[value.index()].map_operands(&mut map));
+            for &value in &block.insts {
+                let mut changed = false;
+                self.insts[value.index()].map_operands(|old| {
+                    let new = map(old);
+                    changed |= new != old;
+                    new
+                });
+                if changed {
+                    self.history.edited.push(value);
+                }
+            }
             if let Exit::Branch(condition, ..) = &mut block.exit {
                 *condition = map(*condition);
             }
@@ -363,20 +443,34 @@ impl Function {
 
     /// Renumbers the values that are in use, in order, and frees the others. Side tables then stay small.
     pub fn compact(&mut self) {
-        let mut numbers = vec![None; self.insts.len()];
-        self.placed().chain(self.used()).for_each(|value| numbers[value.index()] = Some(value));
-        numbers.iter_mut().flatten().enumerate().for_each(|(number, value)| *value = Value::new(number));
-        let renumber = |value: Value| numbers[value.index()].unwrap_or(value);
-        self.map_operands(renumber);
-        self.blocks.iter_mut().flat_map(|block| &mut block.insts).for_each(|value| *value = renumber(*value));
-        self.leaves.retain(|_, value| numbers[value.index()].inspect(|&number| *value = number).is_some());
-        let mut kept = numbers.iter();
-        self.insts.retain(|_| kept.next().is_some_and(Option::is_some));
-    }
-
-    /// A hash of the code, which tells whether a pass has changed it.
-    pub fn fingerprint(&self) -> u64 {
-        FxBuildHasher.hash_one((&self.blocks, &self.insts))
+        let mut kept = vec![false; self.insts.len()];
+        for block in &self.blocks {
+            block.exit.condition().into_iter().for_each(|condition| kept[condition.index()] = true);
+            for &value in &block.insts {
+                kept[value.index()] = true;
+                self[value].visit_operands(|operand| kept[operand.index()] = true);
+            }
+        }
+        let mut count = 0;
+        let mut next = |kept: &bool| {
+            count += usize::from(*kept);
+            Value::new(count.wrapping_sub(1))
+        };
+        let numbers: Vec<Value> = kept.iter().map(&mut next).collect();
+        let renumber = |value: Value| numbers[value.index()];
+        for block in &mut self.blocks {
+            for value in &mut block.insts {
+                self.insts[value.index()].map_operands(renumber);
+                *value = renumber(*value);
+            }
+            if let Exit::Branch(condition, ..) = &mut block.exit {
+                *condition = renumber(*condition);
+            }
+        }
+        self.leaves.retain(|_, value| kept[std::mem::replace(value, renumber(*value)).index()]);
+        let mut kept = kept.into_iter();
+        self.insts.retain(|_| kept.next() == Some(true));
+        self.history = History::default();
     }
 
     /// Takes out of their blocks the instructions that `keep` refuses.
@@ -389,25 +483,30 @@ impl Function {
 
 impl Index<Value> for Function {
     type Output = Inst;
+    #[inline]
     fn index(&self, value: Value) -> &Inst {
         &self.insts[value.index()]
     }
 }
 
 impl IndexMut<Value> for Function {
+    #[inline]
     fn index_mut(&mut self, value: Value) -> &mut Inst {
+        self.history.edited.push(value);
         &mut self.insts[value.index()]
     }
 }
 
 impl Index<Block> for Function {
     type Output = BlockData;
+    #[inline]
     fn index(&self, block: Block) -> &BlockData {
         &self.blocks[block.index()]
     }
 }
 
 impl IndexMut<Block> for Function {
+    #[inline]
     fn index_mut(&mut self, block: Block) -> &mut BlockData {
         &mut self.blocks[block.index()]
     }

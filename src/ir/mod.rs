@@ -14,6 +14,7 @@ mod exact;
 mod features;
 mod format;
 mod function;
+mod history;
 pub mod launch;
 pub mod matrix;
 #[cfg(test)]
@@ -23,6 +24,7 @@ mod packed;
 mod text;
 pub mod texture;
 mod uniformity;
+mod users;
 mod verify;
 
 pub use builder::{Builder, Emit, Operand};
@@ -34,4 +36,5 @@ pub use function::{Args, Block, BlockData, Exit, Function, Inst, Type, Value, Va
 pub use op::{Access, AtomicOp, Cond, FloatCond, ImageOp, Input, Op, Order, Scope, Space, View};
 pub use text::parse;
 pub use uniformity::{Level, Uniformity};
+pub use users::Users;
 pub use verify::verify;

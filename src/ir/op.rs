@@ -337,11 +337,13 @@ ops! {
 
 impl Op {
     /// Whether the value is the same throughout the function, and so stands in no block.
+    #[inline]
     pub fn is_leaf(self) -> bool {
         matches!(self, Op::Const(_) | Op::Undef | Op::Input(_) | Op::Word(_))
     }
 
     /// Whether the instruction must run even if nothing uses its result.
+    #[inline]
     pub fn has_effect(self) -> bool {
         use Op::*;
         matches!(
@@ -351,20 +353,24 @@ impl Op {
     }
 
     /// Whether the result depends on the arguments alone.
+    #[inline]
     pub fn is_pure(self) -> bool {
         !self.has_effect() && !matches!(self, Op::Phi | Op::Get(_) | Op::Load(_) | Op::Image(..) | Op::Clock(_))
     }
 
     /// Whether a lane's result depends on other lanes' arguments.
+    #[inline]
     pub fn crosses_lanes(self) -> bool {
         matches!(self, Op::Ballot(_) | Op::Any | Op::Shuffle | Op::First | Op::Arrange(..) | Op::Product(..))
     }
 
     /// Whether the instruction may have a guard.
+    #[inline]
     pub fn takes_guard(self) -> bool {
         self.space().is_some() || self.is_pure() && !self.is_leaf() && !self.crosses_lanes()
     }
 
+    #[inline]
     pub fn is_commutative(self) -> bool {
         use Op::*;
         matches!(self, And | Or | Xor | Add | Mul | MulHighU | MulHighS | MinU | MinS | MaxU | MaxS | Carry)
@@ -372,6 +378,7 @@ impl Op {
     }
 
     /// The space that a load, store or atomic touches. Surfaces count as global memory, and textures as constant.
+    #[inline]
     pub fn space(self) -> Option<Space> {
         match self {
             Op::Load(access) | Op::Store(access) => Some(access.space),

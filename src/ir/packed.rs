@@ -20,8 +20,19 @@ fn block(from: &mut Unpacker) -> Option<Block> {
 impl Function {
     pub fn pack(&self) -> Vec<u8> {
         // Every field is named, so that a new one cannot be left out.
-        let Self { insts, leaves, blocks, vars, tables, wave_size, flushes_f32, waves, shared_bytes, scratch_bytes } =
-            self;
+        let Self {
+            insts,
+            leaves: _,
+            history: _,
+            blocks,
+            vars,
+            tables,
+            wave_size,
+            flushes_f32,
+            waves,
+            shared_bytes,
+            scratch_bytes,
+        } = self;
         let mut out = Packer::default();
         out.number(*wave_size).number(*flushes_f32).number(*waves).number(*shared_bytes).number(*scratch_bytes);
         out.list(vars, |out, ty| out.text(&ty.to_string())).list(tables, |out, table| out.words(table));
@@ -38,9 +49,7 @@ impl Function {
             pack_values(out, args).index(guard.map_or(0, |guard| guard.index() + 1));
             if op.space().is_some() { out.number(*origin) } else { out }
         });
-        let mut leaves: Vec<_> = leaves.values().copied().collect();
-        leaves.sort_unstable();
-        pack_values(&mut out, &leaves).list(blocks, |out, BlockData { insts, exit, preds }| {
+        pack_values(&mut out, &self.leaves()).list(blocks, |out, BlockData { insts, exit, preds }| {
             pack_values(out, insts).list(preds, |out, pred| out.index(pred.index()));
             match *exit {
                 Exit::Return => out.index(0),
@@ -88,7 +97,20 @@ impl Function {
             };
             Some(BlockData { insts, exit, preds })
         })?;
-        Some(Self { insts, leaves, blocks, vars, tables, wave_size, flushes_f32, waves, shared_bytes, scratch_bytes })
+        let history = Default::default();
+        Some(Self {
+            insts,
+            leaves,
+            history,
+            blocks,
+            vars,
+            tables,
+            wave_size,
+            flushes_f32,
+            waves,
+            shared_bytes,
+            scratch_bytes,
+        })
     }
 
     /// Whether the packed form holds all of this function.

@@ -1,6 +1,6 @@
 //! Which values are the same in all lanes of a wave, or in all waves of a workgroup.
 
-use super::{Block, Dominators, Function, Input, Op, Space, Value};
+use super::{Block, Dominators, Function, Input, Op, Space, Users, Value};
 
 /// The widest set of lanes that is known to agree on a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,15 +18,22 @@ pub struct Uniformity {
 
 impl Uniformity {
     pub fn new(function: &Function) -> Self {
-        let users = function.users();
         let post = Dominators::post(function);
         let mut this =
             Self { levels: vec![Level::Group; function.value_count()], divergent: vec![false; function.blocks.len()] };
-        let mut pending: Vec<Value> = function.placed().collect();
+        // Most values are seen at once to differ between lanes. Only the others can change, and so count as users.
+        let mut pending = Vec::new();
+        function.leaves().into_iter().chain(function.placed()).for_each(|value| {
+            let level = this.derive(function, value);
+            this.levels[value.index()] = level;
+            if level < Level::Lane {
+                pending.push(value);
+            }
+        });
+        let users = Users::among(function, pending.iter().copied());
         pending.reverse();
-        pending.extend(function.values().filter(|&value| function[value].op.is_leaf()));
         let mut parted = vec![false; function.blocks.len()];
-        while !pending.is_empty() {
+        loop {
             while let Some(value) = pending.pop() {
                 if this.level(value) == Level::Lane {
                     continue;
@@ -34,17 +41,19 @@ impl Uniformity {
                 let level = this.derive(function, value);
                 if level > this.level(value) {
                     this.levels[value.index()] = level;
-                    pending.extend(&users[value.index()]);
+                    pending.extend(users.of(value));
                 }
             }
             for phi in this.part_waves(function, &post, &mut parted) {
                 if this.level(phi) == Level::Group {
                     this.levels[phi.index()] = Level::Wave;
-                    pending.extend(&users[phi.index()]);
+                    pending.extend(users.of(phi));
                 }
             }
+            if pending.is_empty() {
+                return this;
+            }
         }
-        this
     }
 
     /// Marks what lies between each branch on which waves differ and the place where they meet again, and gives the
@@ -75,9 +84,11 @@ impl Uniformity {
         phis
     }
 
+    #[inline]
     fn derive(&self, function: &Function, value: Value) -> Level {
         let inst = &function[value];
-        let widest = inst.operands().map(|operand| self.level(operand)).max().unwrap_or(Level::Group);
+        let mut widest = Level::Group;
+        inst.visit_operands(|operand| widest = widest.max(self.level(operand)));
         match inst.op {
             Op::Input(Input::WaveId) | Op::Clock(_) => Level::Wave,
             Op::Input(Input::LaneId | Input::Launched | Input::LocalX | Input::LocalY | Input::LocalZ) => Level::Lane,
@@ -94,10 +105,12 @@ impl Uniformity {
     }
 
     /// A value made after the analysis counts as differing between lanes.
+    #[inline]
     pub fn level(&self, value: Value) -> Level {
         self.levels.get(value.index()).copied().unwrap_or(Level::Lane)
     }
 
+    #[inline]
     pub fn is_uniform(&self, value: Value) -> bool {
         self.level(value) < Level::Lane
     }

@@ -11,21 +11,25 @@ use super::{AtomicOp, Block, Cfg, Function, ImageOp, Inst, Op, Space, Type, Valu
 pub fn verify(function: &Function) -> Result<(), String> {
     edges(function)?;
     let cfg = Cfg::new(function);
-    let mut places = vec![None; function.value_count()];
+    // Positions count from 1, and 0 is nowhere. A leaf stands before the entry's first instruction.
+    const LEAF: (Block, u32) = (Block::ENTRY, 1);
+    let mut places = vec![(Block::ENTRY, 0); function.value_count()];
+    function.leaves().into_iter().for_each(|leaf| places[leaf.index()] = LEAF);
     for block in function.block_ids() {
-        for (at, value) in function[block].insts.iter().enumerate() {
-            if places[value.index()].replace((block, at)).is_some() || function[*value].op.is_leaf() {
+        for (position, value) in (2..).zip(&function[block].insts) {
+            if std::mem::replace(&mut places[value.index()], (block, position)).1 != 0 || function[*value].op.is_leaf()
+            {
                 return Err(format!("{block}: {} may not stand here", function[*value].op));
             }
         }
     }
-    let available = |value: Value, block: Block, at: usize| match places[value.index()] {
-        _ if !cfg.reaches(block) => true,
-        Some((home, position)) if home == block => position < at,
-        Some((home, _)) => cfg.dominators.dominates(home, block),
-        None => function[value].op.is_leaf(),
+    let available = |value: Value, block: Block, at: usize| {
+        let (home, position) = places[value.index()];
+        let is_before = (home != block) | ((position as usize).wrapping_sub(1) <= at);
+        (position != 0) & is_before & cfg.dominators.dominates(home, block) | !cfg.reaches(block)
     };
 
+    let mut types = Vec::new();
     for &block in &cfg.order {
         let data = &function[block];
         let phis = function.phis(block).count();
@@ -38,7 +42,7 @@ pub fn verify(function: &Function) -> Result<(), String> {
                 }
                 inst.args.iter().zip(&data.preds).all(|(&arg, &pred)| available(arg, pred, usize::MAX))
             } else {
-                inst.operands().all(|operand| available(operand, block, at))
+                !inst.has_operand(|operand| !available(operand, block, at))
             };
             if !defined {
                 return fail("an operand does not dominate its use");
@@ -46,7 +50,8 @@ pub fn verify(function: &Function) -> Result<(), String> {
             if inst.guard.is_some_and(|guard| function[guard].ty != Type::Bool || !inst.op.takes_guard()) {
                 return fail("bad guard");
             }
-            let types: Vec<Type> = inst.args.iter().map(|&arg| function[arg].ty).collect();
+            types.clear();
+            types.extend(inst.args.iter().map(|&arg| function[arg].ty));
             if !well_typed(function, inst, &types) {
                 return fail(&format!("wrong types {types:?}"));
             }

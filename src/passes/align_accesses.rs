@@ -24,8 +24,8 @@ fn align(function: &mut Function, aligned: &AlignedWords, features: &Features, w
     let facts: Vec<Option<Bits>> =
         function.values().map(|value| pending[value.index()].then(|| known.of(function[value].args[0]))).collect();
     rewrite(function, |b, value| {
+        let (Op::Load(access) | Op::Store(access)) = b.function[value].op else { return None };
         let inst = b.function[value].clone();
-        let (Op::Load(access) | Op::Store(access)) = inst.op else { return None };
         let bits = facts[value.index()]?;
         let guard = inst.guard.unwrap_or_else(|| b.bool(true));
         let words_only = match access.space {

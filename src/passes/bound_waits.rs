@@ -27,7 +27,8 @@ pub fn waits_on_memory(function: &Function) -> bool {
 /// The headers of the loops that watch device memory. The test is on what a loop holds and not on where values flow,
 /// because unoptimised code passes every value through scratch.
 fn waiting_loops(function: &Function, loops: &Loops) -> Vec<Block> {
-    let used: FxHashSet<Value> = function.used().collect();
+    let mut used = vec![false; function.value_count()];
+    function.used().for_each(|value| used[value.index()] = true);
     let (mut watching, mut updating) = (Vec::new(), FxHashSet::default());
     for block in function.block_ids() {
         let Some(header) = loops.around(block).next() else { continue };
@@ -40,7 +41,7 @@ fn waiting_loops(function: &Function, loops: &Loops) -> Vec<Block> {
                     updating.insert(header);
                 }
                 Op::Load(Access { coherent: true, .. }) => watching.push(header),
-                Op::Atomic(..) if used.contains(&value) => watching.push(header),
+                Op::Atomic(..) if used[value.index()] => watching.push(header),
                 _ => {}
             }
         }
@@ -53,7 +54,7 @@ fn waiting_loops(function: &Function, loops: &Loops) -> Vec<Block> {
 
 /// `hostcall` is the word of the launch block that holds the address of the hostcall buffer, if the kernel has one.
 pub fn bound_waits(function: &mut Function, hostcall: Option<u32>, features: &Features) {
-    let can_trap = function.used().any(|value| function[value].op == Op::Word(launch::FAULT_ADDRESS as u32));
+    let can_trap = function.uses(Op::Word(launch::FAULT_ADDRESS as u32), Type::B32);
     if !can_trap && hostcall.is_none() {
         return;
     }

@@ -4,6 +4,7 @@
 //! it, and dies if nothing does.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::analysis::spread;
 use super::edit::{Forwarding, Twins};
@@ -13,7 +14,8 @@ pub fn cancel_ballots(function: &mut Function) {
     let ballots = function.placed().filter(|&value| matches!(function[value].op, Op::Ballot(_))).collect();
     let from_ballot = spread(function, ballots, |op| carries_masks(op) || op == Op::Concat);
     let uniformity = Uniformity::new(function);
-    let values: Vec<Value> = function.placed().collect();
+    let values: Vec<Value> =
+        function.placed().filter(|&value| matches!(function[value].op, Op::LaneBit | Op::Compare(_))).collect();
     let mut pass = Pass { twins: Twins::new(function), function, found: FxHashMap::default() };
     let mut forwarding = Forwarding::default();
     for value in values {
@@ -75,7 +77,7 @@ impl Pass<'_> {
 
     /// Works when all words of the mask were made alike.
     fn derive(&mut self, words: &Args) -> Option<Value> {
-        let insts: Vec<Inst> = words.iter().map(|&word| self.function[word].clone()).collect();
+        let insts: SmallVec<[Inst; 2]> = words.iter().map(|&word| self.function[word].clone()).collect();
         let first = &insts[0];
         let same_first_argument = insts.iter().all(|inst| inst.args.first() == first.args.first());
         if (0..).zip(&insts).all(|(word, inst)| inst.op == Op::Ballot(word)) && same_first_argument {

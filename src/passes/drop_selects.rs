@@ -5,7 +5,7 @@
 //! its condition is that arm. `and` and `or` on `bool` are selects too.
 
 use super::analysis::{Formula, Masks};
-use super::edit::rewrite;
+use super::edit::Forwarding;
 use crate::ir::{Block, Cfg, Function, Op, Type, Value};
 
 /// A demand that has grown this often becomes all lanes, which bounds the time.
@@ -20,15 +20,20 @@ pub fn drop_selects(function: &mut Function) {
         of: vec![Formula::FALSE; count],
         growth: vec![0; count],
         stale: vec![false; count],
+        stale_count: 0,
     };
     pass.solve(&cfg);
-    let choices: Vec<Option<Choice>> = pass.function.values().map(|value| pass.choose(value)).collect();
-    rewrite(function, |builder, value| {
-        Some(match choices[value.index()]? {
-            Choice::Argument(at) => builder.function[value].args[at],
-            Choice::Unused => builder.function.leaf(Op::Undef, builder.function[value].ty),
-        })
-    });
+    let values = cfg.order.iter().flat_map(|&block| &function[block].insts);
+    let choices: Vec<_> = values.filter_map(|&value| Some((value, pass.choose(value)?))).collect();
+    let mut forwarding = Forwarding::default();
+    for (value, choice) in choices {
+        let new = match choice {
+            Choice::Argument(at) => forwarding.resolve(function[value].args[at]),
+            Choice::Unused => function.leaf(Op::Undef, function[value].ty),
+        };
+        forwarding.insert(value, new);
+    }
+    forwarding.apply(function);
 }
 
 #[derive(Clone, Copy)]
@@ -44,20 +49,24 @@ struct Demands<'a> {
     growth: Vec<u8>,
     /// The demand has grown since it was passed on.
     stale: Vec<bool>,
+    stale_count: usize,
 }
 
 impl Demands<'_> {
     fn solve(&mut self, cfg: &Cfg) {
         let function = self.function;
+        function.leaves().into_iter().for_each(|leaf| self.of[leaf.index()] = Formula::TRUE);
         let effects = function.placed().filter(|&value| function[value].op.has_effect());
         for value in effects.chain(function.blocks.iter().filter_map(|block| block.exit.condition())) {
             self.demand(value, Formula::TRUE);
         }
+        // Values that stand where the entry does not reach are never passed on.
         let mut changed = true;
-        while std::mem::take(&mut changed) {
+        while std::mem::take(&mut changed) && self.stale_count > 0 {
             for &block in cfg.order.iter().rev() {
                 for &value in function[block].insts.iter().rev() {
                     if std::mem::take(&mut self.stale[value.index()]) {
+                        self.stale_count -= 1;
                         self.pass_on(value, block);
                         changed = true;
                     }
@@ -66,19 +75,24 @@ impl Demands<'_> {
         }
     }
 
+    #[inline(always)]
     fn demand(&mut self, value: Value, lanes: Formula) {
-        let at = value.index();
-        if self.of[at] == Formula::TRUE || self.of[at] == lanes || self.function[value].op.is_leaf() {
-            return;
+        let old = self.of[value.index()];
+        if (old != Formula::TRUE) & (old != lanes) {
+            self.grow(value, lanes);
         }
+    }
+
+    fn grow(&mut self, value: Value, lanes: Formula) {
+        let at = value.index();
         let last = self.masks.last_atom(value);
         let formulas = &mut self.masks.formulas;
-        let lanes = formulas.project(lanes, last);
+        let lanes = if formulas.last_atom(lanes) <= last { lanes } else { formulas.project(lanes, last) };
         let grown = formulas.or(self.of[at], lanes);
         if grown != self.of[at] {
             self.growth[at] += 1;
             self.of[at] = if self.growth[at] < MAX_GROWTH { formulas.bounded(grown) } else { Formula::TRUE };
-            self.stale[at] = true;
+            self.stale_count += usize::from(!std::mem::replace(&mut self.stale[at], true));
         }
     }
 
@@ -145,11 +159,15 @@ impl Demands<'_> {
         }
     }
 
+    #[inline]
     fn choose(&mut self, value: Value) -> Option<Choice> {
         let inst = &self.function[value];
         let mut lanes = self.of[value.index()];
         if lanes == Formula::FALSE {
             return Some(Choice::Unused);
+        }
+        if !matches!((inst.op, inst.ty), (Op::Select, _) | (Op::And | Op::Or, Type::Bool)) {
+            return None;
         }
         if let Some(guard) = inst.guard {
             lanes = self.masks.formulas.and(lanes, self.masks.of(guard));

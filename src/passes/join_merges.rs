@@ -3,11 +3,12 @@
 //! An unrolled loop with a divergent exit is a nest of `if`s, each of which restores EXEC at its end. Once those masks
 //! are gone the ends can be one place, and the structurizer can write early exits in place of a deep nest.
 
-use crate::ir::{Block, Cfg, Exit, Function, Op, Value};
+use crate::ir::{Block, Cfg, Exit, Function, Op, Users, Value};
 
 pub fn join_merges(function: &mut Function) {
     let cfg = Cfg::new(function);
-    let users = function.users();
+    let is_phi = |value: Value| matches!(function[value].op, Op::Phi);
+    let users = Users::among(function, function.placed().filter(|&user| function[user].has_operand(is_phi)));
     let homes = function.homes();
     let mut decides = vec![false; function.value_count()];
     function.blocks.iter().filter_map(|block| block.exit.condition()).for_each(|value| decides[value.index()] = true);
@@ -18,9 +19,9 @@ pub fn join_merges(function: &mut Function) {
         if data.preds.len() < 2 || in_cycle(block) || in_cycle(next) {
             continue;
         }
-        let feeds_next = |user: &Value| homes[user.index()] == next && function[*user].op == Op::Phi;
+        let feeds_next = |user: Value| homes[user.index()] == next && function[user].op == Op::Phi;
         let passed_on = |value: &Value| {
-            function[*value].op == Op::Phi && !decides[value.index()] && users[value.index()].iter().all(feeds_next)
+            function[*value].op == Op::Phi && !decides[value.index()] && users.of(*value).all(feeds_next)
         };
         if data.insts.iter().all(passed_on) && data.preds.iter().all(|pred| !function[next].preds.contains(pred)) {
             skip(function, block, next);

@@ -67,7 +67,7 @@ pub use remove_dead_code::remove_dead_code;
 pub use rescale_residuals::rescale_residuals;
 pub use resolve_flat::{resolve_flat, split_flat};
 pub use share_barrier::share_barrier;
-pub use simplify::{simplify, simplify_changes};
+pub use simplify::simplify;
 pub use soften_floats::soften_floats;
 pub use specialise::{define_launched, specialise};
 pub use widen_halves::widen_halves;

@@ -14,7 +14,7 @@ pub fn order_memory(function: &mut Function) {
         Op::Load(access) => access.coherent && access.space == Space::Global,
         op => matches!(op, Op::Atomic(_, Space::Global) | Op::Fence(Order::Both, Scope::Device)),
     });
-    let order = Cfg::new(function).order;
+    let order = Cfg::order_of(function);
     let mut entries = vec![Pending::default(); function.blocks.len()];
     let mut changed = true;
     while std::mem::take(&mut changed) {

@@ -6,7 +6,10 @@ use crate::ir::{Access, Builder, Emit, Exit, Features, Function, Input, Op, Spac
 
 /// Afterwards the two addresses among the inputs are words too, and the remaining words fit the push constants.
 pub fn place_words(function: &mut Function, features: &Features) {
-    let mut words: Vec<usize> = function.used().flat_map(|value| words_of(function[value].op)).collect();
+    let mut used = vec![false; function.value_count()];
+    function.placed().for_each(|value| function[value].visit_operands(|operand| used[operand.index()] = true));
+    let leaves: Vec<Value> = function.leaves().into_iter().filter(|leaf| used[leaf.index()]).collect();
+    let mut words: Vec<usize> = leaves.iter().flat_map(|&leaf| words_of(function[leaf].op)).collect();
     words.sort_unstable();
     words.dedup();
     let capacity = features.max_push_constant_bytes as usize / 4;
@@ -17,6 +20,10 @@ pub fn place_words(function: &mut Function, features: &Features) {
     }
     // The addresses have the lowest indices, so they always stay.
     let first_loaded = words.get(capacity).copied().unwrap_or(usize::MAX);
+    let is_address = |leaf: &Value| matches!(function[*leaf].op, Op::Input(Input::LaunchBlock | Input::Image));
+    if words.len() <= capacity && !leaves.iter().any(is_address) {
+        return;
+    }
 
     for block in function.block_ids() {
         let mut made: FxHashMap<Value, Value> = FxHashMap::default();

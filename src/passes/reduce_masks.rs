@@ -1,6 +1,7 @@
 //! Finds masks that are equal, above all EXEC after a divergent `if` or loop and EXEC before it.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::analysis::{Formula, Masks, bool_phis};
 use super::edit::{Forwarding, rewrite};
@@ -20,8 +21,8 @@ pub fn reduce_masks(function: &mut Function) {
 }
 
 fn merge_equal(function: &mut Function, cfg: &Cfg, masks: &Masks) {
-    let mut known: FxHashMap<Formula, Vec<(Value, Block)>> = FxHashMap::default();
-    for leaf in function.values().filter(|&value| matches!(function[value].op, Op::Input(_))) {
+    let mut known: FxHashMap<Formula, SmallVec<[(Value, Block); 2]>> = FxHashMap::default();
+    for leaf in function.leaves().into_iter().filter(|&value| matches!(function[value].op, Op::Input(_))) {
         known.entry(masks.of(leaf)).or_default().push((leaf, Block::ENTRY));
     }
     rewrite(function, |builder, value| match (builder.function[value].ty, masks.of(value)) {
@@ -60,6 +61,9 @@ fn carried(function: &Function, cfg: &Cfg, masks: &Masks, header: Block, phi: Va
 fn solve_loops(function: &mut Function, cfg: &Cfg, masks: &mut Masks) -> bool {
     let mut forwarding = Forwarding::default();
     for &header in &cfg.order {
+        if !function[header].preds.iter().any(|&pred| cfg.goes_back(pred, header)) {
+            continue;
+        }
         let phis: Vec<Carried> =
             bool_phis(function, header).filter_map(|phi| carried(function, cfg, masks, header, phi)).collect();
         let mut added = Vec::new();

@@ -19,8 +19,8 @@ pub fn split_flat(function: &mut Function) {
         (Space::Scratch, launch::PRIVATE_APERTURE, function.scratch_bytes),
     ];
     rewrite(function, |b, value| {
+        b.function[value].op.space().filter(|&space| space == Space::Flat)?;
         let inst = b.function[value].clone();
-        inst.op.space().filter(|&space| space == Space::Flat)?;
         let mut remaining = inst.guard.unwrap_or_else(|| b.bool(true));
         b.guarded(None, |b| {
             let high = b.part(inst.args[0], 1);

@@ -2,9 +2,8 @@
 //!
 //! The block is flattened, x fastest, and padded to whole waves, which is how AMD's hardware deals out work-items.
 
-use rustc_hash::FxHashMap;
-
-use crate::ir::{Block, Builder, Cond, Emit, Function, Input, Op, Value};
+use super::edit::Forwarding;
+use crate::ir::{Block, Builder, Cond, Emit, Function, Input, Op, Type};
 
 pub fn specialise(function: &mut Function, size: [u32; 3], fixed_words: &[(u32, u32)]) {
     let items: u32 = size.iter().product();
@@ -12,7 +11,7 @@ pub fn specialise(function: &mut Function, size: [u32; 3], fixed_words: &[(u32, 
     function.waves = waves;
     let body = std::mem::take(&mut function[Block::ENTRY].insts);
     let mut b = Builder::new(function, Block::ENTRY);
-    let mut replacements: FxHashMap<Value, Value> = FxHashMap::default();
+    let mut replacements = Forwarding::default();
 
     let (wave, lane) = (b.input(Input::WaveId), b.input(Input::LaneId));
     let first = b.mul(wave, u64::from(wave_size));
@@ -35,11 +34,14 @@ pub fn specialise(function: &mut Function, size: [u32; 3], fixed_words: &[(u32, 
         replacements.insert(b.word(index as usize), b.b32(bits));
     }
     function[Block::ENTRY].insts.extend(body);
-    function.map_operands(|value| replacements.get(&value).copied().unwrap_or(value));
+    replacements.apply(function);
 }
 
 /// Computes [`Input::Launched`] for a block of this many work-items, once no pass can use the input any more.
 pub fn define_launched(function: &mut Function, items: u32) {
+    if !function.uses(Op::Input(Input::Launched), Type::Bool) {
+        return;
+    }
     let body = std::mem::take(&mut function[Block::ENTRY].insts);
     let wave_size = function.wave_size;
     let mut b = Builder::new(function, Block::ENTRY);

@@ -25,13 +25,18 @@ pub struct Module {
     locals: Vec<u32>,
     code: Vec<u32>,
     made: FxHashMap<(Op, SmallVec<[u32; 4]>), Id>,
+    /// Nearly every instruction asks for a scalar type: `bool`, an integer or a float, by the logarithm of its width.
+    scalars: [[Option<Id>; 7]; 2],
+    numbers: FxHashMap<(Id, u64), Id>,
     /// The open block, if there is one.
     pub label: Option<Id>,
 }
 
+#[inline]
 fn push(section: &mut Vec<u32>, op: Op, head: &[u32], tail: &[u32]) {
     section.push(((1 + head.len() + tail.len()) as u32) << 16 | op as u32);
-    section.extend(head.iter().chain(tail));
+    section.extend_from_slice(head);
+    tail.iter().for_each(|&word| section.push(word));
 }
 
 fn string(text: &str) -> Vec<u32> {
@@ -87,27 +92,39 @@ impl Module {
         id
     }
 
+    #[inline]
     pub fn bool(&mut self) -> Id {
-        self.ty(Op::TypeBool, &[])
+        self.scalar(false, 1)
     }
 
+    #[inline]
     pub fn uint(&mut self, bits: u32) -> Id {
-        match bits {
-            8 => self.require(Capability::Int8),
-            16 => self.require(Capability::Int16),
-            64 => self.require(Capability::Int64),
-            _ => {}
-        }
-        self.ty(Op::TypeInt, &[bits, 0])
+        self.scalar(false, bits)
     }
 
+    #[inline]
     pub fn float(&mut self, bits: u32) -> Id {
-        match bits {
-            16 => self.require(Capability::Float16),
-            64 => self.require(Capability::Float64),
+        self.scalar(true, bits)
+    }
+
+    #[inline]
+    fn scalar(&mut self, is_float: bool, bits: u32) -> Id {
+        let (row, column) = (usize::from(is_float), bits.trailing_zeros() as usize);
+        let id = self.scalars[row][column].unwrap_or_else(|| self.declare_scalar(is_float, bits));
+        *self.scalars[row][column].insert(id)
+    }
+
+    fn declare_scalar(&mut self, is_float: bool, bits: u32) -> Id {
+        match (is_float, bits) {
+            (_, 1) => return self.ty(Op::TypeBool, &[]),
+            (false, 8) => self.require(Capability::Int8),
+            (false, 16) => self.require(Capability::Int16),
+            (false, 64) => self.require(Capability::Int64),
+            (true, 16) => self.require(Capability::Float16),
+            (true, 64) => self.require(Capability::Float64),
             _ => {}
         }
-        self.ty(Op::TypeFloat, &[bits])
+        if is_float { self.ty(Op::TypeFloat, &[bits]) } else { self.ty(Op::TypeInt, &[bits, 0]) }
     }
 
     /// A vector of 32-bit words.
@@ -156,7 +173,12 @@ impl Module {
 
     /// A constant of a number type that is this many bits wide.
     pub fn number(&mut self, ty: Id, width: u32, bits: u64) -> Id {
-        self.constant(Op::Constant, ty, &[bits as u32, (bits >> 32) as u32][..width.div_ceil(32) as usize])
+        if let Some(&id) = self.numbers.get(&(ty, bits)) {
+            return id;
+        }
+        let id = self.constant(Op::Constant, ty, &[bits as u32, (bits >> 32) as u32][..width.div_ceil(32) as usize]);
+        self.numbers.insert((ty, bits), id);
+        id
     }
 
     pub fn u32(&mut self, bits: u32) -> Id {
@@ -237,7 +259,7 @@ impl Module {
         out.extend(self.modes.iter().chain(&self.decorations).chain(&self.globals));
         push(&mut out, Op::Function, &[void, MAIN, 0, signature], &[]);
         let (first_label, code) = self.code.split_at(2);
-        out.extend(first_label.iter().chain(&self.locals).chain(code));
+        [first_label, &self.locals, code].into_iter().for_each(|words| out.extend_from_slice(words));
         push(&mut out, Op::FunctionEnd, &[], &[]);
         out
     }

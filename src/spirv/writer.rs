@@ -16,7 +16,7 @@ use super::image::Descriptors;
 use super::matrix::Product;
 use super::memory::Memory;
 use super::module::{Id, Module};
-use crate::ir::{Block, Features, Function, Loops, Op, Type, Uniformity, Value};
+use crate::ir::{Block, Features, Function, Loops, Op, Type, Uniformity, Users, Value};
 
 pub struct Writer<'a> {
     pub function: &'a Function,
@@ -77,12 +77,12 @@ impl<'a> Writer<'a> {
             function[block].exit.condition().into_iter().for_each(|condition| note(condition, block, false));
         }
         // -|x| is two operations, and the inner one is float if the outer one is.
-        let users = function.users();
-        for value in function.placed().filter(|&value| function[value].op == Op::FAbs) {
-            let float_use = |user: &Value| {
-                takes_float(function[*user].op) || function[*user].op == Op::FNeg && floats[user.index()]
-            };
-            floats[value.index()] = users[value.index()].iter().all(float_use);
+        let is_abs = |value: Value| matches!(function[value].op, Op::FAbs);
+        let users = Users::among(function, function.placed().filter(|&user| function[user].has_operand(is_abs)));
+        for value in function.placed().filter(|&value| is_abs(value)) {
+            let float_use =
+                |user: Value| takes_float(function[user].op) || function[user].op == Op::FNeg && floats[user.index()];
+            floats[value.index()] = users.of(value).all(float_use);
         }
         Self {
             function,

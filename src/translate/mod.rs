@@ -6,6 +6,7 @@
 
 mod dump;
 mod pipeline;
+mod stack;
 mod stored;
 mod variant;
 
@@ -13,7 +14,7 @@ use std::sync::OnceLock;
 
 use crate::code_object::{self, CodeObject};
 pub use crate::ir::{Features, check, launch, texture};
-use crate::ir::{Function, Op};
+use crate::ir::{Function, Op, Type};
 use crate::isa::Generation;
 use crate::{lift, spirv};
 use dump::Dump;
@@ -101,9 +102,9 @@ impl Kernel {
         let prepare = || {
             let _span = tracing::info_span!("lift", kernel = kernel.name).entered();
             dump.write("s", || lift::disassemble(object, kernel).into_bytes());
-            let function = on_deep_stack(|| {
+            let function = stack::on_own(|| {
                 let mut function = lift::lift(object, kernel, features).map_err(Error::of)?;
-                pipeline::prepare(&mut function)?;
+                stack::with_room(stack::needed_by(&function), || pipeline::prepare(&mut function))?;
                 Ok(function)
             })?;
             dump.write("ir", || function.to_string().into_bytes());
@@ -139,7 +140,7 @@ impl Kernel {
 
     fn lower(&self, variant: &Variant) -> Result<Shader, Error> {
         let _span = tracing::info_span!("lower").entered();
-        let (function, (piece_bytes, checks), output) = on_deep_stack(|| {
+        let (function, (piece_bytes, checks), output) = stack::on_new(stack::needed_by(&self.function), || {
             let mut function = self.function.clone();
             let lowered = pipeline::lower(&mut function, &self.variants.facts(variant), &self.features)?;
             let output = match spirv::write(&function, &self.features) {
@@ -155,7 +156,7 @@ impl Kernel {
         dump.write("ir", || function.to_string().into_bytes());
         let spirv::Output { spirv, push_words } = output.map_err(Error::of)?;
         dump.write("spv", || spirv.iter().flat_map(|word| word.to_le_bytes()).collect());
-        let uses = |index: usize| function.used().any(|value| function[value].op == Op::Word(index as u32));
+        let uses = |index: usize| function.uses(Op::Word(index as u32), Type::B32);
         Ok(Shader {
             spirv,
             push_words,
@@ -165,15 +166,4 @@ impl Kernel {
             can_trap: uses(launch::FAULT_ADDRESS),
         })
     }
-}
-
-/// Some passes recurse as deeply as a kernel is long, and the calling thread's stack is the program's to size.
-fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
-    const STACK_BYTES: usize = 256 << 20;
-    std::thread::scope(|scope| {
-        let builder = std::thread::Builder::new().name("hipvk-translate".into()).stack_size(STACK_BYTES);
-        let thread =
-            builder.spawn_scoped(scope, work).map_err(|cause| Error(format!("no thread to translate on: {cause}")))?;
-        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
 }

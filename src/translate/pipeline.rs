@@ -54,16 +54,9 @@ fn check(function: &Function, stage: &str) -> Result<(), Error> {
     verify(function).map_err(|fault| Error(format!("hipvk made bad IR in {stage} ({fault}); please report this")))
 }
 
-/// Most passes leave most kernels alone, and simplifying again would find little.
-fn simplifier() -> impl FnMut(&mut Function) {
-    let mut settled = None;
-    move |function| simplify_changes(function, &mut settled)
-}
-
 /// From registers and integer masks to the per-lane program that the compiler began with.
 pub fn prepare(function: &mut Function) -> Result<(), Error> {
     check(function, "lifting")?;
-    let mut simplify = simplifier();
     run!(function: promote_variables, simplify, forward_spills, simplify, resolve_flat);
     // Spills hide masks, and a mask can hide the address of a spill.
     if is_on("promote_scratch") && promote_scratch(function) {
@@ -73,6 +66,7 @@ pub fn prepare(function: &mut Function) -> Result<(), Error> {
     if is_on("promote_scratch") && promote_scratch(function) {
         run!(function: simplify, cancel_ballots, simplify, reduce_masks, drop_selects, simplify);
     }
+    function.compact();
     Ok(())
 }
 
@@ -84,7 +78,6 @@ pub fn lower(function: &mut Function, facts: &Facts, features: &Features) -> Res
             return Err(Error(format!("it needs {bytes} bytes of {what}, and hipvk's limit is {MAX_MEMORY_BYTES}")));
         }
     }
-    let mut simplify = simplifier();
     function.shared_bytes = facts.shared_bytes;
     function.scratch_bytes = facts.scratch_bytes;
     let aligned = &[facts.aligned_words.as_slice(), &[(launch::PIECES_ADDRESS as u32, 4)]].concat();

@@ -3,7 +3,7 @@
 //! Later atoms stand nearer the root. That makes it cheap to forget all atoms from some point on, which is what the
 //! mask passes do most, and what general libraries do not offer.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Formula(u32);
@@ -22,14 +22,19 @@ struct Node {
 }
 
 /// Callers give up on a formula with more nodes, which bounds the cost of each operation.
-const MAX_NODES: usize = 96;
+const MAX_NODES: u8 = 96;
+/// In place of a size that is known to be more.
+const LARGE: u8 = u8::MAX;
 
 pub struct Formulas {
     nodes: Vec<Node>,
     unique: FxHashMap<Node, Formula>,
     choices: FxHashMap<[Formula; 3], Formula>,
     projections: FxHashMap<(Formula, u32), Formula>,
-    small: FxHashMap<Formula, bool>,
+    /// For each formula, a bound on its nodes that is made exact when that matters.
+    sizes: Vec<u8>,
+    /// For each node, the last formula whose count has reached it.
+    counted: Vec<Formula>,
 }
 
 impl Formulas {
@@ -39,7 +44,8 @@ impl Formulas {
             unique: FxHashMap::default(),
             choices: FxHashMap::default(),
             projections: FxHashMap::default(),
-            small: FxHashMap::default(),
+            sizes: vec![1; 2],
+            counted: Vec::new(),
         }
     }
 
@@ -52,6 +58,8 @@ impl Formulas {
             return node.yes;
         }
         *self.unique.entry(node).or_insert_with(|| {
+            let (yes, no) = (self.sizes[node.yes.0 as usize], self.sizes[node.no.0 as usize]);
+            self.sizes.push(if yes.max(no) == LARGE { LARGE } else { (1 + yes + no).min(MAX_NODES + 1) });
             self.nodes.push(node);
             Formula(self.nodes.len() as u32 - 1)
         })
@@ -61,14 +69,20 @@ impl Formulas {
         self.make(Node { atom, yes: Formula::TRUE, no: Formula::FALSE })
     }
 
+    #[inline]
     pub fn choose(&mut self, condition: Formula, yes: Formula, no: Formula) -> Formula {
-        match (condition, yes, no) {
-            (Formula::TRUE, ..) => return yes,
-            (Formula::FALSE, ..) => return no,
-            (_, Formula::TRUE, Formula::FALSE) => return condition,
-            _ if yes == no => return yes,
-            _ => {}
+        let yes_there = if yes == condition { Formula::TRUE } else { yes };
+        let no_there = if no == condition { Formula::FALSE } else { no };
+        match (condition, yes_there, no_there) {
+            (Formula::TRUE, ..) => yes,
+            (Formula::FALSE, ..) => no,
+            (_, Formula::TRUE, Formula::FALSE) => condition,
+            _ if yes_there == no_there => yes_there,
+            _ => self.split(condition, yes_there, no_there),
         }
+    }
+
+    fn split(&mut self, condition: Formula, yes: Formula, no: Formula) -> Formula {
         let key = [condition, yes, no];
         if let Some(&known) = self.choices.get(&key) {
             return known;
@@ -84,19 +98,23 @@ impl Formulas {
         result
     }
 
+    #[inline]
     pub fn and(&mut self, a: Formula, b: Formula) -> Formula {
         self.choose(a, b, Formula::FALSE)
     }
 
+    #[inline]
     pub fn or(&mut self, a: Formula, b: Formula) -> Formula {
-        if a == b { a } else { self.choose(a, Formula::TRUE, b) }
+        self.choose(a, Formula::TRUE, b)
     }
 
+    #[inline]
     pub fn not(&mut self, a: Formula) -> Formula {
         self.choose(a, Formula::FALSE, Formula::TRUE)
     }
 
     /// `a` and not `b`.
+    #[inline]
     pub fn without(&mut self, a: Formula, b: Formula) -> Formula {
         self.choose(b, Formula::FALSE, a)
     }
@@ -146,25 +164,33 @@ impl Formulas {
     }
 
     /// The formula itself, or true if it is large.
+    #[inline]
     pub fn bounded(&mut self, formula: Formula) -> Formula {
         if self.is_small(formula) { formula } else { Formula::TRUE }
     }
 
+    #[inline]
     pub fn is_small(&mut self, formula: Formula) -> bool {
-        if self.node(formula).atom == 0 {
-            return true;
+        if self.sizes[formula.0 as usize] == MAX_NODES + 1 {
+            self.counted.resize(self.nodes.len(), Formula::FALSE);
+            let mut count = 0;
+            self.count(formula, formula, &mut count);
+            self.sizes[formula.0 as usize] = if count > MAX_NODES { LARGE } else { count };
         }
-        if let Some(&known) = self.small.get(&formula) {
-            return known;
+        self.sizes[formula.0 as usize] <= MAX_NODES
+    }
+
+    fn count(&mut self, root: Formula, next: Formula, count: &mut u8) {
+        if *count <= MAX_NODES && std::mem::replace(&mut self.counted[next.0 as usize], root) != root {
+            *count += 1;
+            self.count(root, self.node(next).yes, count);
+            self.count(root, self.node(next).no, count);
         }
-        let mut seen = FxHashSet::default();
-        let mut pending = vec![formula];
-        while let Some(next) = pending.pop().filter(|_| seen.len() <= MAX_NODES) {
-            if seen.insert(next) {
-                pending.extend([self.node(next).yes, self.node(next).no]);
-            }
-        }
-        self.small.insert(formula, seen.len() <= MAX_NODES);
-        seen.len() <= MAX_NODES
+    }
+
+    /// The latest atom that a formula names, or 0.
+    #[inline]
+    pub fn last_atom(&self, formula: Formula) -> u32 {
+        self.node(formula).atom
     }
 }

@@ -15,7 +15,7 @@ pub fn hostcall_addresses(function: &Function, word: u32) -> FxHashSet<Value> {
 }
 
 fn derived(function: &Function, is_source: impl Fn(Value) -> bool) -> FxHashSet<Value> {
-    let order = Cfg::new(function).order;
+    let order = Cfg::order_of(function);
     let placed = || order.iter().flat_map(|&block| function[block].insts.iter().copied());
     // Starting from all values lets an address go round a loop.
     let mut found: FxHashSet<Value> = function.used().filter(|&value| is_source(value)).chain(placed()).collect();

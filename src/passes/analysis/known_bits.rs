@@ -70,18 +70,23 @@ pub struct KnownBits(Vec<Option<Bits>>);
 impl KnownBits {
     pub fn new(function: &Function, aligned: &AlignedWords) -> Self {
         let mut this = Self(vec![None; function.value_count()]);
-        let users = function.users();
-        let order = Cfg::new(function).order;
-        let mut stale = vec![true; function.value_count()];
-        let leaves = function.values().filter(|&value| function[value].op.is_leaf());
-        let values: Vec<Value> =
-            leaves.chain(order.iter().flat_map(|&block| function[block].insts.iter().copied())).collect();
-        let mut changed = true;
-        while std::mem::take(&mut changed) {
-            for &value in &values {
-                if !std::mem::take(&mut stale[value.index()]) {
+        let mut values = function.leaves();
+        Cfg::order_of(function).into_iter().for_each(|block| values.extend(&function[block].insts));
+        let phis: Vec<usize> = (0..values.len()).filter(|&at| matches!(function[values[at]].op, Op::Phi)).collect();
+        // When each value was last worked out, and when it last changed.
+        let (mut seen, mut changed, mut now) = (vec![0u32; this.0.len()], vec![0u32; this.0.len()], 0);
+        let mut start = Some(0);
+        while let Some(first) = start {
+            let is_stale = |value: Value, seen: &[u32], changed: &[u32]| {
+                seen[value.index()] == 0
+                    || function[value].has_operand(|arg| changed[arg.index()] > seen[value.index()])
+            };
+            for &value in &values[first..] {
+                if !is_stale(value, &seen, &changed) {
                     continue;
                 }
+                now += 1;
+                seen[value.index()] = now;
                 let mask = function[value].ty.ones();
                 let mut bits = this.derive(function, aligned, value);
                 if let Some(old) = this.0[value.index()] {
@@ -95,15 +100,16 @@ impl KnownBits {
                 }
                 let bits = Some(Bits { zeros: bits.zeros | !mask, ones: bits.ones & mask });
                 if std::mem::replace(&mut this.0[value.index()], bits) != bits {
-                    users[value.index()].iter().for_each(|user| stale[user.index()] = true);
-                    changed = true;
+                    changed[value.index()] = now;
                 }
             }
+            start = phis.iter().copied().find(|&at| is_stale(values[at], &seen, &changed));
         }
         this
     }
 
     /// Nothing is known of a value made after the analysis.
+    #[inline]
     pub fn of(&self, value: Value) -> Bits {
         self.0.get(value.index()).copied().flatten().unwrap_or(Bits::UNKNOWN)
     }

@@ -3,6 +3,8 @@
 //! Atoms are numbered in reverse postorder. A formula that holds at some place names only atoms that dominate the
 //! place, and means their latest values.
 
+use rustc_hash::FxHashMap;
+
 use super::bdd::{Formula, Formulas};
 use crate::ir::{Block, Cfg, Exit, Function, Op, Type, Value};
 
@@ -14,6 +16,8 @@ pub struct Masks {
     /// The first atom of each block. Its `bool` phis have one each, in order.
     first_atom: Vec<u32>,
     atoms: u32,
+    /// Most phis of a block ask about the same few formulas.
+    crossed: FxHashMap<(Formula, Block, usize), Formula>,
 }
 
 impl Masks {
@@ -25,8 +29,9 @@ impl Masks {
             last_atom: vec![0; count],
             first_atom: vec![0; function.blocks.len()],
             atoms: 0,
+            crossed: FxHashMap::default(),
         };
-        for value in function.values().filter(|&value| function[value].ty == Type::Bool) {
+        for value in function.leaves().into_iter().filter(|&value| function[value].ty == Type::Bool) {
             this.of[value.index()] = match function[value].op {
                 Op::Const(1) => Formula::TRUE,
                 Op::Input(_) => this.fresh(),
@@ -93,10 +98,12 @@ impl Masks {
         if self.formulas.is_small(formula) { formula } else { atom }
     }
 
+    #[inline]
     pub fn of(&self, value: Value) -> Formula {
         self.of[value.index()]
     }
 
+    #[inline]
     pub fn last_atom(&self, value: Value) -> u32 {
         self.last_atom[value.index()]
     }
@@ -121,11 +128,14 @@ impl Masks {
 
     /// Restates a formula from the top of `block` for the end of one of its predecessors. It may come out weaker.
     pub fn across_edge(&mut self, function: &Function, formula: Formula, block: Block, edge: usize) -> Formula {
-        if formula == Formula::TRUE {
+        let first = self.first_atom[block.index()];
+        if self.formulas.last_atom(formula) < first {
             return formula;
         }
-        let incoming: Vec<Formula> = bool_phis(function, block).map(|phi| self.of(function[phi].args[edge])).collect();
-        self.formulas.substitute(formula, self.first_atom[block.index()], &incoming)
+        *self.crossed.entry((formula, block, edge)).or_insert_with(|| {
+            let incoming = bool_phis(function, block).map(|phi| self.of[function[phi].args[edge].index()]);
+            self.formulas.substitute(formula, first, &incoming.collect::<Vec<_>>())
+        })
     }
 }
 

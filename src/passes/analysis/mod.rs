@@ -15,15 +15,15 @@ pub use known_bits::{AlignedWords, Bits, KnownBits};
 pub use masks::{Masks, bool_phis};
 pub use used_bits::used_bits;
 
-use crate::ir::{Function, Op, Value};
+use crate::ir::{Function, Op, Users, Value};
 
 /// Marks the seeds, and all that is made from them by operations that `through` accepts.
 pub fn spread(function: &Function, mut seeds: Vec<Value>, through: impl Fn(Op) -> bool) -> Vec<bool> {
-    let users = function.users();
+    let users = Users::among(function, function.placed().filter(|&user| through(function[user].op)));
     let mut marked = vec![false; function.value_count()];
     while let Some(value) = seeds.pop() {
         if !std::mem::replace(&mut marked[value.index()], true) {
-            seeds.extend(users[value.index()].iter().filter(|&&user| through(function[user].op)));
+            seeds.extend(users.of(value));
         }
     }
     marked

@@ -22,12 +22,15 @@ impl Liveness {
             }
         }
         let mut live: Vec<Vec<Var>> = vec![Vec::new(); function.blocks.len()];
+        // For each block, the last variable that it writes, and the last that is live there.
+        let mut marks = vec![[None; 2]; function.blocks.len()];
         for (index, (writers, mut readers)) in writers.into_iter().zip(readers).enumerate() {
             let var = Var::new(index);
+            writers.iter().for_each(|block| marks[block.index()][0] = Some(var));
             while let Some(block) = readers.pop() {
-                if live[block.index()].last() != Some(&var) {
+                if marks[block.index()][1].replace(var) != Some(var) {
                     live[block.index()].push(var);
-                    readers.extend(function[block].preds.iter().filter(|pred| writers.binary_search(pred).is_err()));
+                    readers.extend(function[block].preds.iter().filter(|pred| marks[pred.index()][0] != Some(var)));
                 }
             }
         }

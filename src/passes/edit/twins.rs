@@ -14,7 +14,7 @@ pub struct Twins {
 impl Twins {
     pub fn new(function: &Function) -> Self {
         let mut ranks = vec![0; function.value_count()];
-        let order = Cfg::new(function).order;
+        let order = Cfg::order_of(function);
         for (rank, value) in (1..).zip(order.iter().flat_map(|&block| &function[block].insts)) {
             ranks[value.index()] = rank;
         }
@@ -36,14 +36,21 @@ impl Twins {
 
     /// Puts the twins in their blocks.
     pub fn finish(mut self, function: &mut Function) {
+        let mut has_twins = vec![false; function.value_count()];
+        self.after.keys().flatten().for_each(|anchor| has_twins[anchor.index()] = true);
         for block in function.block_ids() {
             let mut insts =
                 if block == Block::ENTRY { self.after.remove(&None).unwrap_or_default() } else { Vec::new() };
+            insts.reserve(function[block].insts.len());
             for &value in &function[block].insts {
                 insts.push(value);
-                insts.extend(self.after.remove(&Some(value)).into_iter().flatten());
+                if has_twins[value.index()] {
+                    insts.extend(&self.after[&Some(value)]);
+                }
             }
-            insts.sort_by_key(|&value| function[value].op != Op::Phi);
+            if function.phis(block).next().is_some() {
+                insts.sort_by_key(|&value| function[value].op != Op::Phi);
+            }
             function[block].insts = insts;
         }
     }

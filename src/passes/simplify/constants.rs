@@ -2,6 +2,7 @@
 
 use crate::ir::{Cond, Function, Inst, Op, Type, Value};
 
+#[inline]
 pub fn evaluate(function: &mut Function, inst: &Inst) -> Option<Value> {
     let first = *inst.args.first().filter(|_| inst.op.is_pure() && inst.ty <= Type::B64 && inst.args.len() <= 2)?;
     let a = function.as_const(first)?;

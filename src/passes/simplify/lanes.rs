@@ -4,6 +4,7 @@ use super::Folder;
 use crate::ir::{Emit, Input, Inst, Op};
 use crate::ir::{Type, Value};
 
+#[inline]
 pub fn simplify(folder: &mut Folder, inst: &Inst) -> Option<Value> {
     let function = &*folder.function;
     let first = *inst.args.first()?;

@@ -4,6 +4,7 @@ use super::Folder;
 use super::constants::compare;
 use crate::ir::{Cond, Emit, Function, Inst, Op, Type, Value};
 
+#[inline]
 pub fn simplify(folder: &mut Folder, inst: &Inst) -> Option<Value> {
     match (inst.op, inst.args.as_slice()) {
         (Op::Select, &[condition, yes, no]) => select(folder, condition, yes, no),

@@ -5,10 +5,10 @@ mod lanes;
 mod logic;
 mod wide;
 
-use std::hash::BuildHasher;
+use std::hash::{Hash, Hasher};
 
 use hashbrown::hash_table::{Entry, HashTable};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
 use super::edit::Forwarding;
 use super::remove_dead_code;
@@ -18,53 +18,72 @@ use crate::ir::{Block, Cfg, Emit, Function, Inst, Op, Type, Value};
 /// A round sees a loop's phis before their arguments, so nested loops take several.
 const MAX_ROUNDS: usize = 12;
 
+/// An instruction that was edited has this heat, and each user one less. The rules look no deeper into operands, so they
+/// are tried on none that is cold.
+const EDITED: u8 = 4;
+/// In place of the heat of a value that another now stands for.
+const REPLACED: u8 = u8::MAX;
+
 pub fn simplify(function: &mut Function) {
+    if function.is_settled() {
+        return;
+    }
+    remove_dead_code(function);
     for _ in 0..MAX_ROUNDS {
-        remove_dead_code(function);
         let again = round(function);
         if !(simplify_flow(function) || again) {
             break;
         }
     }
     remove_dead_code(function);
-    function.compact();
-}
-
-/// Does nothing if the function is still as the last call left it, which `settled` remembers.
-pub fn simplify_changes(function: &mut Function, settled: &mut Option<u64>) {
-    if settled.is_none() || *settled != Some(function.fingerprint()) {
-        simplify(function);
-        *settled = Some(function.fingerprint());
+    if function.placed_count() < function.value_count() / 2 {
+        function.compact();
     }
+    function.settle();
 }
 
-/// Says whether another round could find more: that is, whether a phi changed after it was looked at.
+/// Says whether another round could find more.
 fn round(function: &mut Function) -> bool {
     let cfg = Cfg::new(function);
-    let homes = function.homes();
-    let known = HashTable::with_capacity(function.blocks.iter().map(|block| block.insts.len()).sum());
-    let mut folder =
-        Folder { function, cfg: &cfg, block: Block::ENTRY, guard: None, known, low_halves: FxHashMap::default() };
+    let mut heat = vec![0; function.value_count()];
+    function.take_edits().for_each(|value| heat[value.index()] = EDITED);
+    function.leaves().into_iter().for_each(|leaf| heat[leaf.index()] = 0);
+    let mut folder = Folder {
+        known: HashTable::with_capacity(function.placed_count()),
+        homes: vec![None; function.value_count()],
+        function,
+        cfg: &cfg,
+        block: Block::ENTRY,
+        guard: None,
+        low_halves: FxHashMap::default(),
+    };
     let mut forwarding = Forwarding::default();
-    let mut phis = Vec::new();
+    let mut old = Vec::new();
     for &block in &cfg.order {
         folder.block = block;
-        for value in std::mem::take(&mut folder.function[block].insts) {
-            folder.function[value].map_operands(|operand| forwarding.resolve(operand));
-            let inst = folder.function[value].clone();
-            let new = match inst.op {
-                Op::Phi => folder.only_argument(value, &homes).unwrap_or_else(|| folder.keep(inst, Some(value))),
-                _ => folder.fold(inst, Some(value)),
+        old.append(&mut folder.function[block].insts);
+        for value in old.drain(..) {
+            let mut hottest = 0;
+            folder.function[value].visit_operands(|operand| hottest = heat[operand.index()].max(hottest));
+            if hottest == REPLACED {
+                folder.function[value].map_operands(|operand| forwarding.resolve(operand));
+            }
+            let own = heat[value.index()].max(hottest.saturating_sub(1)).min(EDITED);
+            let new = match folder.function[value].op {
+                Op::Phi => folder.only_argument(value).unwrap_or_else(|| folder.keep(value)),
+                _ if own == 0 => folder.keep(value),
+                _ => folder.fold(folder.function[value].clone(), Some(value)),
             };
+            // No rule looks through a phi.
+            heat[value.index()] = if matches!(folder.function[value].op, Op::Phi) { heat[value.index()] } else { own };
             if new != value {
                 forwarding.insert(value, new);
-            } else if folder.function[value].op == Op::Phi {
-                phis.push(value);
+                heat[value.index()] = REPLACED;
             }
         }
     }
-    let again = phis.iter().any(|&phi| function[phi].args.iter().any(|&arg| forwarding.resolve(arg) != arg));
-    forwarding.apply(function);
+    let again = folder.finish(&forwarding);
+    _ = function.take_edits();
     again
 }
 
@@ -75,7 +94,9 @@ struct Folder<'a> {
     block: Block,
     guard: Option<Value>,
     /// The latest placed value of each form, found by the hash of its instruction.
-    known: HashTable<(Value, Block)>,
+    known: HashTable<Value>,
+    /// The block of each value that this round has placed.
+    homes: Vec<Option<Block>>,
     low_halves: FxHashMap<Value, (Value, Block)>,
 }
 
@@ -101,11 +122,13 @@ impl Folder<'_> {
             Some(Op::Const(_)) => inst.guard = None,
             _ => {}
         }
-        let keeps_undef = |at: usize| matches!(inst.op, Op::Set(_)) || inst.op == Op::Select && at > 0;
-        for (at, arg) in inst.args.iter_mut().enumerate() {
-            let Inst { op, ty, .. } = self.function[*arg];
-            if op == Op::Undef && ty <= Type::B64 && !keeps_undef(at) {
-                *arg = self.function.constant(ty, 0);
+        if inst.has_operand(|operand| matches!(self.function[operand].op, Op::Undef)) {
+            let keeps_undef = |at: usize| matches!(inst.op, Op::Set(_)) || inst.op == Op::Select && at > 0;
+            for (at, arg) in inst.args.iter_mut().enumerate() {
+                let Inst { op, ty, .. } = self.function[*arg];
+                if op == Op::Undef && ty <= Type::B64 && !keeps_undef(at) {
+                    *arg = self.function.constant(ty, 0);
+                }
             }
         }
         let rank = |arg: Value| (self.function.as_const(arg).is_some(), arg);
@@ -118,47 +141,90 @@ impl Folder<'_> {
                 .or_else(|| wide::simplify(folder, &inst))
                 .or_else(|| lanes::simplify(folder, &inst))
         });
-        simpler.unwrap_or_else(|| self.keep(inst, existing))
+        simpler.unwrap_or_else(|| match existing {
+            Some(value) => {
+                self.function[value] = inst;
+                self.keep(value)
+            }
+            None => {
+                self.homes.resize(self.function.value_count() + 1, None);
+                let value = self.function.add_inst(inst);
+                self.keep(value)
+            }
+        })
     }
 
-    fn keep(&mut self, inst: Inst, existing: Option<Value>) -> Value {
-        let (function, block) = (&mut *self.function, self.block);
-        let value = existing.unwrap_or(Value::new(function.value_count()));
-        if inst.op.is_pure() || inst.op == Op::Phi {
-            let hash = |inst: &Inst| FxBuildHasher.hash_one(inst);
-            match self.known.entry(
-                hash(&inst),
-                |&(other, _)| function[other] == inst,
-                |&(other, _)| hash(&function[other]),
-            ) {
+    /// Places a value, or gives an equal one that is there already.
+    #[inline(always)]
+    fn keep(&mut self, value: Value) -> Value {
+        let (function, block) = (&*self.function, self.block);
+        let inst = &function[value];
+        let is_phi = matches!(inst.op, Op::Phi);
+        if inst.op.is_pure() || is_phi {
+            match self.known.entry(hash(inst), |&other| function[other] == *inst, |&other| hash(&function[other])) {
                 Entry::Occupied(mut entry) => {
-                    let (other, home) = *entry.get();
-                    if home == block || inst.op != Op::Phi && self.cfg.dominators.dominates(home, block) {
+                    let other = *entry.get();
+                    let serves = |home| home == block || !is_phi && self.cfg.dominators.dominates(home, block);
+                    if self.homes[other.index()].is_some_and(serves) {
                         return other;
                     }
-                    *entry.get_mut() = (value, block);
+                    *entry.get_mut() = value;
                 }
-                Entry::Vacant(entry) => _ = entry.insert((value, block)),
+                Entry::Vacant(entry) => _ = entry.insert(value),
             }
         }
-        match existing {
-            Some(value) => function[value] = inst,
-            None => _ = function.add_inst(inst),
-        }
-        function[block].insts.push(value);
+        self.homes[value.index()] = Some(block);
+        self.function[block].insts.push(value);
         value
     }
 
+    /// Redirects the uses that the round saw too early or not at all. Says whether that has made a phi needless.
+    fn finish(mut self, forwarding: &Forwarding) -> bool {
+        let mut again = false;
+        let mut phis = Vec::new();
+        for block in self.function.block_ids() {
+            self.block = block;
+            forwarding.redirect_exit(self.function, block);
+            if !self.cfg.reaches(block) {
+                self.function[block]
+                    .insts
+                    .clone()
+                    .into_iter()
+                    .for_each(|value| _ = forwarding.redirect(self.function, value));
+                continue;
+            }
+            phis.clear();
+            phis.extend(self.function.phis(block));
+            if phis.iter().filter(|&&phi| forwarding.redirect(self.function, phi)).count() > 0 && !again {
+                let forms: FxHashSet<&Inst> = phis.iter().map(|&phi| &self.function[phi]).collect();
+                again = forms.len() < phis.len() || phis.iter().any(|&phi| self.only_argument(phi).is_some());
+            }
+        }
+        again
+    }
+
     /// The one value that a phi can have.
-    fn only_argument(&mut self, phi: Value, homes: &[Block]) -> Option<Value> {
+    fn only_argument(&mut self, phi: Value) -> Option<Value> {
         let Inst { ty, ref args, .. } = self.function[phi];
         let is_undef = |arg: Value| self.function[arg].op == Op::Undef;
         let mut others = args.iter().copied().filter(|&arg| arg != phi && !is_undef(arg));
         let Some(only) = others.next() else { return Some(self.function.leaf(Op::Undef, ty)) };
-        let precedes = |&home: &Block| home != self.block && self.cfg.dominators.dominates(home, self.block);
+        if others.any(|other| other != only) {
+            return None;
+        }
+        let precedes = |home: Block| home != self.block && self.cfg.dominators.dominates(home, self.block);
         let available = !args.iter().any(|&arg| is_undef(arg))
             || self.function[only].op.is_leaf()
-            || homes.get(only.index()).is_some_and(precedes);
-        (others.all(|other| other == only) && available).then_some(only)
+            || self.homes[only.index()].is_some_and(precedes);
+        available.then_some(only)
     }
+}
+
+/// It leaves out the fields that rarely tell two instructions apart.
+#[inline(always)]
+fn hash(inst: &Inst) -> u64 {
+    let mut hasher = FxHasher::default();
+    (std::mem::discriminant(&inst.op), if let Op::Part(index) = inst.op { index } else { 0 }).hash(&mut hasher);
+    inst.visit_operands(|operand| operand.hash(&mut hasher));
+    hasher.finish()
 }

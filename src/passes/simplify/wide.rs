@@ -6,6 +6,7 @@
 use super::Folder;
 use crate::ir::{Access, Emit, Function, Input, Inst, Op, Space, Type, Value, launch};
 
+#[inline]
 pub fn simplify(folder: &mut Folder, inst: &Inst) -> Option<Value> {
     match (inst.op, inst.args.as_slice()) {
         (Op::Part(index), &[whole]) => part(folder, whole, index),

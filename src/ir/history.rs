@@ -1,0 +1,75 @@
+//! What has changed in a function, so that a pass that runs often need not look at the rest again.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
+use super::{Function, Value};
+
+/// It is no part of a function's value. A copy starts without one, as a function from the cache does.
+#[derive(Debug, Default, Eq)]
+pub(super) struct History {
+    /// The values before this index count as unchanged, but for those in `edited`.
+    old_values: usize,
+    pub edited: Vec<Value>,
+    /// A hash of the blocks, which passes change directly.
+    blocks: Option<u64>,
+}
+
+impl Clone for History {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl PartialEq for History {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Function {
+    /// The instructions that were made or borrowed mutably since the last call, with repeats.
+    pub fn take_edits(&mut self) -> impl Iterator<Item = Value> + use<> {
+        let first_new = std::mem::replace(&mut self.history.old_values, self.insts.len());
+        self.history.blocks = None;
+        std::mem::take(&mut self.history.edited).into_iter().chain((first_new..self.insts.len()).map(Value::new))
+    }
+
+    /// Takes the edits, and remembers the blocks.
+    pub fn settle(&mut self) {
+        _ = self.take_edits();
+        self.history.blocks = Some(FxBuildHasher.hash_one(&self.blocks));
+    }
+
+    /// Whether the code is as [`Self::settle`] left it.
+    pub fn is_settled(&self) -> bool {
+        let History { edited, blocks, .. } = &self.history;
+        edited.is_empty() && blocks.is_some_and(|hash| hash == FxBuildHasher.hash_one(&self.blocks))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::ir::{Block, Op, parse};
+
+    #[test]
+    fn each_kind_of_change_is_noticed() {
+        let mut function = parse("%a = not b32 0x1:b32\n%b = not b32 %a").unwrap();
+        let [a, b] = function[Block::ENTRY].insts[..] else { panic!() };
+        assert_eq!(function.take_edits().count(), function.value_count());
+        function.settle();
+        function.map_operands(|value| value);
+        assert!(function.is_settled() && !function.clone().is_settled());
+
+        function[a].op = Op::Reverse;
+        assert!(!function.is_settled() && function.take_edits().eq([a]));
+        function.settle();
+        let one = function[a].args[0];
+        function.map_operands(|_| one);
+        assert!(!function.is_settled() && function.take_edits().eq([b]));
+        function.settle();
+        function[Block::ENTRY].insts.swap(0, 1);
+        assert!(!function.is_settled() && function.take_edits().count() == 0);
+    }
+}

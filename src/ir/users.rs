@@ -1,0 +1,30 @@
+//! The users of each value among a few instructions. It is much cheaper than [`Function::users`].
+
+use super::{Function, Value};
+
+const END: u32 = u32::MAX;
+
+/// A linked list for each value.
+pub struct Users {
+    first: Vec<u32>,
+    links: Vec<(Value, u32)>,
+}
+
+impl Users {
+    pub fn among(function: &Function, candidates: impl Iterator<Item = Value>) -> Self {
+        let (mut first, mut links) = (vec![END; function.value_count()], Vec::new());
+        candidates.for_each(|user| {
+            function[user].operands().for_each(|operand| {
+                links.push((user, std::mem::replace(&mut first[operand.index()], links.len() as u32)));
+            })
+        });
+        Self { first, links }
+    }
+
+    /// An instruction comes once for each use.
+    #[inline]
+    pub fn of(&self, value: Value) -> impl Iterator<Item = Value> + '_ {
+        let link = |at: u32| self.links.get(at as usize);
+        std::iter::successors(link(self.first[value.index()]), move |(_, next)| link(*next)).map(|(user, _)| *user)
+    }
+}
