@@ -1,11 +1,14 @@
 //! The `hipvk` command and the disk cache, as a user meets them. Kernels run on lavapipe.
 
 mod cache;
+mod input;
 mod inspect;
 mod memory;
 mod run;
 #[path = "../support.rs"]
 mod support;
+#[path = "../fuzz/synthetic.rs"]
+mod synthetic;
 mod trace;
 
 use std::fs;

@@ -17,7 +17,6 @@ use hipvk::translate::{Kernel, Shader, launch};
 
 /// A larger image is legal, and only takes time to fill.
 const LARGEST_IMAGE: u64 = 1 << 20;
-const GFX1030: u8 = 0x36;
 
 /// A bundle, plain or compressed, as the API gets it and inside a host file.
 pub fn bundle(bytes: &[u8]) {
@@ -60,7 +59,7 @@ fn check_refusal(cause: impl ToString) {
 fn with_stores(descriptor: [u8; 64], note: &[u8]) -> Vec<u8> {
     const CODE: [u32; 9] =
         [0xf404_0000, 0xfa00_0000, 0xd834_0000, 0, 0xdc70_4000, 0x7d_0000, 0xdc70_8000, 0, 0xbf81_0000];
-    synthetic::code_object(GFX1030, descriptor, note, CODE.map(u32::to_le_bytes).as_flattened())
+    synthetic::code_object(synthetic::GFX1030, descriptor, note, CODE.map(u32::to_le_bytes).as_flattened())
 }
 
 /// A kernel descriptor, and then a metadata note.
@@ -124,7 +123,7 @@ pub fn cache(bytes: &[u8]) {
 
 /// The files that a kernel and its shader leave in an empty cache.
 fn real_entries() -> Vec<Vec<u8>> {
-    let note = synthetic::note(synthetic::KERNEL, &[(".kernarg_segment_size", 8)]);
+    let note = synthetic::note(synthetic::KERNEL, &[]);
     let object = CodeObject::parse(with_stores(synthetic::descriptor(), &note)).unwrap();
     let kernel = Kernel::cached(&object, &object.kernel(synthetic::KERNEL).unwrap(), &Features::generic(32)).unwrap();
     kernel.compile(&kernel.variant(&[])).unwrap();

@@ -1,6 +1,7 @@
 //! Writes a code object around any descriptor, metadata and code.
 
 pub const KERNEL: &str = "k";
+pub const GFX1030: u8 = 0x36;
 
 /// Wave32, with the arguments' address, all three IDs, and denormals kept.
 pub fn descriptor() -> [u8; 64] {
@@ -13,10 +14,11 @@ fn text(text: &str) -> Vec<u8> {
     [&[0xdb][..], &(text.len() as u32).to_be_bytes(), text.as_bytes()].concat()
 }
 
-/// A note for one kernel, whose descriptor is that of [`code_object`].
+/// A note for one kernel that takes a pointer, whose descriptor is that of [`code_object`].
 pub fn note(name: &str, numbers: &[(&str, u32)]) -> Vec<u8> {
-    let mut note = [vec![0x81], text("amdhsa.kernels"), vec![0x91, 0x82 + numbers.len() as u8]].concat();
-    note.extend([".name", name, ".symbol", "k.kd"].into_iter().flat_map(text));
+    let mut note = [vec![0x81], text("amdhsa.kernels"), vec![0x91, 0x84 + numbers.len() as u8]].concat();
+    note.extend([".name", name, ".symbol", "k.kd", ".args"].into_iter().flat_map(text));
+    note.extend(b"\x91\x83\xa7.offset\x00\xa5.size\x08\xab.value_kind\xadglobal_buffer\xb5.kernarg_segment_size\x08");
     for (key, number) in numbers {
         note.extend([&text(key)[..], &[0xce], &number.to_be_bytes()].concat());
     }
