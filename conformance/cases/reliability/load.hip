@@ -35,7 +35,10 @@ struct Load {
         malloc_trim(0);
         Usage end;
         // At full size, the chunks that a heap keeps may each have files.
-        if (!getenv("CHECK_SIZE")) return CHECK_EQ(end.files, start.files);
+        if (!getenv("CHECK_SIZE")) {
+            CHECK_EQ(end.files, start.files);
+            return;
+        }
         printf(R"({"work": %u, "seconds": %f, "processor": %f, "peak_kib": %ld, "kept_kib": %ld, "threads": %ld, "files": %ld})" "\n",
                size, end.seconds - start.seconds, end.processor - start.processor, peak - start.resident,
                end.resident - start.resident, end.threads - start.threads, end.files - start.files);

@@ -6,8 +6,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
-
 use super::allocation::withdraw;
 use super::{Allocation, Kind, Span, adopt, find};
 use crate::abi::*;
