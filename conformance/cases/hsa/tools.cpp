@@ -1,4 +1,4 @@
-// A tool library that HSA_TOOLS_LIB names.
+// A tool library, which HSA_TOOLS_LIB names or which is a profiler.
 // links: hsa-runtime64
 // module: aql.cl
 // library: tools.module.cpp
@@ -35,4 +35,13 @@ CASE(a_tool_wraps_queue_creation) {
     unsetenv("HSA_TOOLS_LIB");
     start(), new_queue();
     CHECK(seen.unloads == 1 && seen.loads == 1 && seen.size == 256);
+}
+
+CASE(a_profiler_gets_the_table) {
+    char tool[4096];
+    snprintf(tool, sizeof tool, "%s.so", arguments[0]);
+    setenv("ROCPROFILER_REGISTER_LIBRARY", tool, 1);
+    start(), new_queue();
+    Seen& seen = *(Seen*)dlsym(dlopen(tool, RTLD_NOW), "seen");
+    CHECK(seen.loads == 1 && seen.agent == gpu.handle && seen.size == 64);
 }

@@ -39,3 +39,8 @@ extern "C" bool OnLoad(HsaApiTable* table, uint64_t version, uint64_t failed_cou
 }
 
 extern "C" void OnUnload() { seen.unloads++; }
+
+// The other way in, which is rocprofiler's.
+extern "C" int rocprofiler_set_api_table(const char* name, uint64_t, uint64_t, void** tables, uint64_t count) {
+    return strcmp(name, "hsa") || count != 1 || !OnLoad((HsaApiTable*)tables[0], HSA_API_TABLE_MAJOR_VERSION, 0, nullptr);
+}
