@@ -76,7 +76,7 @@ def modes(program: Program, name: str, quick: bool, without: Sequence[str] = ())
     if without:
         return [Case(program, name, disable=hidden) for hidden in abilities.lists(without)]
     cases = [Case(program, name)]
-    for hidden in (programs.directive(program.source, "also-without") or "").split():
+    for hidden in abilities.lists((programs.directive(program.source, "also-without") or "").split()):
         cases.append(Case(program, name, disable=hidden))
     if not quick:
         # By hash, so that adding a case leaves the choice for the others alone.

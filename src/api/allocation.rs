@@ -211,7 +211,7 @@ pub unsafe extern "C" fn hipHostRegister(host: *mut c_void, size: usize, flags: 
         }
         capture::forbid_unsafe()?;
         // SAFETY: the caller keeps the memory until it unregisters it.
-        unsafe { memory::register(host as u64, size as u64, flags, !hip7::is_caller()) }
+        unsafe { memory::register_for_copies(host as u64, size as u64, flags, !hip7::is_caller()) }
     })
 }
 

@@ -10,10 +10,10 @@ use super::convert::{load, offer, require};
 use crate::abi::*;
 use crate::runtime::memory::{self, Allocation};
 use crate::runtime::texture::array;
-use crate::runtime::{Error, Result};
+use crate::runtime::{Error, Result, device};
 
 fn find(pointer: *const c_void) -> Result<(Arc<Allocation>, u64)> {
-    Ok(memory::find(pointer as u64).ok_or(hipErrorInvalidValue)?)
+    memory::find(pointer as u64).ok_or_else(|| memory::not_allocated(pointer as u64))
 }
 
 /// The address for the current device's kernels, if they can reach the memory.
@@ -43,8 +43,8 @@ pub unsafe extern "C" fn hipPointerGetAttributes(
     pointer: *const c_void,
 ) -> hipError_t {
     entry!(hipPointerGetAttributes(attributes, pointer), {
-        let found = match find(pointer) {
-            Ok((allocation, offset)) => hipPointerAttribute_t {
+        let found = match (find(pointer), memory::unimported_flags(pointer as u64)) {
+            (Ok((allocation, offset)), _) => hipPointerAttribute_t {
                 r#type: memory_type(&allocation),
                 device: allocation.context.ordinal(),
                 devicePointer: device_pointer(&allocation, offset)?.unwrap_or(0) as *mut c_void,
@@ -52,8 +52,15 @@ pub unsafe extern "C" fn hipPointerGetAttributes(
                 isManaged: allocation.kind.is_managed().into(),
                 allocationFlags: allocation.flags,
             },
-            Err(error) if caller::major() < if pointer.is_null() { 7 } else { 6 } => return Err(error),
-            Err(_) => hipPointerAttribute_t { device: hipInvalidDeviceId, ..Default::default() },
+            (_, Some(flags)) => hipPointerAttribute_t {
+                r#type: if caller::major() == 5 { HIP5_MEMORY_TYPE_HOST } else { hipMemoryTypeHost },
+                device: device::current()?.ordinal(),
+                hostPointer: pointer.cast_mut(),
+                allocationFlags: flags,
+                ..Default::default()
+            },
+            (Err(error), _) if caller::major() < if pointer.is_null() { 7 } else { 6 } => return Err(error),
+            _ => hipPointerAttribute_t { device: hipInvalidDeviceId, ..Default::default() },
         };
         // SAFETY: `attributes` is null or a place for the result.
         unsafe { store(attributes, found) }

@@ -7,7 +7,7 @@ use super::{image, isa, system};
 use crate::runtime::code::target;
 use crate::runtime::device::{self, Device};
 use crate::runtime::hsa::queue::{FEATURE_KERNEL_DISPATCH, LEAST_PACKETS, MOST_PACKETS, MOST_QUEUES};
-use crate::runtime::properties::{CLOCK_KILOHERTZ, MOST_THREADS};
+use crate::runtime::properties::CLOCK_KILOHERTZ;
 use crate::runtime::{Context, hsa, memory};
 
 pub const ROUND_TO_NEAREST: u32 = 2;
@@ -83,7 +83,7 @@ impl Agent {
             /* DEFAULT_FLOAT_ROUNDING_MODE */ 5 => ROUND_TO_NEAREST,
             /* BASE_PROFILE_DEFAULT_FLOAT_ROUNDING_MODES */ 23 => ROUND_TO_NEAREST,
             /* WAVEFRONT_SIZE */ 6 => of_device(&|_| target::wave_size()),
-            /* WORKGROUP_MAX_SIZE */ 8 => on_device(MOST_THREADS),
+            /* WORKGROUP_MAX_SIZE */ 8 => of_device(&block_threads),
             /* GRID_MAX_SIZE */ 10 => on_device(u32::MAX),
             /* FBARRIER_MAX_SIZE */ 11 => on_device(isa::FBARRIERS),
             /* QUEUES_MAX */ 12 => on_device(MOST_QUEUES),
@@ -127,7 +127,7 @@ impl Agent {
             /* NAME */
             0 => value.give_text(&device.map_or_else(host_name, |_| target::processor().into()), NAME_BYTES),
             /* VENDOR_NAME */ 1 => value.give_text(device.map_or("CPU", |_| "AMD"), NAME_BYTES),
-            /* WORKGROUP_MAX_DIM */ 7 => value.give([device.map_or(0, |_| MOST_THREADS as u16); 3]),
+            /* WORKGROUP_MAX_DIM */ 7 => value.give([device.map_or(0, |device| block_threads(device) as u16); 3]),
             /* GRID_MAX_DIM */ 9 => value.give([device.map_or(0, |_| u32::MAX); 3]),
             /* CACHE_SIZE */ 18 => value.give([0u32; 4]),
             /* ISA */ 19 => value.give(device.map_or(0, |_| isa::own())),
@@ -185,4 +185,8 @@ pub extern "C" fn hsa_amd_coherency_get_type(agent: Handle, kind: Out<u32>) -> S
         Agent::find(agent)?.device().ok_or(INVALID_AGENT)?;
         kind.set(0)
     })
+}
+
+fn block_threads(device: &Device) -> u32 {
+    device.processors().block_threads(target::wave_size())
 }

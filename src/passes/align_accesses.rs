@@ -31,7 +31,7 @@ fn align(function: &mut Function, aligned: &AlignedWords, features: &Features, w
         let words_only = match access.space {
             Space::Shared => !features.explicit_shared_layout,
             Space::Scratch => true,
-            // A wider store that is not aligned is made of bytes.
+            // A wider store that is not aligned needs bytes too.
             _ => !features.storage8 || access.bytes == 2 && !features.storage16,
         };
         let mut access = Access { align: 1 << bits.trailing_zeros().min(4), ..access };
@@ -142,18 +142,41 @@ impl Site {
         };
         let data = b.and(data, ones);
         let (mask, bits) = (b.shl(ones, shift), b.shl(data, shift));
-        if self.access.space != Space::Scratch {
-            return b.emit(Op::Atomic(AtomicOp::Insert, self.access.space), Type::B32, &[word.address, mask, bits]);
-        }
-        let (old, others) = (word.whole(b), b.not(mask));
-        let kept = b.and(old, others);
-        Site { data: Some(b.or(kept, bits)), ..word }.whole(b)
+        word.insert(b, mask, bits)
     }
 
-    /// Stores byte by byte. Loads the words that the access touches, and shifts its bytes out of them.
+    /// Changes the masked bits of the word that this site loads.
+    fn insert(self, b: &mut Builder, mask: Value, bits: Value) -> Value {
+        if self.access.space != Space::Scratch {
+            return b.emit(Op::Atomic(AtomicOp::Insert, self.access.space), Type::B32, &[self.address, mask, bits]);
+        }
+        let (old, others) = (self.whole(b), b.not(mask));
+        let kept = b.and(old, others);
+        Site { data: Some(b.or(kept, bits)), ..self }.whole(b)
+    }
+
+    /// Shifts whole words of data into the words that they touch.
+    fn across_words(self, b: &mut Builder, data: Value) -> Value {
+        let (bytes, shift, zero) = (self.access.bytes, self.bit_offset(b), b.b32(0));
+        let (count, all) = (usize::from(bytes / 4), b.b32(u32::MAX));
+        let offsets = (0..bytes).step_by(4).chain([bytes - 1]);
+        let mut lower = [zero; 2];
+        let stores = offsets.enumerate().map(|(index, offset)| {
+            let upper = if index < count { [all, b.part(data, index)] } else { [zero; 2] };
+            let [mask, bits] = [0, 1].map(|at| nest!(b, part(shl(pair(lower[at], upper[at]), shift), 1)));
+            lower = upper;
+            self.word_at(b, offset).insert(b, mask, bits)
+        });
+        stores.last().unwrap_or(zero)
+    }
+
+    /// Stores byte by byte, where the driver can. Loads the words that the access touches, and shifts its bytes out of them.
     fn unaligned(self, b: &mut Builder) -> Value {
         let bytes = self.access.bytes;
         b.guarded(self.guard, |b| {
+            if let Some(data) = self.data.filter(|_| self.words_only && bytes >= 4) {
+                return self.across_words(b, data);
+            }
             if self.data.is_some() {
                 let stores: Vec<Value> = (0..bytes).map(|offset| self.piece(b, offset, 1).whole(b)).collect();
                 return stores[0];

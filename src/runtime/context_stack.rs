@@ -36,7 +36,8 @@ fn with_stack<T>(action: impl FnOnce(&mut Vec<Frame>) -> T) -> Result<T> {
 }
 
 pub fn handle_of(device: &Device) -> u64 {
-    CONTEXTS.lock()[device.ordinal() as usize].handle
+    let ordinal = device.ordinal() as usize;
+    CONTEXTS.lock()[ordinal].handle
 }
 
 pub fn find(handle: u64) -> Result<&'static Device> {

@@ -354,6 +354,9 @@ pub unsafe fn register(host: u64, size: u64, flags: u32, may_overlap: bool) -> R
 }
 
 pub fn unregister(host: u64) -> Result<()> {
+    if super::unimported::forget(host) {
+        return Ok(());
+    }
     release(host, |kind| kind == Kind::Registered, hipErrorHostMemoryNotRegistered)
 }
 

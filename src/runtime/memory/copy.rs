@@ -7,7 +7,7 @@ use std::thread;
 use super::end::End;
 use super::transfer::{self, Area};
 use super::{Span, across};
-use crate::abi::{hipErrorInvalidValue, hipMemAccessFlagsProtRead, hipMemAccessFlagsProtReadWrite};
+use crate::abi::{hipMemAccessFlagsProtRead, hipMemAccessFlagsProtReadWrite};
 use crate::runtime::graph::{Memcpy, Memset, Operation, capture};
 use crate::runtime::schedule::{HostFunction, Point};
 use crate::runtime::stream::Stream;
@@ -174,7 +174,7 @@ pub fn fill(stream: &Stream, to: Rows, word: u32, shape: Shape, completion: Comp
     let shape = if repeats_across_rows { shape.flattened(&[to.pitch]) } else { shape };
     let to = End::new(&stream.context, to, shape, hipMemAccessFlagsProtReadWrite)?;
     let run = |stream: &Stream| {
-        let area = to.on_device(&stream.context).ok_or(hipErrorInvalidValue)?;
+        let area = to.on_device(&stream.context).ok_or_else(|| super::not_allocated(to.rows.address))?;
         complete(&stream.enqueue(transfer::fill(&stream.context, &area, word, shape)?), completion, to.is_unobserved())
     };
     to.elsewhere(&stream.context).map_or_else(|| run(stream), |owner| across::on_owner(stream, owner, run))

@@ -73,7 +73,7 @@ pub(super) unsafe fn copy_ends(context: &Arc<Context>, to: &End, from: &End, sha
 
 /// Sets each row to a repeated word, on the device that owns the memory. The shape is not empty.
 pub fn fill(to: Rows, word: u32, shape: Shape) -> Result<Vec<Work>> {
-    let (owner, _) = find(to.address).ok_or(hipErrorInvalidValue)?;
+    let (owner, _) = find(to.address).ok_or_else(|| super::not_allocated(to.address))?;
     let area = locate(to, shape, &owner.context)?.on_device(&owner.context).ok_or(hipErrorInvalidValue)?;
     Ok(Work::on(&owner.context, transfer::fill(&owner.context, &area, word, shape)?).collect())
 }

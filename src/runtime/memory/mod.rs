@@ -16,6 +16,7 @@ pub mod pool;
 mod reservation;
 mod span;
 mod transfer;
+mod unimported;
 mod word;
 
 pub(super) use across::on_owner;
@@ -29,4 +30,5 @@ pub(super) use free_list::FreeList;
 pub(super) use heap::Heaps;
 pub(super) use span::{Place, Span};
 pub(super) use transfer::TransferPrograms;
+pub use unimported::{not_allocated, register_for_copies, unimported_flags};
 pub use word::{Comparison, WordOperation};
