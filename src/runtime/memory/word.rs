@@ -78,7 +78,8 @@ impl WordOperation {
 impl Word {
     fn find(operation: &WordOperation) -> Result<Self> {
         let (address, bytes) = (operation.address, operation.bytes);
-        let (allocation, _) = find(address).filter(|_| address.is_multiple_of(bytes)).ok_or_else(|| super::not_allocated(address))?;
+        let (allocation, _) =
+            find(address).filter(|_| address.is_multiple_of(bytes)).ok_or_else(|| super::not_allocated(address))?;
         let (owner, shape) = (allocation.context.clone(), Shape::linear(bytes));
         let access = if operation.wait.is_some() { hipMemAccessFlagsProtRead } else { hipMemAccessFlagsProtReadWrite };
         let end = End::new(&owner, Rows::linear(address, bytes), shape, access)?;
