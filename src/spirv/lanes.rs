@@ -1,6 +1,6 @@
 //! Operations between the lanes of a wave, over all slots of all invocations of the subgroup.
 
-use spirv::{Capability, GLOp, Op as S};
+use spirv::{Capability, GLOp, Op as S, StorageClass};
 
 use super::Error;
 use super::module::Id;
@@ -156,11 +156,28 @@ impl Writer<'_> {
         }
         self.out.extension("SPV_KHR_shader_clock");
         self.out.require(Capability::ShaderClockKHR);
+        let which = usize::from(scope == Scope::Device);
         let scope = if scope == Scope::Device { spirv::Scope::Device } else { spirv::Scope::Subgroup };
         let (pair, wide, scope) = (self.out.words(2), self.bits_type(Type::B64), self.out.u32(scope as u32));
         let own = self.out.op(S::ReadClockKHR, pair, &[scope]);
         let shared =
             self.subgroup_op(Capability::GroupNonUniformBallot, S::GroupNonUniformBroadcastFirst, pair, &[own]);
-        Ok(self.out.op(S::Bitcast, wide, &[shared]))
+        let reading = self.out.op(S::Bitcast, wide, &[shared]);
+        Ok(self.without_wraps(reading, which))
+    }
+
+    /// Lavapipe's clocks wrap at 32 bits, so a wave carries for itself. This leaves a 64-bit clock as it is.
+    fn without_wraps(&mut self, reading: Id, clock: usize) -> Id {
+        let wide = self.bits_type(Type::B64);
+        let (zero, low_word) = (self.out.number(wide, 64, 0), self.out.number(wide, 64, u32::MAX.into()));
+        let latest =
+            *self.clocks[clock].get_or_insert_with(|| self.out.global(StorageClass::Private, wide, Some(zero)));
+        let before = self.out.op(S::Load, wide, &[latest]);
+        let difference = self.out.op(S::ISub, wide, &[reading, before]);
+        let elapsed = self.out.op(S::BitwiseAnd, wide, &[difference, low_word]);
+        let carried = self.out.op(S::IAdd, wide, &[before, elapsed]);
+        let time = self.out.glsl(GLOp::UMax, wide, &[reading, carried]);
+        self.out.act(S::Store, &[latest, time]);
+        time
     }
 }

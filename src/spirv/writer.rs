@@ -39,6 +39,8 @@ pub struct Writer<'a> {
     pub lanes: Vec<Id>,
     /// Whether this invocation is not idle, if some are.
     pub holds_lanes: Option<Id>,
+    /// The variables that hold the latest reading of the subgroup's clock and of the device's.
+    pub clocks: [Option<Id>; 2],
     uniformity: Uniformity,
     loops: &'a Loops,
     floats: Vec<bool>,
@@ -99,6 +101,7 @@ impl<'a> Writer<'a> {
             use_counts,
             lanes: Vec::new(),
             holds_lanes: None,
+            clocks: [None; 2],
             uniformity: Uniformity::new(function),
             loops,
             floats,
