@@ -21,10 +21,11 @@ unsafe fn operation(params: hipBatchMemOpNodeParams) -> Result<Operation> {
 
 fn parameters(node: hipGraphNode_t) -> Result<hipBatchMemOpNodeParams> {
     let Operation::Words(words) = operation_of(node)? else { return Err(hipErrorInvalidValue.into()) };
+    let ctx = context_stack::handle_of(device::get(words.context.ordinal())?) as hipCtx_t;
     let mut view = words.view.lock();
     view.iter_mut().zip(&*words.operations).for_each(|(place, operation)| *place = describe(operation));
     Ok(hipBatchMemOpNodeParams {
-        ctx: context_stack::handle_of(device::get(words.context.ordinal())?) as hipCtx_t,
+        ctx,
         count: view.len() as c_uint,
         paramArray: view.as_mut_ptr().cast(),
         flags: 0,

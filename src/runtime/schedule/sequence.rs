@@ -1,10 +1,9 @@
 //! One stream's commands, from enqueued through submitted to done. Commands are counted from 1.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::batch::Batch;
@@ -67,8 +66,8 @@ struct State {
 struct Progress {
     /// For each batch in flight: how many commands are done when it ends, and its submission number.
     submitted: VecDeque<(u64, u64)>,
-    /// The sequences that are held until this one moves.
-    followers: FxHashMap<u64, Arc<Sequence>>,
+    /// The sequences that are held until this one moves, by the count that each waits for and its id.
+    followers: BTreeMap<(u64, u64), Arc<Sequence>>,
 }
 
 /// The moment at which a sequence has done its first `count` commands.
@@ -161,7 +160,7 @@ impl Point {
         match progress.covering(self.count) {
             Some(number) if Arc::ptr_eq(&self.sequence.engine, &follower.engine) => Standing::Submitted(number),
             _ => {
-                progress.followers.insert(follower.id, follower.clone());
+                progress.followers.insert((self.count, follower.id), follower.clone());
                 drop(progress);
                 self.sequence.engine.hurry(self.sequence.queue);
                 Standing::Held
@@ -307,7 +306,10 @@ impl Sequence {
         if let Some(done) = change(&mut progress) {
             self.done.store(done, Ordering::Release);
         }
-        aftermath.followers.extend(std::mem::take(&mut progress.followers).into_values());
+        let reach = progress.submitted.back().map_or(self.done.load(Ordering::Acquire), |&(end, _)| end);
+        while let Some(follower) = progress.followers.first_entry().filter(|entry| entry.key().0 <= reach) {
+            aftermath.followers.push(follower.remove());
+        }
         drop(progress);
         if self.done.load(Ordering::Acquire) == self.enqueued.load(Ordering::Acquire) {
             self.engine.busy.lock().remove(self.id);
