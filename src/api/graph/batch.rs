@@ -24,12 +24,7 @@ fn parameters(node: hipGraphNode_t) -> Result<hipBatchMemOpNodeParams> {
     let ctx = context_stack::handle_of(device::get(words.context.ordinal())?) as hipCtx_t;
     let mut view = words.view.lock();
     view.iter_mut().zip(&*words.operations).for_each(|(place, operation)| *place = describe(operation));
-    Ok(hipBatchMemOpNodeParams {
-        ctx,
-        count: view.len() as c_uint,
-        paramArray: view.as_mut_ptr().cast(),
-        flags: 0,
-    })
+    Ok(hipBatchMemOpNodeParams { ctx, count: view.len() as c_uint, paramArray: view.as_mut_ptr().cast(), flags: 0 })
 }
 
 /// The operations are copied. A wait holds up only the nodes that depend on its node.
