@@ -107,7 +107,7 @@ impl Recording {
     pub fn start_group(&mut self, dispatches: bool, transfers: bool) {
         let stage = |stage, wanted| if wanted { stage } else { Stage::empty() };
         let stages = stage(Stage::COMPUTE_SHADER, dispatches) | stage(Stage::TRANSFER, transfers);
-        // Whoever executes the recording orders its first group.
+        // Whoever executes the recording orders its first group, because NVIDIA ignores a barrier at its start.
         if !self.used.is_empty() {
             self.grouped = false;
             self.order(stages);
