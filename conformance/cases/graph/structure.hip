@@ -221,6 +221,8 @@ CASE(instantiate_forms) {
     HIP_GIVES(hipErrorInvalidValue, hipGraphInstantiateWithParams(&exec, graph, &params));
     CHECK_EQ(params.result_out, hipGraphInstantiateError);
     params.flags = hipGraphInstantiateFlagUpload;
+    hipGraphInstantiateParams stale = {nullptr, params.flags, hipGraphInstantiateSuccess, (hipStream_t)&params};
+    HIP_GIVES(hipErrorInvalidValue, hipGraphInstantiateWithParams(&exec, nullptr, &stale));
     HIP_OK(hipGraphInstantiateWithParams(&exec, graph, &params));
     CHECK_EQ(params.result_out, hipGraphInstantiateSuccess);
     run(exec);

@@ -65,9 +65,8 @@ pub unsafe extern "C" fn hipGraphInstantiateWithParams(
         unsafe {
             let given = load(params)?;
             let uploads = given.flags & u64::from(hipGraphInstantiateFlagUpload) != 0;
-            let stream = uploads.then(|| stream_of(given.uploadStream)).transpose();
-            let made = stream
-                .and(require(given.flags.count_ones() <= 1))
+            let made = require(!exec.is_null() && !graph.is_null() && given.flags.count_ones() <= 1)
+                .and_then(|()| if uploads { stream_of(given.uploadStream).map(drop) } else { Ok(()) })
                 .and_then(|()| instantiate(exec, graph, given.flags, known));
             let result_out = if made.is_ok() { hipGraphInstantiateSuccess } else { hipGraphInstantiateError };
             store(params, hipGraphInstantiateParams { errNode_out: null_mut(), result_out, ..given }).and(made)
