@@ -258,7 +258,7 @@ def main() -> None:
     add("--small", action="store_true", help="use sizes that suit lavapipe, in both steps")
     add("--cuda", action="store_true", help="run Triton's CUDA back end too")
     add("-v", "--verbose", action="store_true", help="show the speed of each setting")
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
     chosen = [each for each in problems(options.small) if any(word in each.name for word in options.filters or [""])]
     if not chosen:
         parser.error("no kernel matches")

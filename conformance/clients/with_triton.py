@@ -2,6 +2,8 @@
 """Triton kernels, against NumPy."""
 
 # mypy: disable-error-code="import-not-found", allow-untyped-decorators
+import subprocess
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -125,6 +127,13 @@ def narrow_types() -> None:
     x, out = RANDOM.integers(-8, 9, (16, 16)).astype(np.float32), unwritten(3, 16, 16)
     narrow_kernel[(1,)](Array(x), out, num_warps=1)
     np.testing.assert_array_equal(out.numpy(), [x @ x.T, x @ x, x])
+
+
+@case
+def benchmark() -> None:
+    for step in ("compile", "run"):
+        script = Path(__file__).with_name("bench_triton.py")
+        subprocess.run([script, step, "objects", "vector_add", "layer_norm", "--small"], check=True)
 
 
 if __name__ == "__main__":

@@ -55,6 +55,7 @@ fn run(pass: &str, function: &mut Function) -> Result<(), Failed> {
         "join_merges" => join_merges(function),
         "keep_arranged" => keep_arranged(function),
         "load_arranged" => load_arranged(function),
+        "overlap_loads" => overlap_loads(function),
         "place_arrangements" => place_arrangements(function),
         "rescale_residuals" => rescale_residuals(function),
         "make_reducible" => make_reducible(function),

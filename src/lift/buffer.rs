@@ -127,6 +127,17 @@ impl Lifter<'_> {
             .collect()
     }
 
+    /// Whether a wide load can read its words past the buffer's end too: an aligned one stays within a page, and its
+    /// offset does not wrap. The memory checker would report it.
+    pub fn may_read_past_end(&mut self, memory: &Memory, whole: Place, bytes: u8) -> Value {
+        if !bytes.is_power_of_two() || self.features.check_memory {
+            return self.bool(false);
+        }
+        let offset = nest!(self, offset(read(&memory.vaddr), memory.offset.into()));
+        let aligned = nest!(self, eq(and(or(part(whole.address, 0), offset), u64::from(bytes) - 1), 0));
+        nest!(self, and(aligned, not(is_swizzled(memory))))
+    }
+
     /// The place of one word.
     pub fn locate_in_scalar_buffer(&mut self, memory: &Memory, immediate: i32) -> Place {
         let descriptor = self.descriptor(memory);

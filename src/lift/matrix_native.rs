@@ -61,10 +61,12 @@ impl Lifter<'_> {
     fn tiled_product(&mut self, tile: &Tile, factors: [Matrix; 2], start: &Matrix) -> Vec<Value> {
         let (subgroup_size, wave_size) = (self.features.subgroup_size, self.function.wave_size);
         let [left, right, sums] = [0, 1, 2].map(|matrix| Layout::native(tile, matrix, subgroup_size, wave_size));
-        // K may be numbered in any order. This one keeps what a lane wants together in the words that hold it.
+        // K may be numbered in any order. Where words must be taken apart anyway, this one keeps their halves in a lane.
+        // Elsewhere the program's order is best: loads then meet LDS's banks as they would on AMD's hardware.
+        let renumbers = left.packed != factors[0].layout.packed;
         let [theirs, ours] = [&left, &factors[0].layout].map(|layout| {
             let bits = [&layout.packed, &layout.registers, &layout.lanes].into_iter().flatten().copied();
-            bits.filter(|bit| matches!(bit, Bit::K(..INDEX_BITS))).collect::<Vec<_>>()
+            bits.filter(|bit| renumbers && matches!(bit, Bit::K(..INDEX_BITS))).collect::<Vec<_>>()
         });
         let mut args = Vec::new();
         for (mut factor, mut native) in factors.into_iter().zip([left, right]) {

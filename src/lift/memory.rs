@@ -138,15 +138,29 @@ impl Lifter<'_> {
         let mut words = Vec::new();
         for start in (0..bytes).step_by(piece.into()) {
             let place = self.locate_unsplit(memory, offset + i32::from(start), piece)?;
-            let loaded = nest!(self, split(load_at(place, piece, memory)));
-            let mut loaded: Vec<_> = loaded.into_iter().map(|word| self.zero_if_refused(place, memory, word)).collect();
-            for (word, place) in loaded.iter_mut().zip(self.straddling_words(memory, place, piece)) {
-                let made = place.guard.ok_or(UNSUPPORTED)?;
-                *word = nest!(self, select(made, load_at(place, 4, memory), *word));
+            let singles = self.straddling_words(memory, place, piece);
+            if singles.is_empty() {
+                let loaded = nest!(self, split(load_at(place, piece, memory)));
+                words.extend(loaded.into_iter().map(|word| self.zero_if_refused(place, memory, word)));
+            } else {
+                words.extend(self.load_from_buffer(memory, place, &singles).ok_or(UNSUPPORTED)?);
             }
-            words.extend(loaded);
         }
         Ok(words)
+    }
+
+    /// A wide load whose `singles` may lie partly past the buffer's end. If it is aligned it reads them all at once.
+    fn load_from_buffer(&mut self, memory: &Memory, whole: Place, singles: &[Place]) -> Option<Vec<Value>> {
+        let bytes = 4 * singles.len() as u8;
+        let (fits, at_once) = (whole.guard?, self.may_read_past_end(memory, whole, bytes));
+        let made = nest!(self, or(fits, and(at_once, singles[0].guard?)));
+        let loaded = self.load_at(Place { guard: Some(made), ..whole }, bytes, memory);
+        let word = |(index, single): (usize, &Place)| {
+            let alone = nest!(self, and(single.guard?, not(at_once)));
+            let kept = nest!(self, select(or(fits, and(at_once, single.guard?)), part(loaded, index), 0));
+            Some(nest!(self, select(alone, load_at(Place { guard: Some(alone), ..*single }, 4, memory), kept)))
+        };
+        singles.iter().enumerate().map(word).collect()
     }
 
     fn locate_by_lane(&mut self, memory: &Memory) -> Lifted<Place> {

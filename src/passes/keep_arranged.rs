@@ -121,9 +121,10 @@ impl Pass<'_> {
             return Plan { moves: 0, cancels: false };
         }
         let (op, ty) = (self.out.function[group[0]].op, self.out.function[group[0]].ty);
-        // Nothing wider than a word is moved.
-        let moved = Plan { moves: if ty > Type::B32 { 2 } else { 1 }, cancels: false };
+        let moved = Plan { moves: 1, cancels: false };
+        let can_move = |arg: &Value| self.out.function[*arg].ty <= Type::B32;
         let is_candidate = (op == Op::Phi && ty == Type::B32 || groups::is_lanewise(op))
+            && self.out.function[group[0]].args.iter().all(can_move)
             && group.iter().all(|value| self.descends[value.index()])
             && group.iter().collect::<FxHashSet<_>>().len() == group.len()
             && self.out.span(group).is_some();

@@ -12,7 +12,7 @@ use crate::passes::*;
 const MAX_MEMORY_BYTES: u32 = 2 << 20;
 
 /// The passes that only make the code faster.
-const OPTIONAL: [&str; 12] = [
+const OPTIONAL: [&str; 13] = [
     "forward_spills",
     "promote_scratch",
     "cancel_ballots",
@@ -24,6 +24,7 @@ const OPTIONAL: [&str; 12] = [
     "load_arranged",
     "place_arrangements",
     "join_merges",
+    "overlap_loads",
     "group_guards",
 ];
 
@@ -126,6 +127,7 @@ pub fn lower(function: &mut Function, facts: &Facts, features: &Features) -> Res
         join_merges,
         hide_narrowing,
         place_words(features),
+        overlap_loads,
         group_guards,
     );
     check(function, "lowering").map(|()| (piece.bytes(), checks))

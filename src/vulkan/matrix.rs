@@ -157,3 +157,47 @@ fn learn(factor: Factor, shape: [u32; 3], lanes: u32, bytes: &[u8]) -> Option<Ti
     places.iter_mut().for_each(|bits| bits.rotate_right(lanes.ilog2() as usize));
     Some(Tile { factor, places })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Bit::*;
+
+    /// What the shader leaves on a driver of 8 invocations with these layouts, whose places start with the element.
+    fn output(places: &[[Bit; 6]; 3]) -> Vec<u8> {
+        let mut bytes = vec![0; area(PLACE_BITS + 1, 0)];
+        let mut put =
+            |start: usize, at: usize, new: Vec<u8>| bytes[start + at * new.len()..][..new.len()].copy_from_slice(&new);
+        for (group, place) in (0..=PLACE_BITS).flat_map(|group| (0..64).map(move |place| (group, place))) {
+            let element = |matrix: usize, at| input(Factor::F16, group, matrix, place_of(&places[matrix], at));
+            for matrix in 0..3 {
+                let [row, column] = AXES[matrix].map(|axis| index_at(&places[matrix], place, axis));
+                let value = input(Factor::F16, group, matrix, place);
+                put(area(group, 3 + matrix), 8 * row + column, encode(Factor::F16, matrix, value));
+                put(area(group, 7), matrix, 8u32.to_le_bytes().to_vec());
+            }
+            let [m, n] = [M, N].map(|axis| index_at(&places[2], place, axis));
+            let sum = (0..8).fold(element(2, [m, n, 0]), |sum, k| sum + element(0, [m, n, k]) * element(1, [m, n, k]));
+            put(area(group, 6), place, encode(Factor::F16, 2, sum));
+        }
+        bytes
+    }
+
+    #[test]
+    fn learns_a_regular_layout_and_refuses_any_flaw() {
+        let places = [
+            [K(0), M(2), K(1), M(0), K(2), M(1)],
+            [N(0), N(1), N(2), K(2), K(1), K(0)],
+            [M(0), N(0), M(1), N(1), M(2), N(2)],
+        ];
+        let good = output(&places);
+        let tile = learn(Factor::F16, [8; 3], 8, &good).unwrap();
+        assert_eq!(tile.places[0], [M(0), K(2), M(1), K(0), M(2), K(1)]);
+        // One element of B out of place, another number of elements, and one wrong sum.
+        for at in [area(2, 4) + 21, area(0, 7), area(PLACE_BITS, 6) + 4 * 63 + 3] {
+            let mut bad = good.clone();
+            bad[at] ^= 0x3c;
+            assert_eq!(learn(Factor::F16, [8; 3], 8, &bad), None);
+        }
+    }
+}

@@ -156,8 +156,11 @@ __global__ void copy_through_buffers(const u32* in, u32* out, u32 in_bytes, u32 
 
 CASE(buffers_check_each_word) {
     Buffer<u32> in(4 * threads, mix), out(4 * threads);
-    copy_through_buffers<<<1, threads>>>(in.dev, out.dev, 4 * 101, 4 * 203);
-    out.expect("out", [](u32 i) { return i < 101 ? mix(i) : i < 203 ? 0 : poison<u32>(); });
+    // An aligned load is made whole, and another word by word.
+    for (u32 skipped : {0, 1}) {
+        copy_through_buffers<<<1, threads>>>(in.dev + skipped, out.dev, 4 * 101, 4 * 203);
+        out.expect("out", [&](u32 i) { return i < 101 ? mix(i + skipped) : i < 203 ? 0 : poison<u32>(); });
+    }
 }
 
 __global__ void mask_and_or(u32* out) {

@@ -1,6 +1,7 @@
 // Instructions that only builtins and assembly reach, each against a model on the host.
 // variants: -O3 --offload-arch=gfx1010 -DGFX=10 -DLANES=32 | -O3 --offload-arch=gfx1100 -DGFX=11 -DLANES=32 | -O3 --offload-arch=gfx1100 -mwavefrontsize64 -DGFX=11 -DLANES=64
-// slow: LANES=64
+// also-without: fast_plain_matrices
+// slow: LANES=64 fast_plain_matrices
 
 // HIP 6.2's headers refuse wave64 on RDNA. Nothing here uses their idea of the wave size.
 #undef __AMDGCN_WAVEFRONT_SIZE
