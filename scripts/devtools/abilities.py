@@ -16,8 +16,8 @@ WITH_FALLBACK = """
 """.split()  # noqa: SIM905
 # A case may be refused, with hipErrorNotSupported and a line that says why.
 WITH_REFUSAL = """
-    clock device_clock host_import placed_mapping external_memory external_semaphores images format_features2 border_colors
-    sparse_buffers
+    clock device_clock host_import placed_mapping external_memory external_semaphores images format_features2
+    border_colors sparse_buffers
 """.split()  # noqa: SIM905
 ALL = ",".join(WITH_FALLBACK)
 

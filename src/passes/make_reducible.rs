@@ -31,6 +31,13 @@ pub fn make_reducible(function: &mut Function) {
 
 /// Sends every edge through one dispatcher, for code that nests more deeply than drivers allow.
 pub fn flatten_flow(function: &mut Function) {
+    // Each way out of the loop nests one level deeper, so there is only one.
+    let (reached, end) = (Cfg::new(function).order, function.add_block());
+    for block in reached {
+        if function[block].exit == Exit::Return {
+            function.set_exit(block, Exit::Jump(end));
+        }
+    }
     demote_values(function);
     let blocks = Cfg::new(function).order;
     let liveness = Liveness::new(function);

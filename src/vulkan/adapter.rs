@@ -318,6 +318,8 @@ impl Adapter {
         let is_wide_lavapipe = properties.v12.driver_id == vk::DriverId::MESA_LLVMPIPE && subgroup_size > 8;
         abilities.set(Ability::WordPairs, !is_wide_lavapipe);
         abilities.set(Ability::WholeNumbers, !is_wide_lavapipe);
+        // It also crashes on some kernels with cooperative matrices.
+        abilities.set(Ability::CooperativeMatrix, abilities.has(Ability::CooperativeMatrix) && !is_wide_lavapipe);
         let is_radv = properties.v12.driver_id == vk::DriverId::MESA_RADV && cfg!(unix);
         abilities.set(Ability::LowAddresses, !is_radv);
         let address_bias = match (is_radv, hidden.has(Ability::LowAddresses) && kind != AdapterKind::Cpu) {

@@ -29,7 +29,7 @@ pub fn command() -> Command {
         .arg(option("kernel", "TEXT", "Only kernels whose mangled name holds this text"))
         .arg(
             option("subgroup", "SIZE", "The device's subgroup size")
-                .value_parser(["4", "8", "16", "32"])
+                .value_parser(["4", "8", "16", "32", "64", "128"])
                 .default_value("32"),
         )
         .arg(

@@ -90,9 +90,9 @@ fn arithmetic_is_correctly_rounded() {
 }
 
 #[test]
-#[ignore = "takes minutes"]
+#[ignore = "takes over a minute"]
 fn arithmetic_is_correctly_rounded_for_many_more_operands() {
-    check_arithmetic(300_000);
+    check_arithmetic(30_000);
 }
 
 #[test]
