@@ -14,7 +14,7 @@ from pathlib import Path
 
 from . import environment, install, programs
 from .conformance import positive
-from .console import run, step
+from .console import Command, run, step
 from .paths import CACHE, CONFORMANCE, HIPCC, ROOT, TARGET
 
 PACKAGE = CONFORMANCE / "fuzz"
@@ -88,7 +88,14 @@ def build() -> None:
     """The readers forbid `unsafe`, so no sanitizer is needed, and stable Rust will do."""
     shutil.copy(ROOT / "Cargo.lock", PACKAGE)
     options = ["--sanitizer=none", "--release", "--debug-assertions", "--codegen-units=16"]
-    command = [CACHE / "cargo-fuzz" / "bin" / "cargo-fuzz", "build", "--fuzz-dir", PACKAGE, "--target-dir", WORK]
+    command: Command = [
+        CACHE / "cargo-fuzz" / "bin" / "cargo-fuzz",
+        "build",
+        "--fuzz-dir",
+        PACKAGE,
+        "--target-dir",
+        WORK,
+    ]
     with step("Building the fuzz targets"):
         run([*command, *options], cwd=ROOT)
 
@@ -98,7 +105,7 @@ def fuzz(target: str, seconds: int) -> bool:
     for folder in (corpus, findings):
         folder.mkdir(parents=True, exist_ok=True)
     limits = [*CAPS, f"-max_len={TARGETS[target]}", f"-max_total_time={seconds}", "-print_final_stats=1"]
-    command = [WORK / TRIPLE / "release" / target, *limits, f"-artifact_prefix={findings}/"]
+    command: Command = [WORK / TRIPLE / "release" / target, *limits, f"-artifact_prefix={findings}/"]
     with tempfile.TemporaryDirectory(prefix="hipvk-fuzz-") as cache, log.open("w") as out:
         env = {**os.environ, "HIPVK_CACHE_DIR": cache}
         child = subprocess.Popen([*command, corpus, WORK / "seeds" / target], env=env, stderr=out)

@@ -132,7 +132,7 @@ impl Clone for Inst {
 }
 
 impl Inst {
-    #[inline]
+    #[inline(always)]
     pub fn new(op: Op, ty: Type, args: &[Value]) -> Self {
         Self { op, ty, args: copy_args(args), guard: None, origin: 0 }
     }
@@ -147,19 +147,27 @@ impl Inst {
     #[inline(always)]
     pub fn visit_operands(&self, mut visit: impl FnMut(Value)) {
         let args = self.args.as_slice();
-        if !(1..=3).contains(&args.len()) {
-            return self.operands().for_each(visit);
+        if (1..=3).contains(&args.len()) {
+            visit(args[0]);
+            visit(args[args.len() / 2]);
+            visit(args[args.len() - 1]);
+        } else {
+            for &arg in args {
+                visit(arg);
+            }
         }
-        visit(args[0]);
-        visit(args[args.len() / 2]);
-        visit(args[args.len() - 1]);
-        visit(self.guard.unwrap_or(args[0]));
+        if let Some(guard) = self.guard {
+            visit(guard);
+        }
     }
 
     #[inline(always)]
     pub fn has_operand(&self, test: impl Fn(Value) -> bool) -> bool {
         let mut found = false;
-        self.visit_operands(|operand| found |= test(operand));
+        self.visit_operands(
+            #[inline(always)]
+            |operand| found |= test(operand),
+        );
         found
     }
 
@@ -273,14 +281,17 @@ impl Function {
         self.placed().flat_map(|value| self[value].operands()).chain(conditions)
     }
 
+    /// Whether a placed instruction passes a test. Passes that seldom apply ask this first.
+    #[inline]
+    pub fn has(&self, test: impl Fn(&Inst) -> bool) -> bool {
+        self.blocks.iter().any(|block| block.insts.iter().any(|&value| test(&self[value])))
+    }
+
     /// Whether an instruction or an exit uses this leaf.
     pub fn uses(&self, op: Op, ty: Type) -> bool {
         self.leaves.get(&(op, ty)).is_some_and(|&leaf| {
-            let in_block = |block: &BlockData| {
-                block.exit.condition() == Some(leaf)
-                    || block.insts.iter().any(|&value| self[value].has_operand(|operand| operand == leaf))
-            };
-            self.blocks.iter().any(in_block)
+            self.blocks.iter().any(|block| block.exit.condition() == Some(leaf))
+                || self.has(|inst| inst.has_operand(|operand| operand == leaf))
         })
     }
 
@@ -339,6 +350,11 @@ impl Function {
     pub fn add_var(&mut self, ty: Type) -> Var {
         self.vars.push(ty);
         Var::new(self.vars.len() - 1)
+    }
+
+    /// Makes room for more values.
+    pub fn reserve(&mut self, values: usize) {
+        self.insts.reserve(values);
     }
 
     /// Makes an instruction, for the caller to place.

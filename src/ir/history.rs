@@ -36,6 +36,11 @@ impl Function {
         std::mem::take(&mut self.history.edited).into_iter().chain((first_new..self.insts.len()).map(Value::new))
     }
 
+    /// How many instructions [`Self::take_edits`] would give.
+    pub fn edit_count(&self) -> usize {
+        self.history.edited.len() + self.insts.len() - self.history.old_values
+    }
+
     /// Takes the edits, and remembers the blocks.
     pub fn settle(&mut self) {
         _ = self.take_edits();

@@ -343,7 +343,7 @@ impl Op {
     }
 
     /// Whether the instruction must run even if nothing uses its result.
-    #[inline]
+    #[inline(always)]
     pub fn has_effect(self) -> bool {
         use Op::*;
         matches!(
@@ -353,7 +353,7 @@ impl Op {
     }
 
     /// Whether the result depends on the arguments alone.
-    #[inline]
+    #[inline(always)]
     pub fn is_pure(self) -> bool {
         !self.has_effect() && !matches!(self, Op::Phi | Op::Get(_) | Op::Load(_) | Op::Image(..) | Op::Clock(_))
     }

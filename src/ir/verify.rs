@@ -11,27 +11,31 @@ use super::{AtomicOp, Block, Cfg, Function, ImageOp, Inst, Op, Space, Type, Valu
 pub fn verify(function: &Function) -> Result<(), String> {
     edges(function)?;
     let cfg = Cfg::new(function);
-    // Positions count from 1, and 0 is nowhere. A leaf stands before the entry's first instruction.
-    const LEAF: (Block, u32) = (Block::ENTRY, 1);
-    let mut places = vec![(Block::ENTRY, 0); function.value_count()];
-    function.leaves().into_iter().for_each(|leaf| places[leaf.index()] = LEAF);
+    // Positions count from 1 through the whole function, and a leaf has 0.
+    const NOWHERE: u32 = u32::MAX;
+    let (mut positions, mut starts) = (vec![NOWHERE; function.value_count()], vec![1]);
+    function.leaves().into_iter().for_each(|leaf| positions[leaf.index()] = 0);
     for block in function.block_ids() {
-        for (position, value) in (2..).zip(&function[block].insts) {
-            if std::mem::replace(&mut places[value.index()], (block, position)).1 != 0 || function[*value].op.is_leaf()
-            {
+        let start = starts[block.index()];
+        for (position, value) in (start..).zip(&function[block].insts) {
+            if std::mem::replace(&mut positions[value.index()], position) != NOWHERE || function[*value].op.is_leaf() {
                 return Err(format!("{block}: {} may not stand here", function[*value].op));
             }
         }
+        starts.push(start + function[block].insts.len() as u32);
     }
-    let available = |value: Value, block: Block, at: usize| {
-        let (home, position) = places[value.index()];
-        let is_before = (home != block) | ((position as usize).wrapping_sub(1) <= at);
-        (position != 0) & is_before & cfg.dominators.dominates(home, block) | !cfg.reaches(block)
+    let homes = function.homes();
+    let available = |value: Value, block: Block, at: usize| match (positions[value.index()], homes[value.index()]) {
+        _ if !cfg.reaches(block) => true,
+        (NOWHERE, _) => false,
+        (0, _) => true,
+        (position, home) if home == block => ((position - starts[block.index()]) as usize) < at,
+        (_, home) => cfg.dominators.dominates(home, block),
     };
 
     let mut types = Vec::new();
     for &block in &cfg.order {
-        let data = &function[block];
+        let (data, start) = (&function[block], starts[block.index()]);
         let phis = function.phis(block).count();
         for (at, &value) in data.insts.iter().enumerate() {
             let inst = &function[value];
@@ -42,7 +46,12 @@ pub fn verify(function: &Function) -> Result<(), String> {
                 }
                 inst.args.iter().zip(&data.preds).all(|(&arg, &pred)| available(arg, pred, usize::MAX))
             } else {
-                !inst.has_operand(|operand| !available(operand, block, at))
+                // Most operands are leaves, or stand earlier in the same block.
+                let is_far = |operand: Value| {
+                    let position = positions[operand.index()];
+                    (position != 0) & (position.wrapping_sub(start) >= at as u32)
+                };
+                !inst.has_operand(is_far) || inst.operands().all(|operand| available(operand, block, at))
             };
             if !defined {
                 return fail("an operand does not dominate its use");
@@ -51,7 +60,7 @@ pub fn verify(function: &Function) -> Result<(), String> {
                 return fail("bad guard");
             }
             types.clear();
-            types.extend(inst.args.iter().map(|&arg| function[arg].ty));
+            inst.args.iter().for_each(|&arg| types.push(function[arg].ty));
             if !well_typed(function, inst, &types) {
                 return fail(&format!("wrong types {types:?}"));
             }

@@ -31,7 +31,10 @@ impl Lifter<'_> {
     /// Shifts by as many low bits of `count` as the width of `value` calls for.
     pub fn shift(&mut self, op: Op, value: Value, count: Value) -> Value {
         let mask = self.width(value) - 1;
-        let count = self.and(count, mask);
+        let count = match self.function.as_const(count) {
+            Some(bits) => self.like(count, bits & mask),
+            None => self.and(count, mask),
+        };
         self.op(op, &[value, count])
     }
 

@@ -78,6 +78,7 @@ impl Emit for Lifter<'_> {
         &mut self.guard
     }
 
+    #[inline(always)]
     fn place(&mut self, inst: Inst) -> Value {
         let value = self.function.add_inst(inst);
         self.function[self.block].insts.push(value);

@@ -47,8 +47,19 @@ impl Lifter<'_> {
 
     /// An operand of up to four registers, unmodified.
     pub fn read(&mut self, operand: &Operand) -> Value {
+        if operand.ty.dwords() <= 1 {
+            return self.read_word(operand, 0);
+        }
         let words = self.read_words(operand);
-        self.concat(&words)
+        self.whole_of(&words).unwrap_or_else(|| self.concat(&words))
+    }
+
+    /// The 64-bit value that was split into these words. The passes would find it too, at a higher cost.
+    fn whole_of(&self, words: &[Value]) -> Option<Value> {
+        let &[low, high] = words else { return None };
+        let [whole] = self.function.matches(low, Op::Part(0))?;
+        (self.function.matches(high, Op::Part(1)) == Some([whole]) && self.function[whole].ty == Type::B64)
+            .then_some(whole)
     }
 
     /// A source before its select and modifiers, and after DPP.

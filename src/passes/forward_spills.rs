@@ -7,6 +7,9 @@ use super::edit::{Forwarding, Twins};
 use crate::ir::{Cond, Function, Input, Inst, Op, Type, Uniformity, Value};
 
 pub fn forward_spills(function: &mut Function) {
+    if !function.has(|inst| matches!(inst.op, Op::Shuffle)) {
+        return;
+    }
     let writes: Vec<Value> = function.placed().filter(|&value| lane_write(function, value).is_some()).collect();
     if writes.is_empty() {
         return;

@@ -26,6 +26,8 @@ pub fn promote_variables(function: &mut Function) {
                 Op::Get(var) => forwarding.insert(value, current[var.index()]),
                 Op::Set(var) => {
                     let new = forwarding.resolve(function[value].args[0]);
+                    // Nothing uses it, so this only takes it out.
+                    forwarding.insert(value, new);
                     undo.push((var.index(), std::mem::replace(&mut current[var.index()], new)));
                 }
                 _ => {}
@@ -39,7 +41,6 @@ pub fn promote_variables(function: &mut Function) {
     for (block, phis) in function.blocks.iter_mut().zip(phis) {
         block.insts.splice(..0, phis.into_iter().map(|(_, phi)| phi));
     }
-    function.retain(|_, inst| !matches!(inst.op, Op::Set(_)));
     forwarding.apply(function);
     function.vars.clear();
 }

@@ -10,6 +10,9 @@ const SMALL_ROOT: f32 = 1.0 / (1u32 << 30) as f32;
 const SCALE: f32 = (1u128 << 64) as f32;
 
 pub fn rescale_residuals(function: &mut Function) {
+    if !function.has(|inst| matches!(inst.op, Op::FCompare(_))) {
+        return;
+    }
     rewrite(function, |b, value| {
         let Op::FCompare(cond) = b.function[value].op else { return None };
         let mut sides = b.function.matches::<2>(value, Op::FCompare(cond))?;

@@ -5,6 +5,9 @@ use crate::ir::{Access, Builder, Cond, Emit, Function, Input, Op, Space, Type, V
 
 /// Resolves the accesses whose address shows where it points.
 pub fn resolve_flat(function: &mut Function) {
+    if !has_flat(function) {
+        return;
+    }
     rewrite(function, |builder, value| {
         let inst = &builder.function[value];
         let space = origin(builder.function, *inst.args.first().filter(|_| inst.op.space() == Some(Space::Flat))?)?;
@@ -14,6 +17,9 @@ pub fn resolve_flat(function: &mut Function) {
 
 /// Splits each remaining access into one for every space that the kernel has, guarded by a test of the aperture.
 pub fn split_flat(function: &mut Function) {
+    if !has_flat(function) {
+        return;
+    }
     let apertures = [
         (Space::Shared, launch::SHARED_APERTURE, function.shared_bytes),
         (Space::Scratch, launch::PRIVATE_APERTURE, function.scratch_bytes),
@@ -40,6 +46,10 @@ pub fn split_flat(function: &mut Function) {
             Some(wanted.fold(global, |other, (inside, result)| b.select(inside, result, other)))
         })
     });
+}
+
+fn has_flat(function: &Function) -> bool {
+    function.has(|inst| inst.op.space() == Some(Space::Flat))
 }
 
 fn origin(function: &Function, address: Value) -> Option<Space> {

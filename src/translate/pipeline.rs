@@ -67,6 +67,7 @@ pub fn prepare(function: &mut Function) -> Result<(), Error> {
     if is_on("promote_scratch") && promote_scratch(function) {
         run!(function: simplify, cancel_ballots, simplify, reduce_masks, drop_selects, simplify);
     }
+    simplify(function);
     function.compact();
     Ok(())
 }
@@ -79,6 +80,8 @@ pub fn lower(function: &mut Function, facts: &Facts, features: &Features) -> Res
             return Err(Error(format!("it needs {bytes} bytes of {what}, and hipvk's limit is {MAX_MEMORY_BYTES}")));
         }
     }
+    // It is as `prepare` simplified it.
+    function.settle();
     function.shared_bytes = facts.shared_bytes;
     function.scratch_bytes = facts.scratch_bytes;
     let aligned = &[facts.aligned_words.as_slice(), &[(launch::PIECES_ADDRESS as u32, 4)]].concat();

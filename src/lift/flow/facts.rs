@@ -115,6 +115,7 @@ impl Facts {
                 escaped.extend(self.0.values().filter_map(address));
                 self.0.clear();
             }
+            _ if self.0.values().all(|fact| address(fact).is_none()) => {}
             _ => escaped.extend(
                 inst.src.iter().flat_map(|source| self.0.range(slots(source))).filter_map(|(_, fact)| address(fact)),
             ),
@@ -131,6 +132,9 @@ impl Facts {
     }
 
     fn forget(&mut self, operand: &Operand) {
+        if self.0.last_key_value().is_none_or(|(last, _)| *last < slots(operand).start) || slots(operand).is_empty() {
+            return;
+        }
         while let Some((&slot, _)) = self.0.range(slots(operand)).next() {
             self.0.remove(&slot);
         }

@@ -23,6 +23,9 @@ const INLINE_LIMIT: usize = 50_000;
 /// Some instructions become hundreds of values, so their number alone does not bound the memory.
 const MAX_VALUES: usize = 16 << 20;
 
+/// For each instruction.
+const USUAL_VALUES: usize = 8;
+
 /// The high word of the first call site's return address. No real address has it.
 const FIRST_SITE: u32 = 0xff00_0000;
 
@@ -82,6 +85,7 @@ impl Linker<'_> {
         let routine = self.code.routine(entry)?;
         self.size += routine.size();
         check_length(self.size)?;
+        self.lifter.function.reserve(USUAL_VALUES * routine.size());
         let (blocks, sites, tail_callees, returns) = Default::default();
         self.instances.push(Instance { entry, routine, caller, blocks, sites, tail_callees, returns });
         Ok(self.instances.len() - 1)

@@ -1,19 +1,18 @@
 //! Folds constants, applies local identities and merges equal values, until nothing changes.
 
 mod constants;
+mod forms;
 mod lanes;
 mod logic;
 mod wide;
 
-use std::hash::{Hash, Hasher};
-
-use hashbrown::hash_table::{Entry, HashTable};
-use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::edit::Forwarding;
 use super::remove_dead_code;
 use super::simplify_flow::simplify_flow;
 use crate::ir::{Block, Cfg, Emit, Function, Inst, Op, Type, Value};
+use forms::Forms;
 
 /// A round sees a loop's phis before their arguments, so nested loops take several.
 const MAX_ROUNDS: usize = 12;
@@ -28,7 +27,9 @@ pub fn simplify(function: &mut Function) {
     if function.is_settled() {
         return;
     }
-    remove_dead_code(function);
+    if function.edit_count() > function.placed_count() / 2 {
+        remove_dead_code(function);
+    }
     for _ in 0..MAX_ROUNDS {
         let again = round(function);
         if !(simplify_flow(function) || again) {
@@ -49,7 +50,7 @@ fn round(function: &mut Function) -> bool {
     function.take_edits().for_each(|value| heat[value.index()] = EDITED);
     function.leaves().into_iter().for_each(|leaf| heat[leaf.index()] = 0);
     let mut folder = Folder {
-        known: HashTable::with_capacity(function.placed_count()),
+        known: Forms::new(function),
         homes: vec![None; function.value_count()],
         function,
         cfg: &cfg,
@@ -93,8 +94,7 @@ struct Folder<'a> {
     cfg: &'a Cfg,
     block: Block,
     guard: Option<Value>,
-    /// The latest placed value of each form, found by the hash of its instruction.
-    known: HashTable<Value>,
+    known: Forms,
     /// The block of each value that this round has placed.
     homes: Vec<Option<Block>>,
     low_halves: FxHashMap<Value, (Value, Block)>,
@@ -117,9 +117,10 @@ impl Emit for Folder<'_> {
 impl Folder<'_> {
     /// The value of `inst`. If the instruction is still needed it is placed, as `existing` where that is given.
     fn fold(&mut self, mut inst: Inst, existing: Option<Value>) -> Value {
-        match inst.guard.map(|guard| self.function[guard].op) {
+        let mut changed = false;
+        match inst.guard.map(|guard| &self.function[guard].op) {
             Some(Op::Const(0) | Op::Undef) => return self.function.leaf(Op::Undef, inst.ty),
-            Some(Op::Const(_)) => inst.guard = None,
+            Some(Op::Const(_)) => (inst.guard, changed) = (None, true),
             _ => {}
         }
         if inst.has_operand(|operand| matches!(self.function[operand].op, Op::Undef)) {
@@ -127,13 +128,14 @@ impl Folder<'_> {
             for (at, arg) in inst.args.iter_mut().enumerate() {
                 let Inst { op, ty, .. } = self.function[*arg];
                 if op == Op::Undef && ty <= Type::B64 && !keeps_undef(at) {
-                    *arg = self.function.constant(ty, 0);
+                    (*arg, changed) = (self.function.constant(ty, 0), true);
                 }
             }
         }
         let rank = |arg: Value| (self.function.as_const(arg).is_some(), arg);
         if inst.op.is_commutative() && rank(inst.args[1]) < rank(inst.args[0]) {
             inst.args.swap(0, 1);
+            changed = true;
         }
         let simpler = self.guarded(inst.guard, |folder| {
             constants::evaluate(folder.function, &inst)
@@ -141,17 +143,20 @@ impl Folder<'_> {
                 .or_else(|| wide::simplify(folder, &inst))
                 .or_else(|| lanes::simplify(folder, &inst))
         });
-        simpler.unwrap_or_else(|| match existing {
-            Some(value) => {
-                self.function[value] = inst;
-                self.keep(value)
+        let value = match (simpler, existing) {
+            (Some(simpler), _) => return simpler,
+            (None, Some(value)) => {
+                if changed {
+                    self.function[value] = inst;
+                }
+                value
             }
-            None => {
+            (None, None) => {
                 self.homes.resize(self.function.value_count() + 1, None);
-                let value = self.function.add_inst(inst);
-                self.keep(value)
+                self.function.add_inst(inst)
             }
-        })
+        };
+        self.keep(value)
     }
 
     /// Places a value, or gives an equal one that is there already.
@@ -161,16 +166,12 @@ impl Folder<'_> {
         let inst = &function[value];
         let is_phi = matches!(inst.op, Op::Phi);
         if inst.op.is_pure() || is_phi {
-            match self.known.entry(hash(inst), |&other| function[other] == *inst, |&other| hash(&function[other])) {
-                Entry::Occupied(mut entry) => {
-                    let other = *entry.get();
-                    let serves = |home| home == block || !is_phi && self.cfg.dominators.dominates(home, block);
-                    if self.homes[other.index()].is_some_and(serves) {
-                        return other;
-                    }
-                    *entry.get_mut() = value;
+            if let Some(latest) = self.known.find_or_add(function, value) {
+                let serves = |home| home == block || !is_phi && self.cfg.dominators.dominates(home, block);
+                if self.homes[latest.index()].is_some_and(serves) {
+                    return *latest;
                 }
-                Entry::Vacant(entry) => _ = entry.insert(value),
+                *latest = value;
             }
         }
         self.homes[value.index()] = Some(block);
@@ -218,13 +219,4 @@ impl Folder<'_> {
             || self.homes[only.index()].is_some_and(precedes);
         available.then_some(only)
     }
-}
-
-/// It leaves out the fields that rarely tell two instructions apart.
-#[inline(always)]
-fn hash(inst: &Inst) -> u64 {
-    let mut hasher = FxHasher::default();
-    (std::mem::discriminant(&inst.op), if let Op::Part(index) = inst.op { index } else { 0 }).hash(&mut hasher);
-    inst.visit_operands(|operand| operand.hash(&mut hasher));
-    hasher.finish()
 }
