@@ -110,9 +110,10 @@ fn metadata_may_nest_to_any_depth() {
 #[test]
 #[ignore = "slow"]
 fn the_longest_kernels_fit_the_stack_and_longer_ones_are_refused() {
-    const S_NOT_EXEC: u32 = 0xbefe_077e;
+    // `s_xor_b32 exec_lo, exec_lo, s2`: a chain of masks that nothing folds.
+    const FLIP_LANES: u32 = 0x897e_027e;
     let folder = scratch("long");
-    fs::write(folder.join("file"), object(KERNEL, &[&vec![S_NOT_EXEC; 400_000][..], &ANSWER].concat())).unwrap();
+    fs::write(folder.join("file"), object(KERNEL, &[&vec![FLIP_LANES; 400_000][..], &ANSWER].concat())).unwrap();
     let mut exact = hipvk(&folder, &["translate", "file"]);
     assert_eq!(ends_with(0, &mut exact).0, "1 translated, 0 failed\n");
     fs::write(folder.join("file"), object(KERNEL, &vec![S_NOP; 2 << 20])).unwrap();

@@ -165,14 +165,14 @@ impl Folder<'_> {
         let (function, block) = (&*self.function, self.block);
         let inst = &function[value];
         let is_phi = matches!(inst.op, Op::Phi);
-        if inst.op.is_pure() || is_phi {
-            if let Some(latest) = self.known.find_or_add(function, value) {
-                let serves = |home| home == block || !is_phi && self.cfg.dominators.dominates(home, block);
-                if self.homes[latest.index()].is_some_and(serves) {
-                    return *latest;
-                }
-                *latest = value;
+        if (inst.op.is_pure() || is_phi)
+            && let Some(latest) = self.known.find_or_add(function, value)
+        {
+            let serves = |home| home == block || !is_phi && self.cfg.dominators.dominates(home, block);
+            if self.homes[latest.index()].is_some_and(serves) {
+                return *latest;
             }
+            *latest = value;
         }
         self.homes[value.index()] = Some(block);
         self.function[block].insts.push(value);
