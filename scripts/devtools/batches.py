@@ -131,7 +131,7 @@ def build(batch: Batch) -> None:
 
 
 def pack(count: int, alone: Sequence[str], packed: Callable[[Path], Path]) -> None:
-    """Builds the first `count` seeds, again for each target in `alone`, and copies each folder to where `packed` says."""
+    """Builds the first `count` seeds, again for each target in `alone`, and copies them to where `packed` says."""
     programs.require([ORACLE])
     batches = plan(range(count), TARGETS, every=False)
     for arch in alone:

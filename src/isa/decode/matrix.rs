@@ -57,8 +57,8 @@ impl Decoder<'_> {
         let sums = Type::untyped(tile.sum_words(self.wave_size));
         instruction.dst = vgpr(word.field(0, 8), sums)?;
         instruction.clamp = word.bit(15);
-        for index in 0..2 {
-            let factor = self.source(codes[index], Type::untyped(tile.spread(index, self.wave_size).1))?;
+        for (index, &code) in codes[..2].iter().enumerate() {
+            let factor = self.source(code, Type::untyped(tile.spread(index, self.wave_size).1))?;
             let (low, neg_hi) = (neg_lo >> index & 1 != 0, neg_hi >> index & 1 != 0);
             instruction.src[index] = Operand { neg: low && !is_integer, sext: low && is_integer, neg_hi, ..factor };
         }
