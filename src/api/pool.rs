@@ -122,7 +122,7 @@ pub unsafe extern "C" fn hipMallocAsync(pointer: *mut *mut c_void, size: usize, 
     entry!(hipMallocAsync(pointer, size, stream), {
         require(!pointer.is_null())?;
         let stream = ordering(stream)?;
-        let [_, current] = Pool::of_device(stream.context.ordinal());
+        let current = Pool::current_of(stream.context.ordinal());
         // SAFETY: each pointer is null or a place for a result.
         unsafe { store(pointer, allocate(&current, size, &stream)?) }
     })
@@ -156,7 +156,7 @@ pub unsafe extern "C" fn hipDeviceGetDefaultMemPool(pool: *mut hipMemPool_t, ord
     entry!(hipDeviceGetDefaultMemPool(pool, ordinal), {
         device::get(ordinal)?;
         // SAFETY: each pointer is null or a place for a result.
-        unsafe { store(pool, Pool::of_device(ordinal)[0].handle as hipMemPool_t) }
+        unsafe { store(pool, Pool::default_of(ordinal).handle as hipMemPool_t) }
     })
 }
 
@@ -165,7 +165,7 @@ pub unsafe extern "C" fn hipDeviceGetMemPool(pool: *mut hipMemPool_t, ordinal: c
     entry!(hipDeviceGetMemPool(pool, ordinal), {
         require(device::get(ordinal).is_ok())?;
         // SAFETY: each pointer is null or a place for a result.
-        unsafe { store(pool, Pool::of_device(ordinal)[1].handle as hipMemPool_t) }
+        unsafe { store(pool, Pool::current_of(ordinal).handle as hipMemPool_t) }
     })
 }
 

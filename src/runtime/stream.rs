@@ -126,7 +126,7 @@ impl Stream {
 
     /// Whether the point is one of this stream's.
     pub(super) fn holds(&self, point: &Point) -> bool {
-        self.sequence.end().covers(point)
+        point.position().0 == self.id()
     }
 
     /// A call that can be captured makes its node and does not come here. Any other invalidates the capture.

@@ -125,8 +125,10 @@ impl Allocation {
     }
 
     fn keys(&self) -> impl Iterator<Item = u64> {
-        let imported: Vec<_> =
-            self.imports.lock().iter().filter_map(|(_, place)| Some(place.as_ref()?.address)).collect();
+        let mut imported = Vec::new();
+        if peer::any() {
+            imported.extend(self.imports.lock().iter().filter_map(|(_, place)| Some(place.as_ref()?.address)));
+        }
         [Some(self.address()), self.host].into_iter().flatten().chain(imported)
     }
 
@@ -141,8 +143,10 @@ impl Allocation {
                 allocations.remove(&key);
             }
         }
-        let covered = self.covered.lock().clone();
-        covered.iter().for_each(|earlier| earlier.remove_from(allocations));
+        if self.kind == Kind::Registered {
+            let covered = self.covered.lock().clone();
+            covered.iter().for_each(|earlier| earlier.remove_from(allocations));
+        }
     }
 
     /// Whether there are `size` bytes from an offset on, here or in the mappings that follow this one.
@@ -282,7 +286,7 @@ pub(super) fn withdraw(allocation: &Arc<Allocation>) -> Option<Vec<Permit>> {
     let mut allocations = ALLOCATIONS.write();
     allocation.is_among(&allocations).then(|| {
         allocation.remove_from(&mut allocations);
-        std::mem::take(&mut *allocation.permits.lock())
+        if checker::is_on() { std::mem::take(&mut *allocation.permits.lock()) } else { Vec::new() }
     })
 }
 

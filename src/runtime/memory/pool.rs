@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::allocation::withdraw;
-use super::{Allocation, Kind, Span, adopt, find};
+use super::{Allocation, Kind, Place, Span, adopt, find};
 use crate::abi::*;
 use crate::runtime::handles::unique_id;
 use crate::runtime::schedule::{Command, Point};
@@ -259,9 +259,14 @@ impl Pool {
         Ok(REGISTRY.lock().pools.get(&handle).cloned().ok_or(hipErrorInvalidValue)?)
     }
 
-    /// A valid device's default pool and its current one.
-    pub fn of_device(device: i32) -> [Arc<Self>; 2] {
-        REGISTRY.lock().of_device(device).clone()
+    /// The device is valid.
+    pub fn default_of(device: i32) -> Arc<Self> {
+        REGISTRY.lock().of_device(device)[0].clone()
+    }
+
+    /// The device is valid.
+    pub fn current_of(device: i32) -> Arc<Self> {
+        REGISTRY.lock().of_device(device)[1].clone()
     }
 
     pub fn make_current(self: &Arc<Self>) {
@@ -303,23 +308,28 @@ impl Pool {
                 || settings.opportunistic && block.point.is_reached()
                 || settings.follow_events && has_followed(stream, &block.point)
         };
+        let take = |most: u64, acceptable: &dyn Fn(&Settings, &Freed) -> bool| {
+            let mut state = self.state.lock();
+            state.take(size, most, acceptable).inspect(|(bytes, _)| state.settings.usage.used.add(*bytes))
+        };
         let reuse = |(bytes, block): (u64, Freed)| {
             // The memory checker swaps the block for a new one, so that stale pointers stay invalid.
             let fresh = checker::is_on().then(|| block.context.engine.heaps.allocate(Placement::Device, bytes).ok());
             (bytes, fresh.flatten().map_or(block.span, Arc::new), block.context)
         };
         // A block is not split, so a much larger one is left for a larger request.
-        let reused = self.state.lock().take(size, size.saturating_add(size / 4), ready).map(reuse);
+        let reused = take(size.saturating_add(size / 4), &ready).map(reuse);
         let (bytes, span, context) = reused.map_or_else(|| self.grow(size), Ok).or_else(|error| {
             let awaitable =
                 |settings: &Settings, block: &Freed| settings.internal_dependencies || ready(settings, block);
-            let taken = self.state.lock().take(size, u64::MAX, awaitable).ok_or(error)?;
+            let taken = take(u64::MAX, &awaitable).ok_or(error)?;
             stream.enqueue([Command::Wait(taken.1.point.clone())]);
             Result::<_>::Ok(reuse(taken))
         })?;
-        self.settings(|settings| settings.usage.used.add(bytes));
-        REGISTRY.lock().allocations.insert(span.address(), (self.clone(), bytes));
-        Ok(adopt(&context, Kind::Device, 0, span.start(), size).address())
+        let address = span.address();
+        REGISTRY.lock().allocations.insert(address, (self.clone(), bytes));
+        adopt(&context, Kind::Device, 0, Place { span, address }, size);
+        Ok(address)
     }
 
     fn grow(&self, size: u64) -> Result<(u64, Arc<Span>, Arc<Context>)> {
@@ -339,6 +349,7 @@ impl Pool {
             allocate()
         })?;
         state.settings.usage.reserved.add(size);
+        state.settings.usage.used.add(size);
         Ok((size, Arc::new(span), context))
     }
 }
