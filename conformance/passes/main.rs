@@ -48,6 +48,7 @@ fn run(pass: &str, function: &mut Function) -> Result<(), Failed> {
         "bound_waits" => bound_waits(function, Some(32), &features),
         "cancel_ballots" => cancel_ballots(function),
         "drop_selects" => drop_selects(function),
+        "drop_skips" => drop_skips(function),
         "fold_known" => fold_known(function, &[]),
         "forward_spills" => forward_spills(function),
         "group_guards" => group_guards(function),

@@ -40,6 +40,8 @@ pub struct Features {
     pub device_clock: bool,
     /// Whether `DenormPreserve` works for 16-, 32- and 64-bit floats.
     pub denorm_preserve: [bool; 3],
+    /// f64 denormals are kept with no mode that asks for it.
+    pub f64_denormals: bool,
     /// Whether `DenormFlushToZero` may be asked for 32-bit floats, whatever the other widths ask.
     pub denorm_flush_f32: bool,
     /// Whether `SignedZeroInfNanPreserve` works for 16-, 32- and 64-bit floats.
@@ -138,6 +140,7 @@ impl Features {
             subgroup_clock: true,
             device_clock: true,
             denorm_preserve: [true; 3],
+            f64_denormals: false,
             denorm_flush_f32: true,
             special_values_preserve: [true; 3],
             round_to_nearest: [true; 3],

@@ -12,12 +12,13 @@ use crate::passes::*;
 const MAX_MEMORY_BYTES: u32 = 2 << 20;
 
 /// The passes that only make the code faster.
-const OPTIONAL: [&str; 13] = [
+const OPTIONAL: [&str; 14] = [
     "forward_spills",
     "promote_scratch",
     "cancel_ballots",
     "reduce_masks",
     "drop_selects",
+    "drop_skips",
     "resolve_flat",
     "fold_known",
     "keep_arranged",
@@ -97,6 +98,7 @@ pub fn lower(function: &mut Function, facts: &Facts, features: &Features) -> Res
         rescale_residuals,
         fold_known(aligned),
         simplify,
+        drop_skips,
         keep_arranged,
         simplify,
         load_arranged,

@@ -66,7 +66,8 @@ impl Lifter<'_> {
 
     pub fn ldexp(&mut self, x: Value, exponent: Value) -> Value {
         let format = self.format(x);
-        let preserved = self.features.denorm_preserve[if format.ty == Type::B64 { 2 } else { 1 }];
+        let [_, single, double] = self.features.denorm_preserve;
+        let preserved = if format.ty == Type::B64 { double || self.features.f64_denormals } else { single };
         if preserved && !self.features.is_soft(format.ty, false) || self.flushes(format) {
             self.ldexp_by_products(x, exponent)
         } else {

@@ -246,6 +246,7 @@ fn features(adapter: &Adapter) -> Features {
         word_pairs: adapter.has(Ability::WordPairs),
         address_bias: adapter.address_bias,
         denorm_preserve: adapter.floats.denorm_preserve,
+        f64_denormals: adapter.has(Ability::F64Denormals),
         denorm_flush_f32: adapter.has(Ability::DenormFlushF32),
         special_values_preserve: adapter.floats.special_values_preserve,
         round_to_nearest: adapter.floats.round_to_nearest,
