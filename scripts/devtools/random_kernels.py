@@ -64,7 +64,7 @@ def difference(kernel: Kernel, actual: bytes, expected: bytes) -> str | None:
 
 def invalid_modules(runner: Runner, dumps: Path) -> str:
     modules = sorted(dumps.rglob("*.spv"))
-    results = [runner.execute(["spirv-val", "--target-env", "vulkan1.3", each], runner.env, dumps) for each in modules]
+    results = [runner.execute(["spirv-val", "--target-env", "vulkan1.2", each], runner.env, dumps) for each in modules]
     return "".join(f"invalid SPIR-V: {output}" for status, output in results if status != 0)
 
 

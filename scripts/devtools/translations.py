@@ -90,7 +90,7 @@ def check(hipvk: Path, library: str, arch: str, options: argparse.Namespace) -> 
         if child.returncode not in (0, 1) or not tally.kernels or (tally.valid and not modules):
             raise ToolError(f"{' '.join(command)} ended with {child.returncode} after {tally.kernels} kernels")
         for module in modules:
-            validate = ["spirv-val", "--target-env", "vulkan1.3", str(module)]
+            validate = ["spirv-val", "--target-env", "vulkan1.2", str(module)]
             verdict = subprocess.run(validate, env=env, capture_output=True, text=True)
             if verdict.returncode != 0:
                 tally.fail(module.name.partition(".")[0], "spirv-val: " + verdict.stderr.partition("\n")[0])

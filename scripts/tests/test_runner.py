@@ -32,7 +32,7 @@ import ctypes, os, subprocess, sys, time
 
 def dump(text):
     output = os.environ["HIPVK_DUMP"] + "/kernel.spv"
-    subprocess.run(["spirv-as", "--target-env", "vulkan1.3", "-o", output, "-"], input=text.encode(), check=True)
+    subprocess.run(["spirv-as", "--target-env", "vulkan1.2", "-o", output, "-"], input=text.encode(), check=True)
 
 def use_vulkan(wrongly=False):
     vulkan = ctypes.CDLL("libvulkan.so.1")

@@ -14,11 +14,13 @@ use crate::vulkan::Ability;
 
 static EVENTS: Handles<Arc<Event>> = Handles::new();
 
+type Record = (Point, Option<Arc<Timestamp>>);
+
 pub struct Event {
     context: Arc<Context>,
     timed: bool,
     /// The latest record. Whoever waits for an earlier one has a copy of its point.
-    record: Mutex<Option<(Point, Option<Arc<Timestamp>>)>, rank::Holder>,
+    record: Mutex<Option<Record>, rank::Holder>,
     /// For an interprocess event: its latest record in any process, which counts in place of the one above.
     pub shared: Option<SharedEvent>,
 }

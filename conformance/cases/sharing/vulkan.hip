@@ -145,9 +145,6 @@ CASE(memory_arguments) {
     bad.type = hipExternalMemoryHandleType(0), expect(hipErrorInvalidValue);
     bad.type = hipExternalMemoryHandleTypeOpaqueWin32, expect(hipErrorNotSupported);
     bad.handle.fd = 999, expect(hipErrorInvalidValue);
-    int other = bad.handle.fd = open("/dev/null", O_RDWR);
-    expect(hipErrorInvalidValue);
-    CHECK_EQ(close(other), 0);
 
     memory = imported(good);
     CHECK_EQ(fcntl(good.handle.fd, F_GETFD), -1);
@@ -160,6 +157,11 @@ CASE(memory_arguments) {
     HIP_GIVES(hipErrorInvalidValue, hipExternalMemoryGetMappedBuffer(&data, memory, &part));
     HIP_GIVES(hipErrorInvalidValue, hipDestroyExternalMemory(memory));
     HIP_GIVES(hipErrorInvalidValue, hipDestroyExternalMemory(nullptr));
+
+    // This comes last, because NVIDIA's driver refuses the next import too.
+    int other = bad.handle.fd = open("/dev/null", O_RDWR);
+    expect(hipErrorInvalidValue);
+    CHECK_EQ(close(other), 0);
 }
 
 // ---- Semaphores ----
