@@ -47,7 +47,7 @@ def stages(long: bool) -> dict[str, list[Command]]:
             [sys.executable, "-m", "mypy", "--strict", "--scripts-are-modules", "--cache-dir", CACHE / "mypy", *python]
         ],
         "scripts": [[sys.executable, "-m", "unittest", "discover", "-s", "scripts/tests", "-t", "scripts"]],
-        "cargo-test": [["cargo", "test", "--locked", *(["--", "--include-ignored"] if long else [])]],
+        "cargo-test": [["cargo", "test", "--locked", "--no-fail-fast", *(["--", "--include-ignored"] if long else [])]],
         "header": [
             ["cargo", "clippy", "--locked", "-p", "hipvk-header", "--all-targets", "--", "-D", "warnings"],
             ["cargo", "test", "--locked", "-p", "hipvk-header"],
@@ -56,7 +56,7 @@ def stages(long: bool) -> dict[str, list[Command]]:
         "conformance": [[SCRIPTS / "conformance", "--coverage", *slow, *library]],
         "random": [[SCRIPTS / "random", *choice.split(), *library] for choice in ([""] if long else RANDOM_SLICES)],
         "rocrand": [[SCRIPTS / "rocrand", *library]],
-        "translations": [[SCRIPTS / "translations", *([] if long else ["--sample=200"]), *library]],
+        "translations": [[SCRIPTS / "translations", *([] if long else ["rocrand", "ggml", "--sample=200"]), *library]],
         "suites": [[SCRIPTS / "suites", *choice.split(), *library] for choice in (LONG_SUITES if long else SUITES)],
         "clients": [[SCRIPTS / "clients", *(["--long"] if long else []), *library]],
         "demo": [[SCRIPTS / "demo", *library]],

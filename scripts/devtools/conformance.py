@@ -20,6 +20,7 @@ from .programs import Program
 # Every case runs under LD_LIBRARY_PATH with all features. One in this many runs again in each other mode.
 PRELOAD_ONE_IN = 16
 DISABLE_ONE_IN = 4
+BRIEF_DISABLE_ONE_IN = 16
 # Features that have a fallback, so that a case must pass without them too.
 HIDDEN_FEATURES = (
     "explicit_shared_layout,maximal_reconvergence,float32_atomic_add,exact_division,fast_transfers,timestamps,"
@@ -72,7 +73,7 @@ def checker(library: Path) -> list[str | Path]:
     return [command, "run", "--check-memory"]
 
 
-def modes(program: Program, name: str, quick: bool, without: Sequence[str] = ()) -> list[Case]:
+def modes(program: Program, name: str, quick: bool, without: Sequence[str] = (), slow: bool = True) -> list[Case]:
     if without:
         return [Case(program, name, disable=hidden) for hidden in abilities.lists(without)]
     cases = [Case(program, name)]
@@ -83,7 +84,7 @@ def modes(program: Program, name: str, quick: bool, without: Sequence[str] = ())
         lot = zlib.crc32(cases[0].title.encode())
         if lot % PRELOAD_ONE_IN == 1:
             cases.append(Case(program, name, preload=True))
-        if lot % DISABLE_ONE_IN == 0:
+        if lot % (DISABLE_ONE_IN if slow else BRIEF_DISABLE_ONE_IN) == 0:
             cases.append(Case(program, name, disable=HIDDEN_FEATURES))
     return cases
 
@@ -159,7 +160,7 @@ def run_suite(candidates: Sequence[Program], options: argparse.Namespace, env: d
             if options.check_memory and name in (programs.directive(program.source, "no-checker") or "").split():
                 continue
             if any(program_part in program.name and case_part in name for program_part, case_part in filters):
-                cases += modes(program, name, options.quick, options.without)
+                cases += modes(program, name, options.quick, options.without, takes_slow)
     cases = [case for case in cases if takes_slow or not is_slow(case)]
     if not cases and not results:
         raise ToolError(f"no case matches {' '.join(options.filters)}" if options.filters else "there are no cases")

@@ -56,13 +56,15 @@ impl Function {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use crate::ir::{Block, Op, parse};
 
     #[test]
     fn each_kind_of_change_is_noticed() {
         let mut function = parse("%a = not b32 0x1:b32\n%b = not b32 %a").unwrap();
         let [a, b] = function[Block::ENTRY].insts[..] else { panic!() };
-        assert_eq!(function.take_edits().count(), function.value_count());
+        assert_eq!(function.take_edits().collect::<BTreeSet<_>>(), function.values().collect());
         function.settle();
         function.map_operands(|value| value);
         assert!(function.is_settled() && !function.clone().is_settled());

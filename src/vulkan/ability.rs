@@ -168,7 +168,7 @@ impl Abilities {
     }
 
     /// What a driver is known to do and cannot be asked.
-    pub(super) fn quirks(driver: DriverId) -> Self {
+    pub(super) fn quirks(driver: DriverId, version: u32) -> Self {
         use Ability::*;
         let quirks: &[Ability] = match driver {
             DriverId::MESA_LLVMPIPE => &[
@@ -183,10 +183,6 @@ impl Abilities {
             ],
             DriverId::NVIDIA_PROPRIETARY => &[
                 AccurateExp2,
-                RoundedDivision,
-                AccurateSqrt,
-                SaturatingConversion,
-                BarriersOrderMemory,
                 OrderedZeros,
                 SubgroupsProgress,
                 MaskedLoads,
@@ -200,7 +196,11 @@ impl Abilities {
             ],
             _ => &[MaskedLoads, DeepNesting, FmaDenormals, F64Rounding, ConcurrentCompilation],
         };
+        // These depend on how NVIDIA's compiler chooses instructions, which was read in release 580.
+        let is_recent = driver == DriverId::NVIDIA_PROPRIETARY && version >> 22 >= 580;
+        let recent = [RoundedDivision, AccurateSqrt, SaturatingConversion, BarriersOrderMemory];
         let mut set = Self::default();
+        recent.into_iter().for_each(|quirk| set.set(quirk, is_recent));
         quirks.iter().for_each(|&quirk| set.set(quirk, true));
         set
     }
@@ -242,11 +242,18 @@ mod tests {
     fn a_list_hides_the_abilities_that_it_names() {
         let (hidden, unknown) = Abilities::parse(" exact_division,, warp_drive,clock");
         assert_eq!(unknown, ["warp_drive"]);
-        let left = Abilities::quirks(DriverId::MESA_LLVMPIPE).without(hidden);
+        let left = Abilities::quirks(DriverId::MESA_LLVMPIPE, 0).without(hidden);
         assert_eq!(
             format!("{left:?}"),
             "unaligned_global_memory,fast_global_memory,fast_plain_matrices,fast_transfers,runs_at_exit,coherent_system_memory"
         );
+    }
+
+    #[test]
+    fn an_older_nvidia_driver_is_not_trusted_to_round_quotients() {
+        let rounds =
+            |major: u32| Abilities::quirks(DriverId::NVIDIA_PROPRIETARY, major << 22).has(Ability::RoundedDivision);
+        assert_eq!([575, 580].map(rounds), [false, true]);
     }
 
     #[test]

@@ -279,7 +279,7 @@ impl Adapter {
             _ => AdapterKind::Discrete,
         };
 
-        let mut abilities = Abilities::quirks(properties.v12.driver_id).with(offered);
+        let mut abilities = Abilities::quirks(properties.v12.driver_id, properties.core.driver_version).with(offered);
         features.decide(&mut abilities);
         let device_limits = &properties.core.limits;
         for (ability, present) in [

@@ -1,5 +1,6 @@
 // -ffast-math turns division and the math library into the hardware's approximations.
 // variants: -O3 -ffast-math | -O3 -ffast-math -fgpu-flush-denormals-to-zero --offload-arch=gfx1100
+// slow: gfx1100
 #include "../check.h"
 
 constexpr u32 count = 200, results = 10;

@@ -1,6 +1,7 @@
 // Two files whose device code is linked into one code object.
 // variants: -O3 -fgpu-rdc | -O1 -fgpu-rdc --offload-arch=gfx1100
 // linked: relocatable.module.hip
+// slow: gfx1100
 #include "../check.h"
 
 __device__ u32 total = 1000;

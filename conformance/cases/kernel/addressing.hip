@@ -1,4 +1,5 @@
 // Loads and stores of every width, at every alignment, in every address space.
+// slow: :private_at_any :flat_unaligned
 #include "../check.h"
 
 enum Space { Global, Shared, Private, Flat };

@@ -1,6 +1,7 @@
 // Atomic operations on global memory, on LDS, and through flat pointers to either.
 // The second build uses the hardware's floating-point atomics where the first loops on a compare-and-swap.
 // variants: -O3 | -O2 -munsafe-fp-atomics
+// slow: @O2 :shared_integers :flat_integers :shared_reals
 #include "../check.h"
 
 enum Space { Global, Shared, Flat };

@@ -1,5 +1,6 @@
 // Calls that the compiler does not inline, and branches too long for an immediate.
 // variants: -O3 | -O2 -mllvm -amdgpu-s-branch-bits=5
+// slow: @O2 HIPVK_DISABLE
 #include "../check.h"
 
 #define CALLED __attribute__((noinline)) BOTH

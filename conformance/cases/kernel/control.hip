@@ -1,6 +1,6 @@
 // Divergent control flow. Each function folds the path that it took into its result.
 // variants: -O2 | -O3
-// slow: @O2
+// slow: @O2 :ninety_nested
 #include "../check.h"
 
 // A side effect that keeps a branch from becoming a select.

@@ -1,6 +1,6 @@
 // One program in each container: code object versions, compressed bundles, and several targets.
 // variants: -O2 -mcode-object-version=4 | -O2 -mcode-object-version=5 | -O2 -mcode-object-version=6 -w | -O3 --offload-compress | -O3 --offload-arch=gfx803 --offload-arch=gfx1030 --offload-arch=gfx90a --offload-arch=gfx1100 | -O3 --offload-compress --offload-arch=gfx900 --offload-arch=gfx1030 | -O2 --offload-arch=gfx10-1-generic -mcode-object-version=6 -w | -O2 --offload-arch=gfx10-3-generic -mcode-object-version=6 -w | -O2 --offload-arch=gfx11-generic -mcode-object-version=6 -w
-// slow: gfx10-1-generic gfx10-3-generic
+// slow: gfx10-1-generic gfx10-3-generic HIPVK_DISABLE version=5
 // -w is there because clang 19 warns that version 6 is new.
 #include "../check.h"
 

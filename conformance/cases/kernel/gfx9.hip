@@ -1,6 +1,6 @@
 // What Vega and Instinct code does differently, each against a formula on the host.
 // variants: -O3 --offload-arch=gfx900 -DGFX=0x900 | -O3 --offload-arch=gfx908 -DGFX=0x908 | -O3 --offload-arch=gfx90a:xnack+ -DGFX=0x90a | -O3 --offload-arch=gfx942 -DGFX=0x942 -mllvm -amdgpu-kernarg-preload-count=8
-// slow: gfx908 gfx90a 32x32x1f32 16x16x4i8
+// slow: gfx908 gfx90a 32x32x1f32 16x16x4i8 fp8_bf8
 #include "../check.h"
 
 #ifdef __HIP_DEVICE_COMPILE__

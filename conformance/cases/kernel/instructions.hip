@@ -1,5 +1,6 @@
 // Instructions that plain C++ seldom compiles to, each against a formula on the host.
 // variants: -O3 | -O3 -mwavefrontsize64
+// slow: wavefrontsize64
 
 // HIP 6.2's headers refuse wave64 on RDNA. Nothing here uses their idea of the wave size.
 constexpr unsigned lanes = __AMDGCN_WAVEFRONT_SIZE;

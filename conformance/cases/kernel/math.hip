@@ -1,5 +1,6 @@
 // The device math library against the host's long double one.
 // The bounds, in units in the last place, are those of OpenCL, to which AMD's library is built.
+// slow: :gamma_functions_f64
 #include "../check.h"
 
 using Exact = long double;

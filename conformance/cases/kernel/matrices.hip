@@ -1,7 +1,7 @@
 // Chains and loops of WMMA, on integers so small that every order of summing is exact.
 // variants: -O3 --offload-arch=gfx1100 -DLANES=32 | -O3 --offload-arch=gfx1100 -mwavefrontsize64 -DLANES=64
 // also-without: fast_plain_matrices cooperative_matrix
-// slow: LANES=64 cooperative_matrix bytes_of_each_sign
+// slow: LANES=64 cooperative_matrix bytes_of_each_sign half_sums_in_uneven_waves
 
 // HIP 6.2's headers refuse wave64 on RDNA. Nothing here uses their idea of the wave size.
 #undef __AMDGCN_WAVEFRONT_SIZE

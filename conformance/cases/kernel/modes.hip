@@ -1,6 +1,6 @@
 // Rounding and denormal modes, against the host's arithmetic under fesetround.
 // variants: -O3 | -O3 --offload-arch=gfx1100 -DFLUSHED -fgpu-flush-denormals-to-zero -Xarch_device -fdenormal-fp-math=preserve-sign
-// slow: FLUSHED
+// slow: FLUSHED :constant
 #include "../check.h"
 
 #include <fenv.h>

@@ -1,6 +1,6 @@
 // Cooperative launches. gfx1030 synchronises a grid with an instruction, and gfx1100 with a counter.
 // variants: -O3 | -O3 --offload-arch=gfx1100 | -O3 --offload-arch=gfx1100 -mcode-object-version=4
-// slow: version=4
+// slow: version=4 gfx1100
 // module: cooperative.module.hip
 #include "../check.h"
 #include "cooperative.module.hip"

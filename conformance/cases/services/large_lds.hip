@@ -1,6 +1,6 @@
 // All 64 KiB of LDS that AMD's devices give a block, and flat pointers into it.
 // variants: -O3 | -O3 --offload-arch=gfx1100 | -O3 -mcode-object-version=4
-// slow: version=4
+// slow: version=4 gfx1100
 #include "../check.h"
 
 constexpr u32 threads = 64, words = 16384;

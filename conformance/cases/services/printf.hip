@@ -1,6 +1,6 @@
 // printf in kernels, through hostcalls and through a buffer.
 // variants: -O3 | -O3 --offload-arch=gfx1100 -mcode-object-version=4 | -O3 --offload-arch=gfx1100 -mprintf-kind=buffered
-// slow: O3:formats HIPVK_DISABLE version=4
+// slow: O3:formats HIPVK_DISABLE version=4 :no_line_is_lost
 
 #include "capture.h"
 
