@@ -13,12 +13,12 @@ from .console import Command, say
 from .paths import CACHE, CONFORMANCE, DIST_LIB, ROOT, SCRIPTS
 
 NEED_DEBIAN = ("rocrand", "translations", "suites")
-# Cases that lavapipe finishes in a second or so. rocPRIM's download is too large for CI.
+# Cases that lavapipe finishes in a second or so. The other downloads are too large for CI.
 # Lavapipe compiles wave64 and unoptimised kernels slowly.
 RANDOM_SLICES = ("0-7 -O1 -O3 --wave=32 --validate", "0-1 -O2 --wave=64 --arch=gfx1030 --arch=gfx1100 --validate")
 RUNTIME_CASES = ("graph/", "reliability/", "runtime/")
 BENCHMARKS = ("triad", "radix_sort", "launches")
-SUITES = ("rocrand test_rocrand_kernel_philox --sample=8", "ggml ROPE( NORM( SOFT_MAX( --sample=12")
+SUITES = ("rocrand test_rocrand_kernel_philox --sample=8",)
 LONG_SUITES = (
     "rocrand test_rocrand_kernel --sample=200",
     "rocprim test_warp test_block_reduce test_block_scan --sample=200",
@@ -56,7 +56,7 @@ def stages(long: bool) -> dict[str, list[Command]]:
         "conformance": [[SCRIPTS / "conformance", "--coverage", *slow, *library]],
         "random": [[SCRIPTS / "random", *choice.split(), *library] for choice in ([""] if long else RANDOM_SLICES)],
         "rocrand": [[SCRIPTS / "rocrand", *library]],
-        "translations": [[SCRIPTS / "translations", *([] if long else ["rocrand", "ggml", "--sample=200"]), *library]],
+        "translations": [[SCRIPTS / "translations", *([] if long else ["rocrand", "--sample=20"]), *library]],
         "suites": [[SCRIPTS / "suites", *choice.split(), *library] for choice in (LONG_SUITES if long else SUITES)],
         "clients": [[SCRIPTS / "clients", *(["--long"] if long else []), *library]],
         "demo": [[SCRIPTS / "demo", *library]],

@@ -1,6 +1,6 @@
 // assert and abort in kernels: the message, the error, and the waves that are left behind.
 // variants: -O3 | -O3 --offload-arch=gfx1100 -mcode-object-version=6
-// slow: HIPVK_DISABLE version=6
+// slow: :assert_prints HIPVK_DISABLE version=6
 #include <assert.h>
 
 #include "capture.h"

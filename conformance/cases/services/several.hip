@@ -1,7 +1,7 @@
 // Launches on several devices at once.
 // devices: 2
 // variants: -O3 | -O3 --offload-arch=gfx1100
-// slow: gfx1100 :two_grids_meet
+// slow: gfx1100
 #include "../devices.h"
 
 #include <hip/hip_cooperative_groups.h>
