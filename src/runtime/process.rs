@@ -50,10 +50,13 @@ fn exiting(status: i32) {
         return;
     }
     let deadline = Instant::now() + if checker::is_on() { CHECKED_EXIT_PATIENCE } else { EXIT_PATIENCE };
-    for context in device::open_contexts() {
-        while !(context.engine.is_idle() && worker::are_done()) && Instant::now() < deadline {
-            std::thread::sleep(Duration::from_micros(100));
-        }
+    let contexts = device::open_contexts();
+    // With no context open, a worker may still be destroying a device that was lost.
+    let is_quiet = || contexts.iter().all(|context| context.engine.is_idle()) && worker::are_done();
+    while !is_quiet() && Instant::now() < deadline {
+        std::thread::sleep(Duration::from_micros(100));
+    }
+    for context in contexts {
         if !context.engine.is_idle() {
             if checker::is_on() {
                 log::notice("the program ended before its kernels did, so their memory faults are not reported");

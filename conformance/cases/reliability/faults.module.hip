@@ -76,8 +76,8 @@ VkResult CreateDevice(VkPhysicalDevice adapter, const VkDeviceCreateInfo* info, 
 }
 
 void DestroyDevice(VkDevice device, const VkAllocationCallbacks* allocator) {
-    faults.objects--;
     ((PFN_vkDestroyDevice)next_of_device(device, "vkDestroyDevice"))(device, allocator);
+    faults.objects--;
 }
 
 }  // namespace
