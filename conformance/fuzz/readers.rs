@@ -1,6 +1,4 @@
 //! Gives any bytes to each of hipvk's readers. An error is a right answer, and a panic is a finding.
-//!
-//! The fuzz targets call these functions, and so does the test that replays their findings.
 
 pub mod synthetic;
 
@@ -9,7 +7,7 @@ use std::io::Cursor;
 use std::iter::repeat;
 use std::sync::LazyLock;
 
-use hipvk::code_object::{self, CodeObject, FatBinary, HostBundles};
+use hipvk::code_object::{self, Archive, CodeObject, FatBinary, HostBundles};
 use hipvk::ir::{Features, Function};
 use hipvk::tools::cache::{self, Key, Kind};
 use hipvk::tools::{Translator, names, printf};
@@ -30,6 +28,16 @@ pub fn bundle(bytes: &[u8]) {
     if let Ok(binary) = FatBinary::parse(bytes) {
         assert!(binary.entries().iter().map(|entry| &entry.target).eq(&targets.unwrap()));
         binary.entries().iter().for_each(|entry| assert_eq!(binary.bytes(entry).unwrap().len() as u64, entry.size));
+    }
+}
+
+/// A .kpack archive, with the code of its members.
+pub fn archive(bytes: &[u8]) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, bytes).unwrap();
+    let Ok(archive) = Archive::open(file.path()) else { return };
+    for member in archive.members.values().flatten().take(8) {
+        _ = (member.target.to_string(), archive.code(member));
     }
 }
 

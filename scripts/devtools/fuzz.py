@@ -6,6 +6,7 @@ import argparse
 import os
 import re
 import shutil
+import struct
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -21,12 +22,21 @@ PACKAGE = CONFORMANCE / "fuzz"
 WORK = TARGET / "fuzz"
 TRIPLE = "x86_64-unknown-linux-gnu"
 # The longest input of each target.
-TARGETS = {"bundle": 32768, "elf": 32768, "metadata": 8192, "instruction": 512, "printf": 256, "cache": 1024}
+TARGETS = {
+    "bundle": 32768,
+    "archive": 8192,
+    "elf": 32768,
+    "metadata": 8192,
+    "instruction": 512,
+    "printf": 256,
+    "cache": 1024,
+}
 # An input that takes more is a finding.
 CAPS = ("-timeout=60", "-rss_limit_mb=1024")
 NOTE_HEADER_BYTES = 20
 DESCRIPTOR_BYTES = 64
 INSTRUCTIONS_PER_SEED = 6
+ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 
 
 def compiled(folder: Path, *flags: str) -> bytes:
@@ -55,6 +65,28 @@ def encodings() -> Iterator[bytes]:
             yield head + b"".join(codes[start : start + INSTRUCTIONS_PER_SEED])
 
 
+def message_pack(value: object) -> bytes:
+    """Maps and lists have under 16 items, and strings under 32 bytes."""
+    if isinstance(value, dict):
+        return bytes([0x80 | len(value)]) + b"".join(message_pack(part) for pair in value.items() for part in pair)
+    if isinstance(value, list):
+        return bytes([0x90 | len(value)]) + b"".join(map(message_pack, value))
+    if isinstance(value, str):
+        return bytes([0xA0 | len(value)]) + value.encode()
+    return struct.pack(">BI", 0xCE, value)
+
+
+def archives(compressed_bundle: bytes) -> Iterator[bytes]:
+    """A plain and a compressed .kpack archive. The reader does not look into a member, so any zstd frame will do."""
+    frame = compressed_bundle[compressed_bundle.index(ZSTD_MAGIC) :]
+    (unpacked,) = struct.unpack_from("<I", compressed_bundle, 12)
+    plain = {"compression_scheme": "none", "blobs": [{"offset": 16, "size": 4}]}
+    zstd = {"compression_scheme": "zstd-per-kernel", "zstd_offset": 16}
+    for body, size, layout in ((b"code", 4, plain), (struct.pack("<II", 1, len(frame)) + frame, unpacked, zstd)):
+        toc = {"lib/libtest.so#0": {"gfx90a:xnack+": {"type": "hsaco", "ordinal": 0, "original_size": size}}}
+        yield struct.pack("<4sIQ", b"KPAK", 1, 16 + len(body)) + body + message_pack({"toc": toc, **layout})
+
+
 def seeds(folder: Path) -> dict[str, list[bytes]]:
     device = "--offload-device-only"
     bundles = [compiled(folder, *flags) for flags in ([device], [device, "--offload-compress"], ["-c"])]
@@ -65,6 +97,7 @@ def seeds(folder: Path) -> dict[str, list[bytes]]:
     note = section(folder, ".note")[NOTE_HEADER_BYTES:].replace(b"\xa8first.kd", b"\xa4k.kd")
     return {
         "bundle": bundles,
+        "archive": list(archives(bundles[1])),
         "elf": objects,
         "metadata": [section(folder, ".rodata")[:DESCRIPTOR_BYTES] + note],
         "instruction": [*encodings(), *functions],
@@ -74,12 +107,12 @@ def seeds(folder: Path) -> dict[str, list[bytes]]:
 
 
 def write_seeds() -> None:
-    if (WORK / "seeds").exists():
+    if all((WORK / "seeds" / target).exists() for target in TARGETS):
         return
     with tempfile.TemporaryDirectory(prefix="hipvk-fuzz-") as temporary:
         made = seeds(Path(temporary))
     for target, inputs in made.items():
-        (WORK / "seeds" / target).mkdir(parents=True)
+        (WORK / "seeds" / target).mkdir(parents=True, exist_ok=True)
         for number, contents in enumerate(inputs):
             (WORK / "seeds" / target / str(number)).write_bytes(contents)
 

@@ -16,13 +16,13 @@ const VERSION: u32 = 1;
 
 /// One code object of an archive.
 #[derive(Clone)]
-pub(super) struct Member {
+pub struct Member {
     pub target: Target,
     ordinal: usize,
     size: u64,
 }
 
-pub(super) struct Archive {
+pub struct Archive {
     path: PathBuf,
     /// By the binary's name, `#`, and the number of its translation unit.
     pub members: FxHashMap<String, Vec<Member>>,

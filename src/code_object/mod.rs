@@ -28,6 +28,7 @@ mod source;
 mod symbols;
 mod target;
 
+pub use archive::{Archive, Member};
 pub use bundle::{Entry, FatBinary, list_targets};
 pub use descriptor::{DenormalMode, FloatMode, KernelDescriptor, RoundMode};
 pub use error::{Error, Result};
