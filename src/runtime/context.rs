@@ -6,11 +6,10 @@ use super::code::LoadedCode;
 use super::device::{self, Settings};
 use super::memory::{Span, TransferPrograms, peer};
 use super::schedule::{Engine, Role, Sequence};
-use super::{Error, Result, process};
-use crate::abi::hipErrorNoDevice;
+use super::seat::Seat;
+use super::{Result, process};
 use crate::translate::launch::LOCKS_BYTES;
-use crate::util::os;
-use crate::vulkan::{self, Adapter, Placement};
+use crate::vulkan::{Adapter, Placement};
 
 pub struct Context {
     pub(super) engine: Arc<Engine>,
@@ -24,17 +23,12 @@ pub struct Context {
 }
 
 impl Context {
-    pub(super) fn open(adapter: &Arc<Adapter>, settings: Arc<Settings>) -> Result<Arc<Self>> {
+    pub(super) fn open(adapter: &Arc<Adapter>, seat: &Seat, settings: Arc<Settings>) -> Result<Arc<Self>> {
         let _span = tracing::info_span!("open", device = adapter.name).entered();
-        // A driver starts threads in both.
-        let (device, queues) = os::without_signals(|| vulkan::Device::open(adapter))?;
-        os::without_signals(|| vulkan::probe(&device, &queues[0])).map_err(|error| match error {
-            vulkan::Error::Unsupported(faults) => Error::with_cause(hipErrorNoDevice, faults),
-            other => other.into(),
-        })?;
+        let queues = seat.take(adapter)?;
         process::watch(adapter);
         peer::count_opening();
-        let engine = Arc::new(Engine::new(device, queues, settings));
+        let engine = Arc::new(Engine::new(queues, settings));
         Ok(Arc::new(Self {
             null: Sequence::new(&engine, Role::Null),
             internal: Sequence::new(&engine, Role::Internal),
@@ -61,6 +55,11 @@ impl Context {
 
     pub(super) fn adapter(&self) -> &Adapter {
         &self.engine.device.adapter
+    }
+
+    /// Whether both run on one Vulkan device, so that the commands of each can name the other's buffers.
+    pub(super) fn shares_buffers(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.engine.device, &other.engine.device)
     }
 
     /// Waits for all the work that was enqueued before the call.

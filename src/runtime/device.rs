@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 
+use super::seat::Seat;
 use super::{Context, Result, discovery, event, graph, memory, process, sharing, stream, texture};
 use crate::abi::*;
 use crate::util::lock::{RwLock, rank};
@@ -28,6 +29,7 @@ thread_local! {
 /// A logical device. Nothing assumes that its adapter is its alone.
 pub struct Device {
     pub(super) adapter: Arc<Adapter>,
+    pub(super) seat: Seat,
     pub(super) identity: discovery::Identity,
     /// Opened at first use, and again after the Vulkan device was lost.
     context: RwLock<Option<Arc<Context>>, rank::Context>,
@@ -96,14 +98,14 @@ impl Device {
         self.adapter.chip_id
     }
 
-    pub(super) fn new(adapter: Arc<Adapter>) -> Self {
+    pub(super) fn new(adapter: Arc<Adapter>, seat: Seat) -> Self {
         let settings = Settings {
             flags: hipDeviceScheduleAuto.into(),
             stack_bytes: DEFAULT_STACK_BYTES.into(),
             heap_bytes: DEFAULT_HEAP_BYTES.into(),
             printf_bytes: DEFAULT_PRINTF_BYTES.into(),
         };
-        Self { adapter, identity: Default::default(), context: RwLock::new(None), settings: Arc::new(settings) }
+        Self { adapter, seat, identity: Default::default(), context: RwLock::new(None), settings: Arc::new(settings) }
     }
 
     pub fn ordinal(&self) -> i32 {
@@ -131,7 +133,7 @@ impl Device {
         }
         match &mut *self.context.write() {
             Some(context) => Ok(context.clone()),
-            closed => Ok(closed.insert(Context::open(&self.adapter, self.settings.clone())?).clone()),
+            closed => Ok(closed.insert(Context::open(&self.adapter, &self.seat, self.settings.clone())?).clone()),
         }
     }
 
@@ -157,6 +159,7 @@ impl Device {
         memory::free_all(&context);
         context.engine.heaps.trim();
         if !context.engine.recover() {
+            self.seat.leave(&context.engine.device);
             *self.context.write() = None;
         }
     }

@@ -3,6 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use super::device::Device;
+use super::seat::Seat;
 use super::{Error, Result, process};
 use crate::abi::{hipErrorNoDevice, hipErrorOutOfMemory};
 use crate::util::{log, os};
@@ -50,12 +51,13 @@ pub fn devices() -> Result<Vec<Device>> {
     let (cpus, gpus): (Vec<_>, Vec<_>) = adapters.into_iter().partition(|adapter| adapter.kind == AdapterKind::Cpu);
 
     // Opening a GPU is slow, so it is probed at first use. A CPU driver is probed now, and the first sound one taken.
-    let mut usable: Vec<_> = gpus.into_iter().map(Device::new).collect();
+    let (mut usable, count) = (Vec::new(), logical_devices());
+    gpus.iter().for_each(|adapter| usable.extend(devices_on(adapter, count, usable.len())));
     if usable.is_empty() {
-        for device in cpus.into_iter().map(Device::new) {
-            match device.open() {
+        for devices in cpus.iter().map(|adapter| devices_on(adapter, count, 0)) {
+            match devices[0].open() {
                 Ok(_) => {
-                    usable.push(device);
+                    usable = devices;
                     break;
                 }
                 Err(error) if error.code() == hipErrorOutOfMemory => return Err(error),
@@ -67,8 +69,6 @@ pub fn devices() -> Result<Vec<Device>> {
         let none = "Vulkan lists no device; install your GPU's Vulkan driver, or Mesa's lavapipe to run on the CPU";
         return Err(no_device(if refusals.is_empty() { none.into() } else { refusals.join("; ") }));
     }
-
-    let mut usable = multiply(usable, logical_devices());
 
     if let Some((name, list)) = visible_list() {
         let order = visible(&list, usable.len());
@@ -99,18 +99,14 @@ fn logical_devices() -> u8 {
     })
 }
 
-/// Follows each device with further ones on its adapter, and gives all their identities.
-fn multiply(devices: Vec<Device>, count: u8) -> Vec<Device> {
-    let mut all = Vec::new();
-    for first in devices {
-        let adapter = first.adapter.clone();
-        let further = std::iter::repeat_with(|| Device::new(adapter.clone()));
-        for (copy, mut device) in (0..count).zip([first].into_iter().chain(further)) {
-            device.identity = Identity::new(&adapter, copy, all.len() as u32);
-            all.push(device);
-        }
-    }
-    all
+/// The logical devices of an adapter, the first of which has this position among all devices.
+fn devices_on(adapter: &Arc<Adapter>, count: u8, position: usize) -> Vec<Device> {
+    let device = |(copy, seat)| {
+        let mut device = Device::new(adapter.clone(), seat);
+        device.identity = Identity::new(adapter, copy, position as u32 + u32::from(copy));
+        device
+    };
+    (0..count).zip(Seat::all(adapter, count.into())).map(device).collect()
 }
 
 /// The variable that chooses the devices, and its value.

@@ -17,6 +17,7 @@ pub mod process;
 pub mod properties;
 pub mod rtc;
 mod schedule;
+mod seat;
 pub mod services;
 pub mod sharing;
 pub mod stream;

@@ -50,7 +50,7 @@ impl Processors {
         // Lavapipe may count more cores than this process has the use of.
         let on_cpu = (adapter.kind == AdapterKind::Cpu).then_some(MOST_CPU_THREADS * MOST_THREADS / 32);
         let most_waves = waves.map(|waves| waves * count).or(on_cpu);
-        let grids_meet = adapter.kind == AdapterKind::Cpu && adapter.has(Ability::CoherentSystemMemory);
+        let grids_meet = adapter.kind == AdapterKind::Cpu && adapter.has(Ability::CoherentSystemMemory) && !adapter.shares_device();
         Self {
             count,
             threads,
@@ -136,7 +136,7 @@ impl Device {
     pub fn properties(&self) -> hipDeviceProp_tR0600 {
         let (adapter, processors, (major, minor)) = (&self.adapter, self.processors(), target::version());
         let [domain, bus, device, _] = self.pci_address().map(|part| part as i32);
-        let (lds, queues) = (processors.lds_bytes as usize, i32::from(adapter.limits.queues > 1));
+        let (lds, queues) = (processors.lds_bytes as usize, i32::from(self.seat.queue_count() > 1));
         let threads = processors.block_threads(target::wave_size()) as i32;
         let shares_addresses = adapter.kind == AdapterKind::Cpu
             || [Ability::HostImport, Ability::PlacedMapping].into_iter().any(|ability| adapter.has(ability));

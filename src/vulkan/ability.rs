@@ -129,6 +129,8 @@ abilities! {
     CoherentSystemMemory = "coherent_system_memory",
     /// A device address is a host address, and a shader can use any address of the process, imported or not.
     HostAddresses = "host_addresses",
+    /// Logical devices on one adapter can share a Vulkan device. Hidden, they stand in for separate GPUs.
+    SharedDevice = "shared_device",
     /// Sparse buffers with residency and aliasing, which the queues can bind.
     SparseBuffers = "sparse_buffers",
     /// A buffer can be larger than the least that Vulkan promises.

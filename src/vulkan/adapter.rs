@@ -67,7 +67,9 @@ pub struct Limits {
     pub sparse_bytes: [u64; 2],
     /// The size of the device-local heap.
     pub memory_bytes: u64,
+    /// The queues that one logical device wants, and all that there are.
     pub queues: u32,
+    pub family_queues: u32,
     pub images: ImageLimits,
     /// The number of multiprocessors and the subgroups that each can hold, where the driver tells.
     pub multiprocessors: Option<(u32, u32)>,
@@ -310,6 +312,8 @@ impl Adapter {
         let tells = abilities.without(hidden).has(Ability::Maintenance4);
         let any_buffer_bytes = if tells { properties.maintenance4.max_buffer_size } else { u64::MAX };
         let buffer_bytes = properties.v11.max_memory_allocation_size.min(any_buffer_bytes);
+        // On Windows, lavapipe's one queue would keep its logical devices from running side by side.
+        abilities.set(Ability::SharedDevice, cfg!(unix) || kind != AdapterKind::Cpu);
         abilities.set(Ability::LargeBuffers, buffer_bytes > LEAST_BUFFER_BYTES);
         let (subgroup_size, pins_subgroup_size) = properties.subgroup_size(abilities.without(hidden));
         let is_whole = subgroup_size <= WIDEST_SUBGROUP && !hidden.has(Ability::WholeSubgroups);
@@ -363,6 +367,7 @@ impl Adapter {
             memory_bytes: heap.size,
             images: ImageLimits::new(core, v12, properties.border.max_custom_border_color_samplers),
             queues: family.queue_count.min(wanted_queues()),
+            family_queues: family.queue_count,
             multiprocessors: has_extension(nv::shader_sm_builtins::NAME)
                 .then_some((multiprocessors.shader_sm_count, multiprocessors.shader_warps_per_sm)),
         };
@@ -398,6 +403,11 @@ impl Adapter {
             tiles: OnceLock::new(),
             device_heap,
         })
+    }
+
+    /// Whether logical devices share one Vulkan device. Where addresses are the host's, they are peers without that.
+    pub fn shares_device(&self) -> bool {
+        self.has(Ability::SharedDevice) && !self.has(Ability::HostAddresses)
     }
 
     pub fn has(&self, ability: Ability) -> bool {

@@ -1,7 +1,7 @@
 //! An open Vulkan device. Every object made from it holds it, so it is destroyed last.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use ash::vk;
 
@@ -32,13 +32,21 @@ pub struct Device {
     /// The layout of a pipeline with no images: all the push constants, and no descriptors.
     pub(super) layout: vk::PipelineLayout,
     pub(super) table: Retried<Table>,
+    /// The size of all sparse buffers together.
+    pub(super) sparse_bytes: AtomicU64,
 }
 
 impl Device {
     /// Opens the adapter with all its abilities, and returns its queues too.
     pub fn open(adapter: &Arc<Adapter>) -> Result<(Arc<Self>, Vec<Queue>)> {
+        Self::open_with(adapter, adapter.limits.queues)
+    }
+
+    /// The same with this many queues, or all that there are.
+    pub fn open_with(adapter: &Arc<Adapter>, count: u32) -> Result<(Arc<Self>, Vec<Queue>)> {
         whole_driver()?;
-        let priorities = vec![1.0; adapter.limits.queues as usize];
+        let count = count.clamp(1, adapter.limits.family_queues);
+        let priorities = vec![1.0; count as usize];
         let queues = [vk::DeviceQueueCreateInfo::default()
             .queue_family_index(adapter.queue_family)
             .queue_priorities(&priorities)];
@@ -52,7 +60,7 @@ impl Device {
         // SAFETY: the adapter has every queue, extension and feature that `info` names.
         let raw = unsafe { adapter.instance.raw.create_device(adapter.physical, &info, None) }?;
         let mut device =
-            Self { adapter: adapter.clone(), raw, table: Retried::new(), layout: vk::PipelineLayout::null() };
+            Self { adapter: adapter.clone(), raw, table: Retried::new(), sparse_bytes: AtomicU64::new(0), layout: vk::PipelineLayout::null() };
 
         let range = [vk::PushConstantRange::default()
             .stage_flags(vk::ShaderStageFlags::COMPUTE)
@@ -62,7 +70,7 @@ impl Device {
         device.layout = unsafe { device.raw.create_pipeline_layout(&info, None) }?;
 
         let device = Arc::new(device);
-        let queues = (0..adapter.limits.queues).map(|index| Queue::new(&device, index)).collect::<Result<_>>()?;
+        let queues = (0..count).map(|index| Queue::new(&device, index)).collect::<Result<_>>()?;
         Ok((device, queues))
     }
 

@@ -1,7 +1,7 @@
 //! Sparse buffers: ranges of device addresses whose memory comes and goes.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::Ordering;
 
 use ash::vk;
 use vk::{BufferCreateFlags as Create, MemoryPropertyFlags as Memory};
@@ -22,8 +22,6 @@ pub struct Sparse {
     device: Arc<Device>,
     /// The queue that binds, under the lock of its submissions.
     queue: Arc<Mutex<(vk::Queue, u64)>>,
-    /// The size of all sparse buffers together.
-    reserved: AtomicU64,
 }
 
 pub struct SparseBuffer {
@@ -41,7 +39,7 @@ pub struct SparseMemory {
 
 impl Sparse {
     pub(super) fn new(device: &Arc<Device>, queue: Arc<Mutex<(vk::Queue, u64)>>) -> Arc<Self> {
-        Arc::new(Self { device: device.clone(), queue, reserved: AtomicU64::new(0) })
+        Arc::new(Self { device: device.clone(), queue })
     }
 
     fn shares(&self) -> bool {
@@ -80,13 +78,13 @@ impl Sparse {
         self.granule()?;
         let [largest, all] = self.device.adapter.limits.sparse_bytes;
         let grown = |before: u64| before.checked_add(size).filter(|&after| size <= largest && after <= all);
-        if self.reserved.fetch_update(Ordering::Relaxed, Ordering::Relaxed, grown).is_err() {
+        if self.device.sparse_bytes.fetch_update(Ordering::Relaxed, Ordering::Relaxed, grown).is_err() {
             return Ok(None);
         }
         // SAFETY: the device has the features that the description needs, and the size is within its limits.
         let create = |info: &vk::BufferCreateInfo| unsafe { Buffer::unbound(&self.device, info) };
         let buffer =
-            self.described(size, create).inspect_err(|_| _ = self.reserved.fetch_sub(size, Ordering::Relaxed))?;
+            self.described(size, create).inspect_err(|_| _ = self.device.sparse_bytes.fetch_sub(size, Ordering::Relaxed))?;
         Ok(Some(SparseBuffer { buffer: Arc::new(buffer), sparse: self.clone() }))
     }
 
@@ -184,7 +182,7 @@ impl SparseMemory {
 
 impl Drop for SparseBuffer {
     fn drop(&mut self) {
-        self.sparse.reserved.fetch_sub(self.buffer.size(), Ordering::Relaxed);
+        self.sparse.device.sparse_bytes.fetch_sub(self.buffer.size(), Ordering::Relaxed);
     }
 }
 

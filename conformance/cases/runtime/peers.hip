@@ -1,6 +1,6 @@
 // Access to another device's memory, and copies and fills between devices.
 // devices: 2
-// also-without: host_addresses host_import
+// also-without: host_addresses host_addresses,shared_device host_import,shared_device
 #include "../by_name.h"
 #include "../devices.h"
 

@@ -87,7 +87,7 @@ fn check_meeting(parts: &[Part]) -> Result<()> {
     let adapter = parts[0].stream.context.adapter();
     let processors = Processors::of(adapter);
     if !processors.grids_meet || parts.iter().any(|part| !std::ptr::eq(part.stream.context.adapter(), adapter)) {
-        let cause = "Vulkan has no atomics between GPUs, so their kernels cannot wait for each other; use events";
+        let cause = "this Vulkan driver cannot have kernels on two devices wait for each other; use events";
         return Err(Error::with_cause(hipErrorNotSupported, cause));
     }
     let (groups, threads) = (parts.iter().map(|part| part.launch.groups()).sum::<u32>(), processors.count);

@@ -155,15 +155,15 @@ impl Allocation {
             || self.kind == Kind::Mapped && mapping::allows(self.address() + offset, size, hipMemAccessFlagsProtNone)
     }
 
-    /// The first byte for a device's commands. Another device than the owner imports the pages, if it can.
+    /// The first byte for a device's commands. Another Vulkan device than the owner's imports the pages, if it can.
     pub(super) fn place_on(self: &Arc<Self>, context: &Arc<Context>) -> Option<Place> {
-        if Arc::ptr_eq(&self.context, context) {
+        if self.context.shares_buffers(context) {
             return Some(self.start.clone());
         }
         let span = &self.start.span;
         let host =
             self.start.host().filter(|_| !span.is_on_device() || peer::same_addresses(&self.context, context))?;
-        let imported = || self.imports.lock().iter().find(|(other, _)| Arc::ptr_eq(other, context)).cloned();
+        let imported = || self.imports.lock().iter().find(|(other, _)| other.shares_buffers(context)).cloned();
         if let Some((_, place)) = imported() {
             return place;
         }
@@ -199,9 +199,8 @@ impl Allocation {
     /// The same for the thread's device, which is opened only if it has to import the pages.
     pub fn current_address(self: &Arc<Self>) -> Result<Option<u64>> {
         let current = device::current()?;
-        if current.ordinal() == self.context.ordinal()
-            || peer::share_addresses([&current.adapter, self.context.adapter()])
-        {
+        let owner = device::get(self.context.ordinal())?;
+        if std::ptr::eq(current, owner) || peer::can_access(current, owner) {
             return Ok(Some(self.address()));
         }
         Ok(if self.kind.is_device() { None } else { self.address_on(&current.context()?) })

@@ -25,18 +25,18 @@ pub(super) fn any() -> bool {
     OPENED.load(Ordering::Relaxed) > 1
 }
 
-pub(super) fn share_addresses(adapters: [&Adapter; 2]) -> bool {
+fn have_host_addresses(adapters: [&Adapter; 2]) -> bool {
     adapters.iter().all(|adapter| adapter.has(Ability::HostAddresses))
 }
 
 /// Whether each one's kernels can use the other's device addresses.
-pub(super) fn same_addresses(one: &Arc<Context>, other: &Arc<Context>) -> bool {
-    Arc::ptr_eq(one, other) || share_addresses([one.adapter(), other.adapter()])
+pub(super) fn same_addresses(one: &Context, other: &Context) -> bool {
+    one.shares_buffers(other) || have_host_addresses([one.adapter(), other.adapter()])
 }
 
 /// No device is its own peer.
 pub fn can_access(device: &Device, peer: &Device) -> bool {
-    !std::ptr::eq(device, peer) && share_addresses([&device.adapter, &peer.adapter])
+    !std::ptr::eq(device, peer) && (device.seat.is_beside(&peer.seat) || have_host_addresses([&device.adapter, &peer.adapter]))
 }
 
 /// How many links lie between two devices.
@@ -86,7 +86,7 @@ pub(in crate::runtime) fn check_arguments(context: &Arc<Context>, kernel: &Kerne
         };
         let pointer = u64::from(high) << 32 | u64::from(low);
         let Some((memory, offset)) = find(pointer) else { continue };
-        if Arc::ptr_eq(&memory.context, context) || memory.address_on(context) == Some(pointer - offset) {
+        if memory.address_on(context) == Some(pointer - offset) {
             continue;
         }
         // A texture object's address is this device's alone, so another's memory can have it too.

@@ -14,7 +14,7 @@ pub struct Reservation {
     pub range: Range<u64>,
     granule: u64,
     space: Space,
-    /// The whole range, for each device whose memory was mapped into it.
+    /// The whole range, for each Vulkan device whose memory was mapped into it.
     spans: Vec<(Arc<Context>, Arc<Span>)>,
 }
 
@@ -85,7 +85,7 @@ impl Reservation {
     }
 
     fn span_on(&mut self, context: &Arc<Context>) -> Result<Arc<Span>> {
-        if let Some((_, span)) = self.spans.iter().find(|(other, _)| Arc::ptr_eq(other, context)) {
+        if let Some((_, span)) = self.spans.iter().find(|(other, _)| other.shares_buffers(context)) {
             return Ok(span.clone());
         }
         let (start, size) = (self.range.start, self.range.end - self.range.start);
@@ -95,7 +95,7 @@ impl Reservation {
                 unsafe { Span::over_host(&context.engine.device, start, size) }?
                     .keeping(Placement::Device, host.clone())
             }
-            Space::Sparse(sparse, owner) if Arc::ptr_eq(owner, context) => {
+            Space::Sparse(sparse, owner) if owner.shares_buffers(context) => {
                 Span::new(sparse.buffer.clone(), start, size, None).keeping(Placement::Device, sparse.clone())
             }
             _ => return Err(foreign()),

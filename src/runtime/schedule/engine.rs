@@ -1,4 +1,4 @@
-//! What the sequences of one Vulkan device share: its queues, its heaps and its error.
+//! What the sequences of one device share: its queues, its heaps and its error.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -31,15 +31,25 @@ const LINGER: Duration = Duration::from_millis(1);
 /// The times between tries at what lacks memory.
 const MEMORY_PAUSES: [Duration; 3] = [Duration::from_millis(1), Duration::from_millis(10), Duration::from_millis(100)];
 
+/// A submission's queue and number.
+type Submission = (Arc<Queue>, u64);
+
+/// Queues of a Vulkan device, which other engines may run on too.
+#[derive(Clone)]
+pub struct Queues {
+    pub device: Arc<vulkan::Device>,
+    pub list: Vec<Arc<Queue>>,
+    /// The last submission with a cooperative launch. Two at once could each hold multiprocessors that the other waits for.
+    pub last_cooperative: Arc<Mutex<Option<Submission>, rank::Cooperative>>,
+}
+
 pub struct Engine {
     pub device: Arc<vulkan::Device>,
     pub heaps: Heaps,
     pub settings: Arc<Settings>,
     pub(in crate::runtime) services: Services,
-    /// The queue and the number of the last submission with a cooperative launch. Two at once could each hold
-    /// multiprocessors that the other waits for.
-    last_cooperative: Mutex<Option<(usize, u64)>, rank::Cooperative>,
-    queues: Vec<(Queue, Mutex<Watch, rank::Watch>, Condvar)>,
+    last_cooperative: Arc<Mutex<Option<Submission>, rank::Cooperative>>,
+    queues: Vec<(Arc<Queue>, Mutex<Watch, rank::Watch>, Condvar)>,
     turns: Turns,
     pub(super) busy: Mutex<Busy>,
     /// The first error of any command. No later command runs on the device.
@@ -80,13 +90,13 @@ struct Watch {
 }
 
 impl Engine {
-    pub fn new(device: Arc<vulkan::Device>, queues: Vec<Queue>, settings: Arc<Settings>) -> Self {
+    pub fn new(Queues { device, list: queues, last_cooperative }: Queues, settings: Arc<Settings>) -> Self {
         Self {
             heaps: Heaps::new(&device, queues[1.min(queues.len() - 1)].sparse()),
             device,
             settings,
             services: Services::default(),
-            last_cooperative: Mutex::default(),
+            last_cooperative,
             queues: queues.into_iter().map(|queue| (queue, Mutex::default(), Condvar::new())).collect(),
             turns: Turns::default(),
             busy: Mutex::default(),
@@ -207,8 +217,9 @@ impl Engine {
         let (queue, watch, _) = &self.queues[index];
         let mut watch = watch.lock();
         let cooperative = batch.provisions.cooperative.then(|| self.last_cooperative.lock());
-        let rival = cooperative.as_ref().and_then(|last| last.filter(|(other, _)| *other != index));
-        let after = after.iter().chain(&rival).map(|&(other, number)| (self.queue(other), number));
+        let rival = cooperative.as_ref().and_then(|last| last.as_ref().filter(|(other, _)| !Arc::ptr_eq(other, queue)));
+        let after = after.iter().map(|&(other, number)| (self.queue(other), number));
+        let after = after.chain(rival.map(|(other, number)| (&**other, *number)));
         // SAFETY: the batch holds all that its recording uses, and the caller keeps the batch.
         let number = unsafe { queue.submit(&mut batch.recording, after) }.inspect_err(|error| {
             if let vulkan::Error::Lost = error {
@@ -216,7 +227,7 @@ impl Engine {
             }
         })?;
         if let Some(mut last) = cooperative {
-            *last = Some((index, number));
+            *last = Some((queue.clone(), number));
         }
         watch.submissions.push((number, sequence.clone()));
         if !std::mem::replace(&mut watch.has_worker, true) {

@@ -19,7 +19,7 @@ mod turns;
 pub(super) mod worker;
 
 pub use command::{Command, Dispatch, HostFunction, Input, Timestamp};
-pub use engine::Engine;
+pub use engine::{Engine, Queues};
 pub use program::{KernelParts, Program};
 pub use replay::{HostWork, Replay, Work};
 pub use sequence::{Point, Role, Sequence};

@@ -56,10 +56,12 @@ ranks! {
     DeviceHeap,
     /// A queue's list of submissions to watch.
     Watch,
-    /// A device's last cooperative launch.
+    /// A Vulkan device's last cooperative launch.
     Cooperative,
     /// A device's context, as it is opened.
     Context,
+    /// The Vulkan device that logical devices share, as it is opened.
+    Seat,
     Allocations,
     /// What only holds things, and so may free memory as it changes.
     Holder,
