@@ -120,7 +120,8 @@ fn range_attribute(pages: &Pages, attribute: hipMemRangeAttribute, words: usize)
         }
         hipMemRangeAttributeAccessedBy => {
             let bits = pages.join(|hints| hints.accessed_by, |a, b| a & b);
-            let locations = (0..64).filter(|bit| bits >> bit & 1 != 0).map(|bit| bit - 1);
+            // As on AMD's runtime, the CPU comes after the devices.
+            let locations = (1..64).chain([0]).filter(|bit| bits >> bit & 1 != 0).map(|bit| bit - 1);
             locations.chain(std::iter::repeat(hipInvalidDeviceId)).take(words).collect()
         }
         _ => return Err(hipErrorInvalidValue.into()),
@@ -187,7 +188,9 @@ pub extern "C" fn hipStreamAttachMemAsync(
         require(
             matches!(flags, hipMemAttachGlobal | hipMemAttachHost) || flags == hipMemAttachSingle && !stream.is_null(),
         )?;
-        let (allocation, _) = memory::find(pointer as u64).ok_or(hipErrorInvalidValue)?;
-        require(allocation.kind.is_managed() && (size == 0 || size as u64 == allocation.size))
+        match memory::find(pointer as u64) {
+            Some((memory, _)) if memory.kind.is_managed() => require(size == 0 || size as u64 == memory.size),
+            _ => require(Pages::new(pointer as u64, size as u64)?.are_managed()),
+        }
     })
 }

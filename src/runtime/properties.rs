@@ -97,6 +97,11 @@ impl Device {
         placed || self.adapter.has(Ability::CoherentSystemMemory)
     }
 
+    /// Whether kernels can use any memory of the process. The memory checker knows only HIP's allocations.
+    pub fn has_pageable_access(&self) -> bool {
+        self.adapter.has(Ability::HostAddresses) && !super::checker::is_on()
+    }
+
     #[cfg(unix)]
     pub fn has_images(&self) -> bool {
         self.adapter.has(Ability::Images) && target::has_images()
@@ -143,7 +148,7 @@ impl Device {
         hipDeviceProp_tR0600 {
             name: text(self.name()),
             uuid: self.uuid(),
-            gcnArchName: text(target::processor()),
+            gcnArchName: text(&target::id(self.has_pageable_access())),
             major,
             minor,
             arch: self.architecture(),
@@ -179,6 +184,8 @@ impl Device {
             managedMemory: shares_addresses.into(),
             directManagedMemAccessFromHost: shares_addresses.into(),
             concurrentManagedAccess: adapter.has(Ability::CoherentSystemMemory).into(),
+            pageableMemoryAccess: self.has_pageable_access().into(),
+            pageableMemoryAccessUsesHostPageTables: self.has_pageable_access().into(),
             hostNativeAtomicSupported: adapter.has(Ability::CoherentSystemMemory).into(),
             isLargeBar: adapter.has(Ability::HostAddresses).into(),
             memoryPoolsSupported: 1,

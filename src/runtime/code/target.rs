@@ -39,6 +39,14 @@ pub fn processor_for(asked: Option<String>, held: impl FnOnce() -> Vec<Vec<Targe
     })
 }
 
+/// The processor with its features. Programs take `xnack+` to mean that kernels can use pageable memory. As on AMD's
+/// runtime, that needs `HSA_XNACK=1` and a processor that has the feature.
+pub fn id(has_pageable_access: bool) -> String {
+    let has_feature = is_gfx9(processor()) || version() == (10, 1);
+    let is_on = has_pageable_access && has_feature && std::env::var_os("HSA_XNACK").is_some_and(|value| value == "1");
+    Target { processor: processor().into(), sramecc: None, xnack: is_on.then_some(true) }.to_string()
+}
+
 fn from_environment() -> Option<String> {
     std::env::var("HIPVK_ARCH").ok().filter(|name| !name.is_empty())
 }
