@@ -34,9 +34,9 @@ CASE(works_as_managed_memory_or_is_refused) {
     HIP_GIVES(hipErrorInvalidValue, hipMemAdvise(data, 4 * page, hipMemAdviseSetReadMostly, 0));
 }
 
-CASE(xnack_is_on_only_if_asked_for_and_true) {
+CASE(xnack_is_on_only_where_it_is_true) {
+    setenv("HSA_XNACK", "1", 1);
     restart_with("HIPVK_ARCH", "gfx1010");
-    restart_with("HSA_XNACK", "1");
     hipDeviceProp_t properties;
     HIP_OK(hipGetDeviceProperties(&properties, 0));
     CHECK(!strcmp(properties.gcnArchName, properties.pageableMemoryAccess ? "gfx1010:xnack+" : "gfx1010"));

@@ -1,5 +1,6 @@
 // A __managed__ variable is one for all devices.
 // devices: 2
+// also-without: host_addresses
 #include "../devices.h"
 
 __managed__ u32 total = 5;

@@ -163,6 +163,38 @@ CASE(host_memory_is_portable) {
     if (imports) HIP_OK(hipHostUnregister(registered));
 }
 
+struct Link {
+    u32* data;
+};
+
+__global__ void transform_linked(const Link* link) { link->data[global_id()] = link->data[global_id()] * 3 + 1; }
+
+CASE(host_memory_has_one_address_or_is_refused) {
+    need_devices(2);
+    Link* link;
+    HIP_OK(hipHostMalloc(&link, sizeof *link));
+    HIP_OK(hipMallocManaged(&link->data, 400));
+    for (u32 i = 0; i < 100; i++) link->data[i] = mix(i);
+    bool peers = are_peers();
+    HIP_OK(hipSetDevice(1));
+    transform_linked<<<1, 100>>>(link);
+    // Devices that are not peers may still give the memory one address, as lavapipe's do.
+    if (hipError_t status = hipGetLastError(); status != hipSuccess) return CHECK(!peers && status == hipErrorInvalidDevicePointer);
+    finish();
+    for (u32 i = 0; i < 100; i++) check_element(link->data[i], transformed(i), "data", i);
+}
+
+CASE(a_reset_spares_the_other_device) {
+    Buffer<u32>& theirs = buffer_on(1, 100, mix);
+    give_up<<<1, 1>>>();
+    HIP_GIVES(hipErrorLaunchFailure, hipDeviceSynchronize());
+    HIP_OK(hipDeviceReset());
+    (void)hipGetLastError();
+    HIP_OK(hipSetDevice(1));
+    transform<<<1, 100>>>(theirs.dev);
+    theirs.expect("theirs", transformed);
+}
+
 CASE(a_box_goes_through_another_devices_array) {
     struct Parameters {
         struct {
