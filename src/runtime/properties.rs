@@ -50,7 +50,8 @@ impl Processors {
         // Lavapipe may count more cores than this process has the use of.
         let on_cpu = (adapter.kind == AdapterKind::Cpu).then_some(MOST_CPU_THREADS * MOST_THREADS / 32);
         let most_waves = waves.map(|waves| waves * count).or(on_cpu);
-        let grids_meet = adapter.kind == AdapterKind::Cpu && adapter.has(Ability::CoherentSystemMemory) && !adapter.shares_device();
+        let grids_meet =
+            adapter.kind == AdapterKind::Cpu && adapter.has(Ability::CoherentSystemMemory) && !adapter.shares_device();
         Self {
             count,
             threads,

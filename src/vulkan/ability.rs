@@ -135,6 +135,8 @@ abilities! {
     SparseBuffers = "sparse_buffers",
     /// A buffer can be larger than the least that Vulkan promises.
     LargeBuffers = "large_buffers",
+    /// An allocation of system memory can be larger than the driver says that any is sure to be.
+    LargeSystemMemory = "large_system_memory",
 }
 
 /// The abilities that are of no use without another. Each stands after those that it needs.
@@ -146,6 +148,7 @@ const PREREQUISITES: &[(Ability, &[Ability])] = {
         (Float16, &[Int16]),
         (ExplicitSharedLayout, &[Int8, Int16]),
         (HostAddresses, &[HostImport]),
+        (LargeSystemMemory, &[LargeBuffers, Maintenance4]),
         (DeviceClock, &[Clock]),
         (CooperativeMatrix, &[MemoryModel, SubgroupSizeControl, WholeSubgroups, Storage8, Storage16]),
         (BrainMatrix, &[CooperativeMatrix]),
@@ -195,6 +198,7 @@ impl Abilities {
                 UnadvertisedDenormPreserve,
                 F64Denormals,
                 ConcurrentCompilation,
+                LargeSystemMemory,
             ],
             _ => &[MaskedLoads, DeepNesting, FmaDenormals, F64Rounding, ConcurrentCompilation],
         };

@@ -63,6 +63,8 @@ pub struct Limits {
     pub workgroup_count: [u32; 3],
     /// The size of the largest buffer that is not sparse.
     pub buffer_bytes: u64,
+    /// The same in system memory.
+    pub system_buffer_bytes: u64,
     /// The size of the largest sparse buffer, and of all together.
     pub sparse_bytes: [u64; 2],
     /// The size of the device-local heap.
@@ -338,6 +340,8 @@ impl Adapter {
         let Properties { core, v11, v12, sizes, pci, multiprocessors, .. } = &properties;
         let most_subgroups = if pins_subgroup_size { sizes.max_compute_workgroup_subgroups } else { u32::MAX };
         let at_least = |ability, own, least| if abilities.has(ability) { own } else { least };
+        let buffer_bytes =
+            if abilities.has(Ability::LargeBuffers) { buffer_bytes } else { buffer_bytes.min(LEAST_BUFFER_BYTES) };
         let limits = Limits {
             subgroup_size,
             used_invocations: if is_whole { subgroup_size } else { (subgroup_size / 2).clamp(1, WIDEST_SUBGROUP) },
@@ -355,10 +359,11 @@ impl Adapter {
                 .min(core.limits.max_compute_work_group_size[0])
                 .min(most_subgroups.saturating_mul(subgroup_size)),
             workgroup_count: core.limits.max_compute_work_group_count,
-            buffer_bytes: if abilities.has(Ability::LargeBuffers) {
-                buffer_bytes
+            buffer_bytes,
+            system_buffer_bytes: if abilities.has(Ability::LargeSystemMemory) {
+                any_buffer_bytes
             } else {
-                buffer_bytes.min(LEAST_BUFFER_BYTES)
+                buffer_bytes
             },
             sparse_bytes: [
                 any_buffer_bytes.min(core.limits.sparse_address_space_size),

@@ -242,7 +242,8 @@ impl Buffer {
     /// Makes a buffer and binds it to memory.
     fn allocate(device: &Arc<Device>, size: u64, required: Memory, preferred: Memory, source: Source) -> Result<Self> {
         device.running()?;
-        if size > device.adapter.limits.buffer_bytes {
+        let (limits, is_local) = (&device.adapter.limits, (required | preferred).contains(Memory::DEVICE_LOCAL));
+        if size > if is_local { limits.buffer_bytes } else { limits.system_buffer_bytes } {
             return Err(Error::OutOfMemory);
         }
         let import = if let Source::Host(host) = source { Some(host) } else { None };

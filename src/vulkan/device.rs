@@ -59,8 +59,13 @@ impl Device {
             .push_next(&mut chain);
         // SAFETY: the adapter has every queue, extension and feature that `info` names.
         let raw = unsafe { adapter.instance.raw.create_device(adapter.physical, &info, None) }?;
-        let mut device =
-            Self { adapter: adapter.clone(), raw, table: Retried::new(), sparse_bytes: AtomicU64::new(0), layout: vk::PipelineLayout::null() };
+        let mut device = Self {
+            adapter: adapter.clone(),
+            raw,
+            table: Retried::new(),
+            sparse_bytes: AtomicU64::new(0),
+            layout: vk::PipelineLayout::null(),
+        };
 
         let range = [vk::PushConstantRange::default()
             .stage_flags(vk::ShaderStageFlags::COMPUTE)

@@ -83,8 +83,9 @@ impl Sparse {
         }
         // SAFETY: the device has the features that the description needs, and the size is within its limits.
         let create = |info: &vk::BufferCreateInfo| unsafe { Buffer::unbound(&self.device, info) };
-        let buffer =
-            self.described(size, create).inspect_err(|_| _ = self.device.sparse_bytes.fetch_sub(size, Ordering::Relaxed))?;
+        let buffer = self
+            .described(size, create)
+            .inspect_err(|_| _ = self.device.sparse_bytes.fetch_sub(size, Ordering::Relaxed))?;
         Ok(Some(SparseBuffer { buffer: Arc::new(buffer), sparse: self.clone() }))
     }
 

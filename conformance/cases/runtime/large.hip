@@ -75,6 +75,32 @@ CASE(managed_past_2_gib) {
     HIP_OK(hipFree(data));
 }
 
+// Copies, fills and a kernel, on host memory of each kind.
+CASE(all_of_host_memory_past_4_gib) {
+    constexpr size_t size = 4 * GiB + 2 * stride, edges = size / stride - 1;
+    if (attribute(hipDeviceAttributeIntegrated)) skip("it would pin too much");
+    u8* copy = allocate(size);
+    for (int kind = 0; kind < 3; kind++) {
+        u8 *host = kind == 2 ? (u8*)malloc(size) : nullptr, *seen;
+        hipError_t status = kind == 0 ? hipHostMalloc(&host, size) : kind == 1 ? hipMallocManaged(&host, size) : hipHostRegister(host, size, 0);
+        if (status == hipErrorOutOfMemory) skip("too large");
+        HIP_OK(status);
+        HIP_OK(hipHostGetDevicePointer((void**)&seen, host, 0));
+        auto edge = [&](size_t index) { return (u32*)(host + (index + 1) * stride); };
+        HIP_OK(hipMemset(host, 1, size));
+        for (u32 i = 0; i < edges; i++) *edge(i) = mix(i);
+        transform_edges<<<edges, 2>>>(seen);
+        HIP_OK(hipMemcpy(copy, host, size, hipMemcpyDefault));
+        for (u32 i = 0; i < edges; i++) {
+            CHECK(edge(i)[-1] == 0x03030304 && edge(i)[0] == mix(i) * 3 + 1 && edge(i)[1] == 0x01010101);
+            HIP_OK(hipMemcpy(edge(i) + 1, copy + (i + 1) * stride, 4, hipMemcpyDefault));
+            CHECK_EQ(edge(i)[1], mix(i) * 3 + 1);
+        }
+        HIP_OK(kind == 2 ? hipHostUnregister(host) : hipFree(host));
+        if (kind == 2) free(host);
+    }
+}
+
 // One fill and one copy of nearly all of it, to the host and back.
 static void check_all(size_t size) {
     if (attribute(hipDeviceAttributeIntegrated) && free_bytes() < 8 * size) skip("too little memory");

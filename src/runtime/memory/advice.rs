@@ -70,8 +70,12 @@ impl Pages {
     pub fn new(address: u64, size: u64) -> Result<Self> {
         require(size > 0 && address.checked_add(size).is_some())?;
         let (allocation, start) = match find(address) {
-            Some((allocation, offset)) => require(size <= allocation.size - offset).map(|()| (Some(allocation), offset))?,
-            None => require(kernels_reach_pageable_memory() && os::is_mapped(address, size)).map(|()| (None, address))?,
+            Some((allocation, offset)) => {
+                require(size <= allocation.size - offset).map(|()| (Some(allocation), offset))?
+            }
+            None => {
+                require(kernels_reach_pageable_memory() && os::is_mapped(address, size)).map(|()| (None, address))?
+            }
         };
         Ok(Self { allocation, range: start / PAGE_BYTES..(start + size).div_ceil(PAGE_BYTES) })
     }

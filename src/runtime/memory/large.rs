@@ -7,10 +7,15 @@ use super::{Heaps, Span};
 use crate::abi::hipErrorOutOfMemory;
 use crate::runtime::{Error, Result};
 use crate::util::os::SharedPages;
-use crate::vulkan::{Ability, Device, Placement, SparseBuffer};
+use crate::vulkan::{Ability, Buffer, Device, Placement, SparseBuffer};
 
 pub fn allocate(heaps: &Heaps, device: &Arc<Device>, placement: Placement, size: u64) -> Result<Span> {
-    let (adapter, charge) = (&device.adapter, heaps.charge(placement, size)?);
+    let adapter = &device.adapter;
+    if placement == Placement::Pinned && adapter.has(Ability::LargeSystemMemory) {
+        let buffer = Arc::new(Buffer::new(device, placement, size)?);
+        return Ok(Span::new(buffer.clone(), buffer.address(), size, None));
+    }
+    let charge = heaps.charge(placement, size)?;
     if adapter.has(Ability::HostAddresses) {
         let pages = SharedPages::new(size).ok_or(hipErrorOutOfMemory)?;
         return map(heaps, device, placement, Backing::Pages(pages), size, charge);

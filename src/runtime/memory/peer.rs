@@ -36,7 +36,8 @@ pub(super) fn same_addresses(one: &Context, other: &Context) -> bool {
 
 /// No device is its own peer.
 pub fn can_access(device: &Device, peer: &Device) -> bool {
-    !std::ptr::eq(device, peer) && (device.seat.is_beside(&peer.seat) || have_host_addresses([&device.adapter, &peer.adapter]))
+    !std::ptr::eq(device, peer)
+        && (device.seat.is_beside(&peer.seat) || have_host_addresses([&device.adapter, &peer.adapter]))
 }
 
 /// How many links lie between two devices.
