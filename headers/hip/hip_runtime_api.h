@@ -3218,7 +3218,7 @@ hipError_t hipMalloc(void **pointer, size_t size);
 
 hipError_t hipMalloc3D(struct hipPitchedPtr *pitched, struct hipExtent extent);
 
-// Cube maps are refused, as on AMD's runtime.
+// Makes cube maps too, which AMD's runtime refuses.
 hipError_t hipMalloc3DArray(hipArray_t *array,
                             const struct hipChannelFormatDesc *desc,
                             struct hipExtent extent,

@@ -94,7 +94,7 @@ pub unsafe extern "C" fn hipMallocArray(
     })
 }
 
-/// Cube maps are refused, as on AMD's runtime.
+/// Makes cube maps too, which AMD's runtime refuses.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hipMalloc3DArray(
     array: *mut hipArray_t,

@@ -5,6 +5,8 @@
 //! hardware would read hold what the lifted instructions need.
 
 pub const WORDS: usize = 20;
+/// The layers of one cube.
+pub const FACES: u32 = 6;
 
 /// The bindings of descriptor set 0. Each is an array, which an object's [`SLOT`] indexes.
 pub const SAMPLED_BINDING: u32 = 0;
@@ -20,7 +22,8 @@ pub const SLOT: usize = 0;
 pub const FORMAT: usize = 1;
 /// The texels of a [`Kind::Linear`].
 pub const RECORDS: usize = 2;
-/// Holds, from bit [`AXES_SHIFT`] on, the number of axes that are not layers. gfx9's instructions do not state it.
+/// Holds, from bit [`AXES_SHIFT`] on, the number of axes that are not layers, which is 3 for a cube map. gfx9's
+/// instructions do not state it.
 pub const SHAPE: usize = 3;
 pub const AXES_SHIFT: u32 = 28;
 /// Width, height, and depth or layers. For a [`Kind::Pitched`], the third is the pitch in texels.
@@ -63,6 +66,8 @@ pub enum Kind {
     Volume,
     SurfaceLayers,
     SurfaceVolume,
+    /// As [`Kind::Layers`], with six to a cube.
+    Cubes,
 }
 
 impl Kind {

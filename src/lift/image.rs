@@ -55,6 +55,9 @@ impl Lifter<'_> {
             (_, Dimension::D1) => &[Dimension::D1, Dimension::D2, Dimension::D3],
             // Only HIP's functions for layered cubes pass both a layer and a level to a surface.
             _ if flags & MIP != 0 => &[Dimension::D1Array, Dimension::Cube],
+            (ImageKind::Sample, _) if flags & GRADIENTS == 0 => {
+                &[Dimension::D1Array, Dimension::D2Array, Dimension::Cube]
+            }
             _ => &[Dimension::D1Array, Dimension::D2Array],
         };
         let axes = nest!(self, shr(read_word(&image.resource, texture::SHAPE), u64::from(texture::AXES_SHIFT)));
@@ -79,10 +82,8 @@ impl Lifter<'_> {
             return Err("this form of texture instruction, which HIP has no function for, is not supported");
         }
         let samples = matches!(kind, ImageKind::Sample | ImageKind::Gather);
-        // No cube map can be made, but a kernel may hold such an instruction and never reach it.
-        if samples && image.dimension == Dimension::Cube {
-            nest!(self, require_usable(bool(false)));
-            return Ok(());
+        if samples && image.dimension == Dimension::Cube && flags & GRADIENTS != 0 {
+            return Err("gradients on a cube map, which no HIP function passes on, are not supported");
         }
         let resource = self.resource(&image.resource);
         let position = self.position(image, flags, samples)?;
@@ -212,7 +213,7 @@ impl Lifter<'_> {
         if layered {
             at[2] = values[axes];
         }
-        let faces = if image.dimension == Dimension::Cube { 6 } else { 1 };
+        let faces = if image.dimension == Dimension::Cube { texture::FACES.into() } else { 1 };
         Ok(Position { at, axes, faces, level: values.last().copied().filter(|_| has_level), gradients })
     }
 
@@ -234,14 +235,24 @@ impl Lifter<'_> {
         place: &Position,
         extent: [Value; 3],
     ) -> Texel {
-        let (view, kind) = if place.axes == 3 { (View::Volume, Kind::Volume) } else { (View::Layers, Kind::Layers) };
+        let (view, kind) = match image.dimension {
+            Dimension::D3 => (View::Volume, Kind::Volume),
+            Dimension::Cube => (View::Layers, Kind::Cubes),
+            _ => (View::Layers, Kind::Layers),
+        };
+        let mut at = place.at;
+        if kind == Kind::Cubes {
+            let is_on_face;
+            (at, is_on_face) = self.on_face(at, extent[2]);
+            self.require_usable(is_on_face);
+        }
         let [modes, filter] = [0, texture::FILTER].map(|word| self.read_word(&image.sampler, word));
         let in_texels = if image.unorm { self.bool(true) } else { self.has(modes, texture::UNNORMALIZED.into()) };
         let gathers = !matches!(op, ImageOp::Sample | ImageOp::Gradient);
         // A driver may round a coordinate before it picks the nearest texel, so it is given the texel's centre.
         let filtering = self.and(filter, u64::from(texture::POINT | texture::MIPMAPPED));
         let snaps = if gathers { self.bool(false) } else { self.eq(filtering, u64::from(texture::POINT)) };
-        let (mut at, mut texels, mut gradients) = (place.at, place.at, place.gradients);
+        let (mut texels, mut gradients) = (at, place.gradients);
         for axis in 0..place.axes.max(2) {
             let size = self.float_from(extent[axis], Type::B32, false);
             if axis >= place.axes {

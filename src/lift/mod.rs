@@ -11,6 +11,7 @@ mod buffer;
 mod compare;
 mod control;
 mod convert;
+mod cube;
 mod dispatch;
 mod entry;
 mod float;

@@ -13,8 +13,12 @@ use crate::runtime::sharing::external::ExternalMemory;
 use crate::runtime::sharing::rejected;
 use crate::runtime::stream::Stream;
 use crate::runtime::{Context, Error, Result, device, process};
+use crate::translate::texture::FACES;
 use crate::util::lock::RwLock;
 use crate::vulkan::{Image, MemoryFile, Number};
+
+/// The flags with which the depth counts layers.
+const LAYERS: u32 = hipArrayLayered | hipArrayCubemap;
 
 static ARRAYS: RwLock<FxHashMap<u64, Arc<Array>>> = RwLock::new(FxHashMap::with_hasher(FxBuildHasher));
 
@@ -38,20 +42,22 @@ pub struct Array {
     /// The image's level that this array starts at, and how many it has.
     pub(super) levels: [u32; 2],
     pub element: Element,
-    /// As HIP gives it: zero for an axis that the array lacks, and the layers as the depth.
+    /// As HIP gives it: zero for an axis that the array lacks, and the layers or faces as the depth.
     pub extent: [usize; 3],
     pub flags: u32,
 }
 
+fn is_volume(extent: [usize; 3], flags: u32) -> bool {
+    flags & LAYERS == 0 && extent[2] > 0
+}
+
 pub fn check_shape(context: &Context, [width, height, depth]: [usize; 3], flags: u32) -> Result<()> {
-    if flags & hipArrayCubemap != 0 {
-        let cause = "cube maps are not supported, as on AMD's runtime; use a layered array";
-        return Err(Error::with_cause(hipErrorInvalidValue, cause));
-    }
-    require(flags & !(hipArrayLayered | hipArraySurfaceLoadStore | hipArrayTextureGather) == 0 && width > 0)?;
+    require(flags & !(LAYERS | hipArraySurfaceLoadStore | hipArrayTextureGather) == 0 && width > 0)?;
     require(flags & hipArrayTextureGather == 0 || height > 0 && depth == 0)?;
+    let cubes = if flags & hipArrayLayered != 0 { depth / FACES as usize } else { 1 };
+    require(flags & hipArrayCubemap == 0 || width == height && depth == cubes * FACES as usize)?;
     let Limits { plane, volume, layers, .. } = Limits::of(context.adapter());
-    let most = match (flags & hipArrayLayered != 0, height, depth) {
+    let most = match (flags & LAYERS != 0, height, depth) {
         (true, _, 1..) => [plane, plane, layers],
         (false, _, 0) => [plane, plane, 0],
         (false, 1.., 1..) => [volume; 3],
@@ -96,6 +102,10 @@ pub fn create_over(
     if extent[0] > 0 && extent[1] == 0 {
         return Err(Error::with_cause(hipErrorNotSupported, "a 1D image cannot be shared; use a 2D one of height 1"));
     }
+    // Nor are they cube-compatible ones.
+    if flags & hipArrayCubemap != 0 {
+        return Err(Error::with_cause(hipErrorNotSupported, "a cube map cannot be shared; use a layered image"));
+    }
     make(memory.context.clone(), Some((&memory.file, offset)), element, extent, flags, Some(levels))
 }
 
@@ -110,7 +120,7 @@ fn make(
     capture::forbid_unsafe()?;
     super::limits::require_images(&context)?;
     check_shape(&context, extent, flags)?;
-    let is_volume = flags & hipArrayLayered == 0 && extent[2] > 0;
+    let is_volume = is_volume(extent, flags);
     let halved = if is_volume { 3 } else { 2 };
     let count = levels.unwrap_or(1).clamp(1, 1 + extent[..halved].iter().fold(1, |most, &size| size.max(most)).ilog2());
     let (format, size) = (element.read_as(Number::Unsigned), extent.map(|size| size.max(1) as u32));
@@ -169,7 +179,11 @@ impl Array {
     }
 
     pub(super) fn is_volume(&self) -> bool {
-        self.flags & hipArrayLayered == 0 && self.extent[2] > 0
+        is_volume(self.extent, self.flags)
+    }
+
+    pub(super) fn is_cube(&self) -> bool {
+        self.flags & hipArrayCubemap != 0
     }
 
     /// The extent, with 1 for an axis that the array lacks.

@@ -47,7 +47,8 @@ impl Descriptor {
 
         // What the device library's queries read.
         words[RECORDS] = if self.kind == Kind::Linear { width } else { (height - 1) << 14 };
-        words[SHAPE] = (self.levels - 1) << 16 | (self.axes as u32) << AXES_SHIFT;
+        let axes = if self.kind == Kind::Cubes { 3 } else { self.axes as u32 };
+        words[SHAPE] = (self.levels - 1) << 16 | axes << AXES_SHIFT;
         words[4] = if self.kind == Kind::Pitched { 0 } else { depth - 1 };
         words[8..11].copy_from_slice(&[self.channel_type(), [1, 3, 8][self.element.channels as usize / 2], width]);
 

@@ -3,6 +3,7 @@
 use crate::abi::*;
 use crate::runtime::code::target;
 use crate::runtime::{Context, Error, Result};
+use crate::translate::texture::FACES;
 use crate::vulkan::{Ability, Adapter};
 
 /// What the height and the depth fields of AMD's descriptor hold.
@@ -43,6 +44,7 @@ pub(super) fn require_images(context: &Context) -> Result<()> {
 pub fn describe(adapter: &Adapter) -> hipDeviceProp_tR0600 {
     let limits = Limits::of(adapter);
     let [plane, volume, layers, linear] = [limits.plane, limits.volume, limits.layers, limits.linear].map(|n| n as i32);
+    let faces = layers - layers % FACES as i32;
     hipDeviceProp_tR0600 {
         maxTexture1D: plane,
         maxTexture1DMipmap: plane,
@@ -56,6 +58,10 @@ pub fn describe(adapter: &Adapter) -> hipDeviceProp_tR0600 {
         maxTexture2DLayered: [plane, plane, layers],
         maxTexture3D: [volume; 3],
         maxTexture3DAlt: [volume; 3],
+        maxTextureCubemap: plane,
+        maxTextureCubemapLayered: [plane, faces],
+        maxSurfaceCubemap: plane,
+        maxSurfaceCubemapLayered: [plane, faces],
         maxSurface1D: plane,
         maxSurface1DLayered: [plane, layers],
         maxSurface2D: [plane; 2],

@@ -12,7 +12,7 @@ use crate::abi::*;
 use crate::runtime::memory::{self, Span};
 use crate::runtime::properties::PITCH_ALIGNMENT;
 use crate::runtime::{Context, Error, Result, process};
-use crate::translate::texture::Kind;
+use crate::translate::texture::{FACES, Kind};
 use crate::util::lock::{RwLock, rank};
 use crate::vulkan::{AddressMode, Number, Sampling, Subset, View};
 
@@ -101,7 +101,10 @@ fn over_array(
 ) -> Result<(Descriptor, View)> {
     let (element, mut extent) = (array.element.viewed(view.format)?, array.size().map(|size| size as u32));
     let [first, count] = range(view.firstMipmapLevel, view.lastMipmapLevel, array.levels[1])?;
-    let layers = range(view.firstLayer, view.lastLayer, if array.is_volume() { 1 } else { extent[2] })?;
+    // A view counts whole cubes.
+    let faces = if array.is_cube() { FACES } else { 1 };
+    let layers = range(view.firstLayer, view.lastLayer, if array.is_volume() { 1 } else { extent[2] / faces })?;
+    let layers = layers.map(|layer| layer * faces);
     extent = extent.map(|size| (size >> first).max(1));
     if !array.is_volume() {
         extent[2] = layers[1];
@@ -116,8 +119,12 @@ fn over_array(
         None => Number::Unsigned,
     };
     let axes = if array.is_volume() { 3 } else { 1 + usize::from(array.extent[1] > 0) };
-    let sampler = desc.map(|desc| sampling(desc, element, axes, array.is_mipmapped())).transpose()?;
+    // The nearest texel to a direction is on its face, even at the edge.
+    let addressed =
+        |desc: &hipTextureDesc| if array.is_cube() && desc.filterMode == hipFilterModePoint { 0 } else { axes };
+    let sampler = desc.map(|desc| sampling(desc, element, addressed(desc), array.is_mipmapped())).transpose()?;
     let kind = match (desc, array.is_volume()) {
+        (Some(_), false) if array.is_cube() => Kind::Cubes,
         (Some(_), false) => Kind::Layers,
         (Some(_), true) => Kind::Volume,
         (None, false) => Kind::SurfaceLayers,
@@ -126,7 +133,7 @@ fn over_array(
     let subset = Subset { levels: [array.levels[0] + first, count], layers };
     // SAFETY: the element has the array's size, the subset was checked, and a surface's array is not mipmapped.
     let view = unsafe { View::of_image(&array.image, element.read_as(number), subset, sampler) }?;
-    let sampling = sampler.zip(desc.map(|desc| desc.normalizedCoords != 0));
+    let sampling = sampler.zip(desc.map(|desc| desc.normalizedCoords != 0 || array.is_cube()));
     Ok((Descriptor { kind, element, number, extent, axes, levels: count, sampling }, view))
 }
 
