@@ -37,6 +37,7 @@ pub struct Device {
 }
 
 /// What a program can set on a device without opening it.
+#[derive(Default)]
 pub struct Settings {
     pub flags: AtomicU32,
     /// The stack of each lane, for kernels whose use of it is not known in advance.
@@ -45,6 +46,15 @@ pub struct Settings {
     pub heap_bytes: AtomicU64,
     /// The buffer of each launch whose `printf` is buffered.
     pub printf_bytes: AtomicU32,
+}
+
+impl Settings {
+    fn reset(&self) {
+        self.flags.store(hipDeviceScheduleAuto, Ordering::Relaxed);
+        self.stack_bytes.store(DEFAULT_STACK_BYTES, Ordering::Relaxed);
+        self.heap_bytes.store(DEFAULT_HEAP_BYTES, Ordering::Relaxed);
+        self.printf_bytes.store(DEFAULT_PRINTF_BYTES, Ordering::Relaxed);
+    }
 }
 
 pub fn all() -> Result<&'static [Device]> {
@@ -94,17 +104,9 @@ pub(super) fn ordinal_of(settings: &Arc<Settings>) -> i32 {
 }
 
 impl Device {
-    pub fn chip_id(&self) -> u32 {
-        self.adapter.chip_id
-    }
-
     pub(super) fn new(adapter: Arc<Adapter>, seat: Seat) -> Self {
-        let settings = Settings {
-            flags: hipDeviceScheduleAuto.into(),
-            stack_bytes: DEFAULT_STACK_BYTES.into(),
-            heap_bytes: DEFAULT_HEAP_BYTES.into(),
-            printf_bytes: DEFAULT_PRINTF_BYTES.into(),
-        };
+        let settings = Settings::default();
+        settings.reset();
         Self { adapter, seat, identity: Default::default(), context: RwLock::new(None), settings: Arc::new(settings) }
     }
 
@@ -139,10 +141,7 @@ impl Device {
 
     /// Ends the device's work, destroys what the program made on it, and clears its error.
     pub fn reset(&self) {
-        self.settings.flags.store(hipDeviceScheduleAuto, Ordering::Relaxed);
-        self.settings.stack_bytes.store(DEFAULT_STACK_BYTES, Ordering::Relaxed);
-        self.settings.heap_bytes.store(DEFAULT_HEAP_BYTES, Ordering::Relaxed);
-        self.settings.printf_bytes.store(DEFAULT_PRINTF_BYTES, Ordering::Relaxed);
+        self.settings.reset();
         memory::peer::reset(self.ordinal());
         let Some(context) = self.context.read().clone() else { return };
         // The error is about to be cleared.

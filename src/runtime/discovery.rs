@@ -1,12 +1,12 @@
 //! Which Vulkan devices become HIP devices, and in what order.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use super::device::Device;
 use super::seat::Seat;
 use super::{Error, Result, process};
 use crate::abi::{hipErrorNoDevice, hipErrorOutOfMemory};
-use crate::util::{log, os};
+use crate::util::{environment, log};
 use crate::vulkan::{self, Abilities, Adapter, AdapterKind};
 
 const MOST_LOGICAL_DEVICES: u8 = 16;
@@ -37,9 +37,7 @@ pub fn devices() -> Result<Vec<Device>> {
         Error::new(hipErrorNoDevice)
     };
     let (mut adapters, mut refusals) = (Vec::<Arc<Adapter>>::new(), Vec::new());
-    for found in
-        os::without_signals(|| vulkan::survey(hidden_abilities())).map_err(|error| no_device(error.to_string()))?
-    {
+    for found in vulkan::survey(hidden_abilities()).map_err(|error| no_device(error.to_string()))? {
         match found {
             // Two drivers can serve one GPU.
             Ok(adapter) if adapter.pci.is_some() && adapters.iter().any(|known| known.uuid == adapter.uuid) => {}
@@ -92,11 +90,8 @@ pub fn devices() -> Result<Vec<Device>> {
 
 /// How many HIP devices each Vulkan device becomes.
 fn logical_devices() -> u8 {
-    let Some(text) = std::env::var("HIPVK_LOGICAL_DEVICES").ok().filter(|text| !text.is_empty()) else { return 1 };
-    text.trim().parse().ok().filter(|count| (1..=MOST_LOGICAL_DEVICES).contains(count)).unwrap_or_else(|| {
-        log::notice(&format!("HIPVK_LOGICAL_DEVICES={text} is ignored; give 1 to {MOST_LOGICAL_DEVICES}"));
-        1
-    })
+    let parse = |text: &str| text.parse().ok().filter(|count| (1..=MOST_LOGICAL_DEVICES).contains(count));
+    environment::setting("HIPVK_LOGICAL_DEVICES", &format!("1 to {MOST_LOGICAL_DEVICES}"), parse).unwrap_or(1)
 }
 
 /// The logical devices of an adapter, the first of which has this position among all devices.
@@ -115,25 +110,12 @@ pub fn visible_list() -> Option<(&'static str, String)> {
 }
 
 pub(super) fn hidden_abilities() -> Abilities {
-    let list = std::env::var("HIPVK_DISABLE").unwrap_or_default();
+    let list = environment::text("HIPVK_DISABLE").unwrap_or_default();
     let (hidden, unknown) = Abilities::parse(&list);
     if !unknown.is_empty() {
         log::notice(&format!("HIPVK_DISABLE ignores {}; docs/drivers.md lists the names", unknown.join(", ")));
     }
     hidden
-}
-
-/// Whether `HIPVK_DENORMALS` asks for denormals even where the driver flushes them.
-pub(super) fn wants_denormals() -> bool {
-    static WANTED: LazyLock<bool> = LazyLock::new(|| match &*std::env::var("HIPVK_DENORMALS").unwrap_or_default() {
-        "1" => true,
-        "" | "0" => false,
-        other => {
-            log::notice(&format!("HIPVK_DENORMALS={other} is ignored; give 1 or 0"));
-            false
-        }
-    });
-    *WANTED
 }
 
 /// The devices that a list names. It ends at the first entry that is no device, and a repeat counts once.

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::abi::{hipError_t, hipErrorInvalidValue};
+use crate::abi::*;
+use crate::vulkan;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -42,5 +43,20 @@ pub fn require(condition: bool) -> Result<()> {
 impl From<hipError_t> for Error {
     fn from(code: hipError_t) -> Self {
         Self::new(code)
+    }
+}
+
+impl From<vulkan::Error> for Error {
+    fn from(error: vulkan::Error) -> Self {
+        match error {
+            vulkan::Error::OutOfMemory => Self::new(hipErrorOutOfMemory),
+            vulkan::Error::Lost => Self::with_cause(
+                hipErrorLaunchFailure,
+                "the Vulkan device was lost, perhaps to a bad address in a kernel; hipDeviceReset opens it again",
+            ),
+            vulkan::Error::Abandoned => Self::with_cause(hipErrorDeinitialized, error),
+            vulkan::Error::Unsupported(_) => Self::with_cause(hipErrorNotSupported, error),
+            vulkan::Error::Driver(_) => Self::with_cause(hipErrorUnknown, error),
+        }
     }
 }

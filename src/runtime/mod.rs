@@ -27,23 +27,3 @@ pub mod texture;
 pub use context::Context;
 pub use discovery::visible_list;
 pub use error::{Error, Result, require};
-
-use crate::abi::{
-    hipErrorDeinitialized, hipErrorLaunchFailure, hipErrorNotSupported, hipErrorOutOfMemory, hipErrorUnknown,
-};
-use crate::vulkan;
-
-impl From<vulkan::Error> for Error {
-    fn from(error: vulkan::Error) -> Self {
-        match error {
-            vulkan::Error::OutOfMemory => Self::new(hipErrorOutOfMemory),
-            vulkan::Error::Lost => Self::with_cause(
-                hipErrorLaunchFailure,
-                "the Vulkan device was lost, perhaps to a bad address in a kernel; hipDeviceReset opens it again",
-            ),
-            vulkan::Error::Abandoned => Self::with_cause(hipErrorDeinitialized, error),
-            vulkan::Error::Unsupported(_) => Self::with_cause(hipErrorNotSupported, error),
-            vulkan::Error::Driver(_) => Self::with_cause(hipErrorUnknown, error),
-        }
-    }
-}

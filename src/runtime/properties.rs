@@ -80,6 +80,10 @@ impl Device {
         &self.adapter.name
     }
 
+    pub fn chip_id(&self) -> u32 {
+        self.adapter.chip_id
+    }
+
     pub fn uuid(&self) -> hipUUID {
         hipUUID { bytes: self.identity.uuid.map(|byte| byte as c_char) }
     }

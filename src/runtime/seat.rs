@@ -7,7 +7,6 @@ use super::schedule::Queues;
 use super::{Error, Result};
 use crate::abi::hipErrorNoDevice;
 use crate::util::lock::{Mutex, rank};
-use crate::util::os;
 use crate::vulkan::{self, Adapter};
 
 pub(super) struct Seat {
@@ -61,9 +60,8 @@ fn deal(queues: usize, seat: usize, seats: usize) -> Range<usize> {
 }
 
 fn open(adapter: &Arc<Adapter>, queues: usize) -> Result<Queues> {
-    // A driver starts threads in both.
-    let (device, queues) = os::without_signals(|| vulkan::Device::open_with(adapter, queues as u32))?;
-    os::without_signals(|| vulkan::probe(&device, &queues[0])).map_err(|error| match error {
+    let (device, queues) = vulkan::Device::open_with(adapter, queues as u32)?;
+    vulkan::probe(&device, &queues[0]).map_err(|error| match error {
         vulkan::Error::Unsupported(faults) => Error::with_cause(hipErrorNoDevice, faults),
         other => other.into(),
     })?;

@@ -25,7 +25,8 @@ pub mod printf {
 }
 
 pub mod timeline {
-    pub use crate::util::timeline::{Buffer, Event, Record, VARIABLE, Work, now};
+    pub use crate::util::journal::Buffer;
+    pub use crate::util::timeline::{Event, Record, VARIABLE, Work, now};
 }
 
 /// Whether an export does nothing but return `hipErrorNotSupported`.

@@ -1,9 +1,9 @@
-//! What the processes under `hipvk run --check-memory` tell the command, through a buffer of the timeline's kind.
+//! What the processes under `hipvk run --check-memory` tell the command, through a [journal](super::journal).
 
 use std::sync::LazyLock;
 
+use super::journal::Buffer;
 use super::log;
-use super::timeline::Buffer;
 
 /// Turns the checker on. It holds the buffer's stamp, a colon and its path.
 pub const VARIABLE: &str = "HIPVK_CHECK_BUFFER";

@@ -13,7 +13,7 @@ use tracing::level_filters::LevelFilter;
 use tracing::span::{Attributes, Id, Record};
 use tracing::{Event, Metadata, Subscriber};
 
-use super::{names, timeline};
+use super::{environment, names, timeline};
 
 static MUTED: AtomicBool = AtomicBool::new(false);
 
@@ -43,14 +43,12 @@ pub fn mute_notices() {
 
 /// Starts the trace if `HIPVK_LOG` or a timeline asks for one.
 pub fn init() {
-    let level = match std::env::var("HIPVK_LOG").unwrap_or_default().as_str() {
-        "" | "0" => LevelFilter::OFF,
-        "1" => LevelFilter::DEBUG,
-        name => name.parse().unwrap_or_else(|_| {
-            notice(&format!("HIPVK_LOG={name} is ignored; use warn, info, debug or trace"));
-            LevelFilter::OFF
-        }),
+    let parse = |name: &str| match name {
+        "0" => Some(LevelFilter::OFF),
+        "1" => Some(LevelFilter::DEBUG),
+        name => name.parse().ok(),
     };
+    let level = environment::setting("HIPVK_LOG", "warn, info, debug or trace", parse).unwrap_or(LevelFilter::OFF);
     timeline::init();
     let wanted = if timeline::is_on() { level.max(LevelFilter::DEBUG) } else { level };
     if wanted > LevelFilter::OFF {

@@ -1,7 +1,9 @@
 //! Helpers that any module may use.
 
 pub mod cache;
+pub mod environment;
 pub mod findings;
+pub mod journal;
 pub mod lock;
 pub mod log;
 pub mod matrix;

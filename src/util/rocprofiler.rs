@@ -6,8 +6,8 @@ use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::mem::transmute;
 use std::ptr::null;
 
-use super::log;
 use super::os_library::Library;
+use super::{environment, log};
 
 /// `rocprofiler_register_library_api_table`: the name, a function that only secure mode asks about, the version, the
 /// tables, their count, and a place for an identifier.
@@ -33,9 +33,9 @@ impl Profiler {
             // SAFETY: rocprofiler-register.h gives the function this type.
             return Some(Self::Registrar(unsafe { transmute::<*mut c_void, Register>(register.as_ptr()) }));
         }
-        let named = setting("ROCPROFILER_REGISTER_LIBRARY");
+        let named = environment::text("ROCPROFILER_REGISTER_LIBRARY");
         let is_forced = switch("ROCPROFILER_REGISTER_FORCE_LOAD")
-            .unwrap_or_else(|| named.is_some() || setting("ROCP_TOOL_LIBRARIES").is_some());
+            .unwrap_or_else(|| named.is_some() || environment::text("ROCP_TOOL_LIBRARIES").is_some());
         let is_wanted = is_forced || Library::GLOBAL.symbol(c"rocprofiler_configure").is_some();
         if !is_wanted || switch("ROCPROFILER_REGISTER_ENABLED") == Some(false) {
             return None;
@@ -79,10 +79,6 @@ fn load(named: Option<String>) -> Result<*mut c_void, String> {
     Ok(library?.symbol(SET_TABLE).ok_or_else(|| format!("its library has no {SET_TABLE:?}"))?.as_ptr())
 }
 
-fn setting(name: &str) -> Option<String> {
-    std::env::var(name).ok().filter(|value| !value.is_empty())
-}
-
 fn switch(name: &str) -> Option<bool> {
-    Some(!["0", "off", "false", "no", "n", "f"].contains(&setting(name)?.to_lowercase().as_str()))
+    Some(!["0", "off", "false", "no", "n", "f"].contains(&environment::text(name)?.to_lowercase().as_str()))
 }

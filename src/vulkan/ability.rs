@@ -1,7 +1,5 @@
 //! Every optional feature and every quirk of a driver, by name.
 
-use ash::vk::DriverId;
-
 macro_rules! abilities {
     ($($(#[$doc:meta])* $ability:ident = $name:literal,)*) => {
         /// Something that a driver may or may not do. Code that uses one also has a fallback or a refusal.
@@ -172,45 +170,6 @@ impl Abilities {
         (set, unknown)
     }
 
-    /// What a driver is known to do and cannot be asked.
-    pub(super) fn quirks(driver: DriverId, version: u32) -> Self {
-        use Ability::*;
-        let quirks: &[Ability] = match driver {
-            DriverId::MESA_LLVMPIPE => &[
-                ExactDivision,
-                UnalignedGlobalMemory,
-                FastGlobalMemory,
-                FastPlainMatrices,
-                FastTransfers,
-                RunsAtExit,
-                CoherentSystemMemory,
-                HostAddresses,
-            ],
-            DriverId::NVIDIA_PROPRIETARY => &[
-                AccurateExp2,
-                OrderedZeros,
-                SubgroupsProgress,
-                MaskedLoads,
-                DeepNesting,
-                FusedF16,
-                F64Rounding,
-                BarriersCountArrivals,
-                UnadvertisedDenormPreserve,
-                F64Denormals,
-                ConcurrentCompilation,
-                LargeSystemMemory,
-            ],
-            _ => &[MaskedLoads, DeepNesting, FmaDenormals, F64Rounding, ConcurrentCompilation],
-        };
-        // These depend on how NVIDIA's compiler chooses instructions, which was read in release 580.
-        let is_recent = driver == DriverId::NVIDIA_PROPRIETARY && version >> 22 >= 580;
-        let recent = [RoundedDivision, AccurateSqrt, SaturatingConversion, BarriersOrderMemory];
-        let mut set = Self::default();
-        recent.into_iter().for_each(|quirk| set.set(quirk, is_recent));
-        quirks.iter().for_each(|&quirk| set.set(quirk, true));
-        set
-    }
-
     pub fn has(self, ability: Ability) -> bool {
         self.0 >> ability as u32 & 1 != 0
     }
@@ -233,6 +192,12 @@ impl Abilities {
     }
 }
 
+impl FromIterator<Ability> for Abilities {
+    fn from_iter<I: IntoIterator<Item = Ability>>(abilities: I) -> Self {
+        Self(abilities.into_iter().fold(0, |set, ability| set | 1 << ability as u32))
+    }
+}
+
 impl std::fmt::Debug for Abilities {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let names: Vec<_> = NAMES.iter().filter(|(ability, _)| self.has(*ability)).map(|(_, name)| *name).collect();
@@ -248,18 +213,8 @@ mod tests {
     fn a_list_hides_the_abilities_that_it_names() {
         let (hidden, unknown) = Abilities::parse(" exact_division,, warp_drive,clock");
         assert_eq!(unknown, ["warp_drive"]);
-        let left = Abilities::quirks(DriverId::MESA_LLVMPIPE, 0).without(hidden);
-        assert_eq!(
-            format!("{left:?}"),
-            "unaligned_global_memory,fast_global_memory,fast_plain_matrices,fast_transfers,runs_at_exit,coherent_system_memory"
-        );
-    }
-
-    #[test]
-    fn an_older_nvidia_driver_is_not_trusted_to_round_quotients() {
-        let rounds =
-            |major: u32| Abilities::quirks(DriverId::NVIDIA_PROPRIETARY, major << 22).has(Ability::RoundedDivision);
-        assert_eq!([575, 580].map(rounds), [false, true]);
+        let (present, _) = Abilities::parse("clock,images,exact_division,runs_at_exit");
+        assert_eq!(format!("{:?}", present.without(hidden)), "images,runs_at_exit");
     }
 
     #[test]

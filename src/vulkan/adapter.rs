@@ -3,26 +3,24 @@
 use std::ffi::CStr;
 use std::sync::OnceLock;
 
-use ash::{ext, khr, nv, vk};
-use vk::{ShaderFloatControlsIndependence as Independence, SubgroupFeatureFlags as Subgroup};
+use ash::{ext, nv, vk};
+use vk::SubgroupFeatureFlags as Subgroup;
 
 use super::device::is_abandoned;
+use super::external::shares_buffers;
 use super::features::{self, FeatureSet};
 use super::instance::Instance;
-use super::{Abilities, Ability, ImageLimits};
+use super::properties::{FloatControls, Properties, WIDEST_SUBGROUP};
+use super::{Abilities, Ability, ImageLimits, quirks, sparse};
 use crate::util::matrix::Tile;
+use crate::util::{environment, os};
 
-/// The most invocations of a subgroup that shaders use.
-const WIDEST_SUBGROUP: u32 = 32;
 const USUAL_QUEUES: u32 = 6;
 
 /// Each queue takes NVIDIA's driver 20 ms to open, so a short program may want fewer.
 fn wanted_queues() -> u32 {
-    let Some(text) = std::env::var("HIPVK_QUEUES").ok().filter(|text| !text.is_empty()) else { return USUAL_QUEUES };
-    text.parse().ok().filter(|&count| count > 0).unwrap_or_else(|| {
-        crate::util::log::notice(&format!("HIPVK_QUEUES={text} is ignored; it takes a number from 1 up"));
-        USUAL_QUEUES
-    })
+    let parse = |text: &str| text.parse().ok().filter(|&count| count > 0);
+    environment::setting("HIPVK_QUEUES", "a number from 1 up", parse).unwrap_or(USUAL_QUEUES)
 }
 
 /// The size of buffer that every driver allows.
@@ -30,8 +28,6 @@ pub const LEAST_BUFFER_BYTES: u64 = 1 << 30;
 const LEAST_PUSH_BYTES: u32 = 128;
 const LEAST_SHARED_BYTES: u32 = 16 << 10;
 
-/// RADV's device addresses start here, where a process can neither reserve nor map anything.
-const UPPER_HALF: u64 = 0xffff_8000_0000_0000;
 /// Moves another GPU's addresses up by 16 TiB, to try the same fallback.
 const TRIAL_BIAS: u64 = (1u64 << 44).wrapping_neg();
 
@@ -77,14 +73,6 @@ pub struct Limits {
     pub multiprocessors: Option<(u32, u32)>,
 }
 
-/// Which float controls work for 16-, 32- and 64-bit floats.
-#[derive(Clone, Debug)]
-pub struct FloatControls {
-    pub denorm_preserve: [bool; 3],
-    pub special_values_preserve: [bool; 3],
-    pub round_to_nearest: [bool; 3],
-}
-
 pub struct Adapter {
     pub name: String,
     /// The driver's name and version.
@@ -119,107 +107,6 @@ pub struct Adapter {
     pub(super) host_alignment: u64,
     pub(super) tiles: OnceLock<Vec<Tile>>,
     device_heap: usize,
-}
-
-#[derive(Default)]
-struct Properties {
-    core: vk::PhysicalDeviceProperties,
-    v11: vk::PhysicalDeviceVulkan11Properties<'static>,
-    v12: vk::PhysicalDeviceVulkan12Properties<'static>,
-    sizes: vk::PhysicalDeviceSubgroupSizeControlProperties<'static>,
-    maintenance4: vk::PhysicalDeviceMaintenance4Properties<'static>,
-    import: vk::PhysicalDeviceExternalMemoryHostPropertiesEXT<'static>,
-    placed: vk::PhysicalDeviceMapMemoryPlacedPropertiesEXT<'static>,
-    border: vk::PhysicalDeviceCustomBorderColorPropertiesEXT<'static>,
-    pci: vk::PhysicalDevicePCIBusInfoPropertiesEXT<'static>,
-    multiprocessors: vk::PhysicalDeviceShaderSMBuiltinsPropertiesNV<'static>,
-}
-
-impl Properties {
-    fn query(instance: &ash::Instance, physical: vk::PhysicalDevice, has_extension: impl Fn(&CStr) -> bool) -> Self {
-        let mut all = Self::default();
-        let mut chain = vk::PhysicalDeviceProperties2::default();
-        chain = chain.push_next(&mut all.v11).push_next(&mut all.v12);
-        let optional: [(&CStr, &mut dyn vk::ExtendsPhysicalDeviceProperties2); 7] = [
-            (ext::subgroup_size_control::NAME, &mut all.sizes),
-            (khr::maintenance4::NAME, &mut all.maintenance4),
-            (ext::custom_border_color::NAME, &mut all.border),
-            (ext::external_memory_host::NAME, &mut all.import),
-            (ext::map_memory_placed::NAME, &mut all.placed),
-            (ext::pci_bus_info::NAME, &mut all.pci),
-            (nv::shader_sm_builtins::NAME, &mut all.multiprocessors),
-        ];
-        for (_, structure) in optional.into_iter().filter(|(name, _)| has_extension(name)) {
-            chain = chain.push_next(structure);
-        }
-        // SAFETY: the chain holds only structures of Vulkan 1.2 and of extensions that the device has.
-        unsafe { instance.get_physical_device_properties2(physical, &mut chain) };
-        all.core = chain.properties;
-        all
-    }
-
-    /// The subgroup size to run at, and whether pipelines must ask for it.
-    fn subgroup_size(&self, abilities: Abilities) -> (u32, bool) {
-        let (least, most) = (self.sizes.min_subgroup_size, self.sizes.max_subgroup_size);
-        let pins = abilities.has(Ability::SubgroupSizeControl)
-            && least < most
-            && self.sizes.required_subgroup_size_stages.contains(vk::ShaderStageFlags::COMPUTE);
-        (if pins { WIDEST_SUBGROUP.clamp(least, most) } else { self.v11.subgroup_size }, pins)
-    }
-
-    fn has_subgroup_operations(&self, operations: vk::SubgroupFeatureFlags) -> bool {
-        self.v11.subgroup_supported_operations.contains(operations)
-    }
-
-    /// AMD's f16 keeps denormals, which are not very small there, and rounds to nearest. The two tested drivers are known
-    /// to do both, whatever they promise.
-    fn has_exact_f16(&self) -> bool {
-        matches!(self.v12.driver_id, vk::DriverId::MESA_LLVMPIPE | vk::DriverId::NVIDIA_PROPRIETARY)
-            || self.v12.shader_denorm_preserve_float16 != 0 && self.v12.shader_rounding_mode_rte_float16 != 0
-    }
-
-    fn float_controls(&self, abilities: Abilities) -> FloatControls {
-        let p = &self.v12;
-        let present = [abilities.has(Ability::Float16), true, abilities.has(Ability::Float64)];
-        let widths = |ability, values: [vk::Bool32; 3], independence| {
-            in_common(values.map(|value| value != 0 && abilities.has(ability)), present, independence)
-        };
-        let unadvertised = u32::from(abilities.has(Ability::UnadvertisedDenormPreserve));
-        let denormals = [
-            p.shader_denorm_preserve_float16,
-            p.shader_denorm_preserve_float32 | unadvertised,
-            p.shader_denorm_preserve_float64,
-        ];
-        let special_values = [
-            p.shader_signed_zero_inf_nan_preserve_float16,
-            p.shader_signed_zero_inf_nan_preserve_float32,
-            p.shader_signed_zero_inf_nan_preserve_float64,
-        ];
-        let rounding = [
-            p.shader_rounding_mode_rte_float16,
-            p.shader_rounding_mode_rte_float32,
-            p.shader_rounding_mode_rte_float64,
-        ];
-        FloatControls {
-            denorm_preserve: widths(Ability::DenormPreserve, denormals, p.denorm_behavior_independence),
-            special_values_preserve: widths(Ability::SpecialValuesPreserve, special_values, Independence::ALL),
-            round_to_nearest: widths(Ability::RoundToNearest, rounding, p.rounding_mode_independence),
-        }
-    }
-
-    fn flushes_f32_alone(&self) -> bool {
-        self.v12.shader_denorm_flush_to_zero_float32 != 0 && self.v12.denorm_behavior_independence != Independence::NONE
-    }
-}
-
-/// The widths that can have a float mode, where some must share theirs with the others that are `present`.
-fn in_common(offered: [bool; 3], present: [bool; 3], independence: Independence) -> [bool; 3] {
-    let is_tied = |a: usize, b: usize| match independence {
-        Independence::ALL => a == b,
-        Independence::TYPE_32_ONLY => (a == 1) == (b == 1),
-        _ => true,
-    };
-    std::array::from_fn(|a| present[a] && (0..3).all(|b| offered[b] || !present[b] || !is_tied(a, b)))
 }
 
 fn text(name: Result<&CStr, std::ffi::FromBytesUntilNulError>) -> String {
@@ -283,59 +170,45 @@ impl Adapter {
             _ => AdapterKind::Discrete,
         };
 
-        let mut abilities = Abilities::quirks(properties.v12.driver_id, properties.core.driver_version).with(offered);
+        let mut abilities = quirks::merits(properties.v12.driver_id, properties.core.driver_version).with(offered);
         features.decide(&mut abilities);
-        let device_limits = &properties.core.limits;
-        for (ability, present) in [
-            (Ability::Vulkan13, is_1_3),
-            (Ability::SubgroupVote, properties.has_subgroup_operations(Subgroup::VOTE)),
-            (Ability::LargePushConstants, device_limits.max_push_constants_size > LEAST_PUSH_BYTES),
-            (Ability::LargeSharedMemory, device_limits.max_compute_shared_memory_size > LEAST_SHARED_BYTES),
-            (Ability::Float16, abilities.has(Ability::Float16) && properties.has_exact_f16()),
-            (Ability::FusedF32, true),
-            (Ability::FusedF64, true),
-        ] {
-            abilities.set(ability, present);
-        }
-        // Lavapipe advertises modes that keep denormals, and flushes them all the same.
-        abilities.set(Ability::DenormPreserve, properties.v12.driver_id != vk::DriverId::MESA_LLVMPIPE);
-        abilities.set(Ability::DenormFlushF32, properties.flushes_f32_alone());
-        abilities.set(Ability::SpecialValuesPreserve, true);
-        abilities.set(Ability::RoundToNearest, true);
-        abilities.set(Ability::Timestamps, family.timestamp_valid_bits > 0);
-        let shares = |flags| super::external::shares_buffers(&instance.raw, physical, flags);
-        let plain = abilities.without(hidden).has(Ability::ExternalMemory) && shares(vk::BufferCreateFlags::empty());
-        let sparse = plain && abilities.without(hidden).has(Ability::SparseBuffers) && shares(super::sparse::FLAGS);
-        abilities.set(Ability::ExternalMemory, plain);
-        abilities.set(Ability::ExternalSparseMemory, sparse);
-        let binds = family.queue_flags.contains(vk::QueueFlags::SPARSE_BINDING);
-        abilities.set(Ability::SparseBuffers, abilities.has(Ability::SparseBuffers) && binds);
+        let (subgroup_size, pins_subgroup_size) = properties.subgroup_size(abilities.without(hidden));
         // A driver that does not tell takes any buffer that it can find memory for.
         let tells = abilities.without(hidden).has(Ability::Maintenance4);
         let any_buffer_bytes = if tells { properties.maintenance4.max_buffer_size } else { u64::MAX };
         let buffer_bytes = properties.v11.max_memory_allocation_size.min(any_buffer_bytes);
-        // On Windows, lavapipe's one queue would keep its logical devices from running side by side.
-        abilities.set(Ability::SharedDevice, cfg!(unix) || kind != AdapterKind::Cpu);
-        abilities.set(Ability::LargeBuffers, buffer_bytes > LEAST_BUFFER_BYTES);
-        let (subgroup_size, pins_subgroup_size) = properties.subgroup_size(abilities.without(hidden));
-        let is_whole = subgroup_size <= WIDEST_SUBGROUP && !hidden.has(Ability::WholeSubgroups);
-        abilities.set(Ability::WholeSubgroups, is_whole);
-        // With LP_NATIVE_VECTOR_WIDTH=512, lavapipe overruns an array as it compiles a pair, and rounds by hand, wrongly.
-        let is_wide_lavapipe = properties.v12.driver_id == vk::DriverId::MESA_LLVMPIPE && subgroup_size > 8;
-        abilities.set(Ability::WordPairs, !is_wide_lavapipe);
-        abilities.set(Ability::WholeNumbers, !is_wide_lavapipe);
-        // It also crashes on some kernels with cooperative matrices.
-        abilities.set(Ability::CooperativeMatrix, abilities.has(Ability::CooperativeMatrix) && !is_wide_lavapipe);
-        let is_radv = properties.v12.driver_id == vk::DriverId::MESA_RADV && cfg!(unix);
-        abilities.set(Ability::LowAddresses, !is_radv);
-        let address_bias = match (is_radv, hidden.has(Ability::LowAddresses) && kind != AdapterKind::Cpu) {
-            (true, _) => UPPER_HALF,
-            (false, true) => TRIAL_BIAS,
-            (false, false) => 0,
+        let (device_limits, binds) =
+            (&properties.core.limits, family.queue_flags.contains(vk::QueueFlags::SPARSE_BINDING));
+        let has = |ability| abilities.without(hidden).has(ability);
+        let shares = |flags| has(Ability::ExternalMemory) && shares_buffers(&instance.raw, physical, flags);
+        let shares_plain = shares(vk::BufferCreateFlags::empty());
+        for (ability, present) in [
+            (Ability::Vulkan13, is_1_3),
+            (Ability::SubgroupVote, properties.has_subgroup_operations(Subgroup::VOTE)),
+            (Ability::WholeSubgroups, subgroup_size <= WIDEST_SUBGROUP),
+            (Ability::LargePushConstants, device_limits.max_push_constants_size > LEAST_PUSH_BYTES),
+            (Ability::LargeSharedMemory, device_limits.max_compute_shared_memory_size > LEAST_SHARED_BYTES),
+            (Ability::LargeBuffers, buffer_bytes > LEAST_BUFFER_BYTES),
+            (Ability::Float16, has(Ability::Float16) && properties.has_exact_f16()),
+            (Ability::DenormFlushF32, properties.flushes_f32_alone()),
+            (Ability::Timestamps, family.timestamp_valid_bits > 0),
+            (Ability::SparseBuffers, has(Ability::SparseBuffers) && binds),
+            (Ability::ExternalMemory, shares_plain),
+            (Ability::ExternalSparseMemory, shares_plain && has(Ability::SparseBuffers) && shares(sparse::FLAGS)),
+            // On Windows, lavapipe's one queue would keep its logical devices from running side by side.
+            (Ability::SharedDevice, cfg!(unix) || kind != AdapterKind::Cpu),
+            // Windows cannot put pages into a reserved range as this needs.
+            (Ability::HostAddresses, has(Ability::HostAddresses) && cfg!(unix)),
+        ] {
+            abilities.set(ability, present);
+        }
+        let faults = quirks::faults(properties.v12.driver_id, subgroup_size);
+        let abilities = abilities.without(hidden.with(faults));
+        let address_bias = match abilities.has(Ability::LowAddresses) {
+            false if faults.has(Ability::LowAddresses) => quirks::UPPER_HALF,
+            false if kind != AdapterKind::Cpu => TRIAL_BIAS,
+            _ => 0,
         };
-        let mut abilities = abilities.without(hidden);
-        // Windows cannot put pages into a reserved range as this needs.
-        abilities.set(Ability::HostAddresses, abilities.has(Ability::HostAddresses) && cfg!(unix));
 
         let Properties { core, v11, v12, sizes, pci, multiprocessors, .. } = &properties;
         let most_subgroups = if pins_subgroup_size { sizes.max_compute_workgroup_subgroups } else { u32::MAX };
@@ -344,7 +217,11 @@ impl Adapter {
             if abilities.has(Ability::LargeBuffers) { buffer_bytes } else { buffer_bytes.min(LEAST_BUFFER_BYTES) };
         let limits = Limits {
             subgroup_size,
-            used_invocations: if is_whole { subgroup_size } else { (subgroup_size / 2).clamp(1, WIDEST_SUBGROUP) },
+            used_invocations: at_least(
+                Ability::WholeSubgroups,
+                subgroup_size,
+                (subgroup_size / 2).clamp(1, WIDEST_SUBGROUP),
+            ),
             push_constant_bytes: at_least(
                 Ability::LargePushConstants,
                 core.limits.max_push_constants_size.min(256),
@@ -404,7 +281,7 @@ impl Adapter {
             pins_subgroup_size,
             host_alignment: (properties.import.min_imported_host_pointer_alignment)
                 .max(properties.placed.min_placed_memory_map_alignment)
-                .max(crate::util::os::page_size()),
+                .max(os::page_size()),
             tiles: OnceLock::new(),
             device_heap,
         })
@@ -435,19 +312,5 @@ impl Adapter {
         // SAFETY: the device has the extension of the one chained structure.
         unsafe { self.instance.raw.get_physical_device_memory_properties2(self.physical, &mut chain) };
         Some(budget.heap_budget[self.device_heap].saturating_sub(budget.heap_usage[self.device_heap]))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn widths_that_share_a_float_mode_get_it_together_or_not_at_all() {
-        let (offered, all) = ([true, true, false], [true; 3]);
-        assert_eq!(in_common(offered, all, Independence::ALL), offered);
-        assert_eq!(in_common(offered, all, Independence::TYPE_32_ONLY), [false, true, false]);
-        assert_eq!(in_common(offered, all, Independence::NONE), [false; 3]);
-        assert_eq!(in_common(offered, offered, Independence::NONE), offered);
     }
 }

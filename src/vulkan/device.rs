@@ -7,6 +7,7 @@ use ash::vk;
 
 use super::table::Table;
 use super::{Ability, Adapter, Error, Queue, Result, features};
+use crate::util::os;
 use crate::util::retry::Retried;
 
 static ABANDONED: AtomicBool = AtomicBool::new(false);
@@ -58,7 +59,9 @@ impl Device {
             .enabled_extension_names(&extensions)
             .push_next(&mut chain);
         // SAFETY: the adapter has every queue, extension and feature that `info` names.
-        let raw = unsafe { adapter.instance.raw.create_device(adapter.physical, &info, None) }?;
+        let create = || unsafe { adapter.instance.raw.create_device(adapter.physical, &info, None) };
+        // A driver starts threads here.
+        let raw = os::without_signals(create)?;
         let mut device = Self {
             adapter: adapter.clone(),
             raw,

@@ -172,7 +172,7 @@ impl FeatureSet {
     pub fn chain(&mut self, abilities: Abilities) -> vk::PhysicalDeviceFeatures2<'_> {
         let mut chain = vk::PhysicalDeviceFeatures2::default().features(self.core);
         chain = chain.push_next(&mut self.v11).push_next(&mut self.v12);
-        let optional: [(Ability, &mut dyn vk::ExtendsPhysicalDeviceFeatures2); _] = [
+        let optional: [(Ability, &mut dyn vk::ExtendsPhysicalDeviceFeatures2); 10] = [
             (Ability::SubgroupSizeControl, &mut self.size_control),
             (Ability::BorderColors, &mut self.border),
             (Ability::ExplicitSharedLayout, &mut self.layout),

@@ -86,6 +86,7 @@ impl Format {
 
     /// The format, if the driver has the features for it in images and in buffers.
     pub(super) fn checked(self, device: &Device, wanted: [vk::FormatFeatureFlags2; 2]) -> Result<vk::Format> {
+        device.running()?;
         let raw = self.raw();
         let [in_images, in_buffers] = format_features(&device.adapter, raw);
         let missing = wanted[0] & !in_images | wanted[1] & !in_buffers;

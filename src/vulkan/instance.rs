@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ash::vk;
 
 use super::{Abilities, Ability, Adapter, Error, Result};
+use crate::util::os;
 
 /// Never destroyed: a driver cannot be unloaded safely while static destructors may still call in.
 pub struct Instance {
@@ -14,6 +15,11 @@ pub struct Instance {
 
 /// Every Vulkan device of the machine: an adapter, or its name and why it cannot be used.
 pub fn survey(hidden: Abilities) -> Result<Vec<std::result::Result<Arc<Adapter>, String>>> {
+    // A driver starts threads here.
+    os::without_signals(|| find_adapters(hidden))
+}
+
+fn find_adapters(hidden: Abilities) -> Result<Vec<std::result::Result<Arc<Adapter>, String>>> {
     // SAFETY: this loads the system's Vulkan loader, whose initialisers ask nothing of the caller.
     let entry = unsafe { ash::Entry::load() }.map_err(|error| {
         Error::Unsupported(format!("the Vulkan loader did not load ({error}); install it (libvulkan1 on Debian)"))

@@ -4,13 +4,14 @@
 //! layouts are regular, and if the driver then multiplies matrices that were put together by them as the host does.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use ash::vk::{self, ComponentTypeKHR as Component};
 
+use super::device::whole_driver;
 use super::pipeline_cache::driver_key;
+use super::probe::run_over;
 use super::shaders::matrix::{AREA_BYTES, AREAS};
-use super::{Ability, Adapter, Buffer, Device, Pipeline, Placement, Queue, Result, shaders};
+use super::{Ability, Adapter, Device, Queue, Result, shaders};
 use crate::util::cache;
 use crate::util::matrix::{AXES, Bit, Factor, Tile, index_at, place_of};
 
@@ -25,6 +26,7 @@ impl Adapter {
         if let Some(tiles) = self.tiles.get() {
             return Ok(tiles);
         }
+        whole_driver()?;
         let (mut tiles, mut opened) = (Vec::new(), None);
         for (factor, shape) in shapes(self)? {
             let key = driver_key(self, ("matrix probe", factor, shape));
@@ -106,21 +108,9 @@ fn run(device: &Arc<Device>, queue: &Queue, factor: Factor, shape: [u32; 3]) -> 
         let elements = (0..).flat_map(|place| encode(factor, matrix, input(factor, group, matrix, place)));
         bytes[area(group, matrix)..][..AREA_BYTES].iter_mut().zip(elements).for_each(|(byte, new)| *byte = new);
     }
-    let buffer = Buffer::new(device, Placement::Staging, bytes.len() as u64)?;
-    let host = buffer.host().expect("staging memory is mapped") as *mut u8;
     let spirv = shaders::matrix::layouts(&device.adapter, factor, shape);
-    // SAFETY: the device offers this product, and the workgroup is one subgroup.
-    let pipeline = unsafe { Pipeline::new(device, &spirv) }?;
-    let mut recording = queue.record()?;
-    // SAFETY: the buffer is as long as `bytes`, the shader stays inside it, and everything lives until the wait is over.
-    unsafe {
-        host.copy_from(bytes.as_ptr(), bytes.len());
-        let push = shaders::push_words([buffer.address(), 0, 0, 0, 0, 0]);
-        recording.dispatch(&pipeline, &push, [PLACE_BITS as u32 + 1, 1, 1]);
-        queue.wait(queue.submit(&mut recording, std::iter::empty())?, Duration::MAX)?;
-        host.copy_to(bytes.as_mut_ptr(), bytes.len());
-    }
-    queue.recycle(recording);
+    // SAFETY: the device offers this product, and each workgroup is one subgroup that stays inside its areas.
+    unsafe { run_over(device, queue, &spirv, &mut bytes, [0; 5], PLACE_BITS as u32 + 1) }?;
     Ok(bytes)
 }
 

@@ -2,6 +2,7 @@
 
 mod ability;
 mod adapter;
+mod binary_semaphore;
 mod buffer;
 mod device;
 mod external;
@@ -12,7 +13,9 @@ mod matrix;
 mod pipeline;
 mod pipeline_cache;
 mod probe;
+mod properties;
 mod queue;
+mod quirks;
 mod recording;
 mod semaphore;
 pub mod shaders;
@@ -22,6 +25,7 @@ mod view;
 
 pub use ability::{Abilities, Ability};
 pub use adapter::{Adapter, AdapterKind, LEAST_BUFFER_BYTES};
+pub use binary_semaphore::BinarySemaphore;
 pub use buffer::{Buffer, Placement};
 pub use device::{Device, abandon, is_abandoned};
 pub use external::MemoryFile;
@@ -31,7 +35,7 @@ pub use pipeline::Pipeline;
 pub use probe::probe;
 pub use queue::Queue;
 pub use recording::Recording;
-pub use semaphore::{BinarySemaphore, Timeline};
+pub use semaphore::Timeline;
 pub use sparse::{Sparse, SparseBuffer, SparseMemory};
 pub use view::{AddressMode, Sampling, Subset, View};
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::shaders::{self, probes};
 use super::{Abilities, Ability, Buffer, Device, Error, Pipeline, Placement, Queue, Result};
+use crate::util::os;
 
 /// More turns than the 65,535 after which old versions of lavapipe leave a loop.
 const TURNS: u32 = 66_000;
@@ -51,17 +52,38 @@ pub fn probe(device: &Arc<Device>, queue: &Queue) -> Result<()> {
 }
 
 /// Runs one workgroup of a probe, whose first parameter is the address of its results.
-fn run(device: &Arc<Device>, queue: &Queue, spirv: &[u32], [a, b, c, d, e]: [u64; 5]) -> Result<Words> {
-    let results = Buffer::new(device, Placement::Staging, size_of::<Words>() as u64)?;
-    // SAFETY: the probes are valid on the adapters that they are made for, and their workgroups are whole subgroups.
-    let pipeline = unsafe { Pipeline::new(device, spirv) }?;
-    let mut recording = queue.record()?;
-    // SAFETY: the shader writes only words of `results`, and everything lives until the wait is over.
-    let words = unsafe {
-        recording.dispatch(&pipeline, &shaders::push_words([results.address(), a, b, c, d, e]), [1; 3]);
-        queue.wait(queue.submit(&mut recording, std::iter::empty())?, Duration::MAX)?;
-        (results.host().expect("staging memory is mapped") as *const Words).read_volatile()
+fn run(device: &Arc<Device>, queue: &Queue, spirv: &[u32], parameters: [u64; 5]) -> Result<Words> {
+    let mut bytes = [0; size_of::<Words>()];
+    // SAFETY: the probes are valid on the adapters that they are made for, and write at most a word for each invocation.
+    unsafe { run_over(device, queue, spirv, &mut bytes, parameters, 1) }?;
+    Ok(std::array::from_fn(|word| u32::from_le_bytes(bytes.as_chunks().0[word])))
+}
+
+/// Runs a built-in shader to its end. Its first parameter is the address of a copy of `bytes`, which is copied back.
+///
+/// # Safety
+/// The shader is as [`Pipeline::new`] requires and stays inside those bytes, and the queue is the device's.
+pub(super) unsafe fn run_over(
+    device: &Arc<Device>,
+    queue: &Queue,
+    spirv: &[u32],
+    bytes: &mut [u8],
+    [a, b, c, d, e]: [u64; 5],
+    groups: u32,
+) -> Result<()> {
+    let buffer = Buffer::new(device, Placement::Staging, bytes.len() as u64)?;
+    let host = buffer.host().expect("staging memory is mapped") as *mut u8;
+    // SAFETY: as this function requires. The buffer has room for `bytes`, and everything lives until the queue is idle.
+    let run = || unsafe {
+        let (pipeline, mut recording) = (Pipeline::new(device, spirv)?, queue.record()?);
+        host.copy_from(bytes.as_ptr(), bytes.len());
+        recording.dispatch(&pipeline, &shaders::push_words([buffer.address(), a, b, c, d, e]), [groups, 1, 1]);
+        let number = queue.submit(&mut recording, std::iter::empty())?;
+        queue.wait(number, Duration::MAX).inspect_err(|_| queue.drain())?;
+        host.copy_to(bytes.as_mut_ptr(), bytes.len());
+        queue.recycle(recording);
+        Ok(())
     };
-    queue.recycle(recording);
-    Ok(words)
+    // A driver may start threads for its first pipeline and its first submission.
+    os::without_signals(run)
 }

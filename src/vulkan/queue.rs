@@ -7,7 +7,7 @@ use std::time::Duration;
 use ash::vk;
 use smallvec::SmallVec;
 
-use super::{Device, Recording, Result, Sparse};
+use super::{Device, Recording, Result, Sparse, Timeline};
 use crate::util::lock::Mutex;
 
 /// How many ended recordings are kept for reuse.
@@ -17,7 +17,7 @@ pub struct Queue {
     pub(super) device: Arc<Device>,
     /// The queue and the number of its last submission.
     submitted: Arc<Mutex<(vk::Queue, u64)>>,
-    timeline: vk::Semaphore,
+    timeline: Timeline,
     /// The last submission that was seen to have ended.
     ended: AtomicU64,
     spare: Mutex<Spare>,
@@ -31,16 +31,12 @@ struct Spare {
 
 impl Queue {
     pub(super) fn new(device: &Arc<Device>, index: u32) -> Result<Self> {
-        let mut kind = vk::SemaphoreTypeCreateInfo::default().semaphore_type(vk::SemaphoreType::TIMELINE);
-        let info = vk::SemaphoreCreateInfo::default().push_next(&mut kind);
-        // SAFETY: the device was made with this queue and with timeline semaphores.
-        let (raw, timeline) = unsafe {
-            (device.raw.get_device_queue(device.adapter.queue_family, index), device.raw.create_semaphore(&info, None)?)
-        };
+        // SAFETY: the device was made with this queue.
+        let raw = unsafe { device.raw.get_device_queue(device.adapter.queue_family, index) };
         Ok(Self {
             device: device.clone(),
             submitted: Arc::new(Mutex::new((raw, 0))),
-            timeline,
+            timeline: Timeline::new(device)?,
             ended: AtomicU64::new(0),
             spare: Mutex::default(),
         })
@@ -65,13 +61,14 @@ impl Queue {
     /// Begins the next recording now, for a caller that has time to spare.
     pub fn prepare(&self) {
         if self.spare.lock().begun.is_none()
-            && let Ok(recording) = self.device.running().and_then(|()| self.begin())
+            && let Ok(recording) = self.begin()
         {
             let _displaced = self.spare.lock().begun.replace(recording);
         }
     }
 
     fn begin(&self) -> Result<Recording> {
+        self.device.running()?;
         let spare = self.spare.lock().ended.pop();
         let mut recording = spare.map_or_else(|| Recording::new(&self.device), Ok)?;
         recording.begin()?;
@@ -98,25 +95,11 @@ impl Queue {
     ) -> Result<u64> {
         let commands = [recording.end()?];
         // One wait for each queue, for the latest of its submissions.
-        let mut after: SmallVec<[_; 4]> = after.map(|(queue, number)| (queue.timeline, number)).collect();
+        let mut after: SmallVec<[_; 4]> = after.map(|(queue, number)| (queue.timeline.raw(), number)).collect();
         after.sort_unstable_by(|one, other| other.cmp(one));
         after.dedup_by_key(|(timeline, _)| *timeline);
-        let (waits, values): (SmallVec<[_; 4]>, SmallVec<[_; 4]>) = after.into_iter().unzip();
-        let stages = SmallVec::<[_; 4]>::from_elem(vk::PipelineStageFlags::ALL_COMMANDS, waits.len());
-        let mut submitted = self.submitted.lock();
-        let (signal, number) = ([self.timeline], [submitted.1 + 1]);
-        let mut timeline =
-            vk::TimelineSemaphoreSubmitInfo::default().wait_semaphore_values(&values).signal_semaphore_values(&number);
-        let info = vk::SubmitInfo::default()
-            .wait_semaphores(&waits)
-            .wait_dst_stage_mask(&stages)
-            .command_buffers(&commands)
-            .signal_semaphores(&signal)
-            .push_next(&mut timeline);
-        // SAFETY: the lock makes this the queue's only user, and the caller keeps the resources.
-        unsafe { self.device.raw.queue_submit(submitted.0, &[info], vk::Fence::null()) }?;
-        submitted.1 += 1;
-        Ok(submitted.1)
+        // SAFETY: as this function requires.
+        unsafe { self.send(&after, &commands, None) }
     }
 
     /// Submits no commands: a wait for a semaphore, then perhaps a signal of a binary one.
@@ -125,18 +108,35 @@ impl Queue {
     /// The semaphores are this device's, and live until the submission has ended.
     pub(super) unsafe fn relay(&self, wait: (vk::Semaphore, u64), signal: Option<vk::Semaphore>) -> Result<()> {
         self.device.running()?;
+        // SAFETY: as this function requires.
+        unsafe { self.send(&[wait], &[], signal) }.map(drop)
+    }
+
+    /// # Safety
+    /// All of these are this device's, and live until the submission has ended.
+    unsafe fn send(
+        &self,
+        waits: &[(vk::Semaphore, u64)],
+        commands: &[vk::CommandBuffer],
+        signal: Option<vk::Semaphore>,
+    ) -> Result<u64> {
+        let (waits, values): (SmallVec<[_; 4]>, SmallVec<[_; 4]>) = waits.iter().copied().unzip();
+        let stages = SmallVec::<[_; 4]>::from_elem(vk::PipelineStageFlags::ALL_COMMANDS, waits.len());
+        let signals: SmallVec<[_; 2]> = signal.into_iter().chain([self.timeline.raw()]).collect();
         let mut submitted = self.submitted.lock();
-        let (waits, values, stages) = ([wait.0], [wait.1], [vk::PipelineStageFlags::ALL_COMMANDS]);
-        let signals: SmallVec<[_; 2]> = signal.into_iter().chain([self.timeline]).collect();
         let numbers = &[submitted.1 + 1; 2][..signals.len()];
         let mut timeline =
             vk::TimelineSemaphoreSubmitInfo::default().wait_semaphore_values(&values).signal_semaphore_values(numbers);
-        let info = vk::SubmitInfo::default().wait_semaphores(&waits).wait_dst_stage_mask(&stages);
-        let info = info.signal_semaphores(&signals).push_next(&mut timeline);
-        // SAFETY: the lock makes this the queue's only user, and the caller keeps the semaphores.
+        let info = vk::SubmitInfo::default()
+            .wait_semaphores(&waits)
+            .wait_dst_stage_mask(&stages)
+            .command_buffers(commands)
+            .signal_semaphores(&signals)
+            .push_next(&mut timeline);
+        // SAFETY: the lock makes this the queue's only user, and the caller keeps the resources.
         unsafe { self.device.raw.queue_submit(submitted.0, &[info], vk::Fence::null()) }?;
         submitted.1 += 1;
-        Ok(())
+        Ok(submitted.1)
     }
 
     /// The last submission that a [`Queue::poll`] or a [`Queue::wait`] saw ended.
@@ -146,9 +146,7 @@ impl Queue {
 
     /// Asks the driver for the last submission that has ended.
     pub fn poll(&self) -> Result<u64> {
-        self.device.running()?;
-        // SAFETY: the semaphore is a live timeline.
-        let number = unsafe { self.device.raw.get_semaphore_counter_value(self.timeline) }?;
+        let number = self.timeline.value()?;
         // Some drivers wake the waiters of a lost device by signalling the largest value.
         if number == u64::MAX {
             return Err(super::Error::Lost);
@@ -158,19 +156,20 @@ impl Queue {
 
     /// Sleeps until a submission has ended or the time is up, and says whether it has ended.
     pub fn wait(&self, number: u64, limit: Duration) -> Result<bool> {
-        // SAFETY: the semaphore is a live timeline.
-        unsafe { self.device.wait_for(self.timeline, number, limit) }?;
+        self.timeline.wait(number, limit)?;
         Ok(self.poll()? >= number)
+    }
+
+    /// Waits until the queue is idle or lost, as far as the driver can tell.
+    pub(super) fn drain(&self) {
+        // SAFETY: the lock makes this the queue's only user.
+        self.device.destroyer().map(|device| unsafe { device.queue_wait_idle(self.submitted.lock().0) });
     }
 }
 
 impl Drop for Queue {
+    /// After this nothing signals the timeline, or uses a spare recording.
     fn drop(&mut self) {
-        let Some(device) = self.device.destroyer() else { return };
-        // SAFETY: the lock makes this the queue's only user, and once it is idle or lost nothing signals the semaphore.
-        unsafe {
-            _ = device.queue_wait_idle(self.submitted.lock().0);
-            device.destroy_semaphore(self.timeline, None);
-        }
+        self.drain();
     }
 }

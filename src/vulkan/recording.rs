@@ -53,6 +53,7 @@ impl Recording {
     }
 
     fn at_level(device: &Arc<Device>, level: vk::CommandBufferLevel) -> Result<Self> {
+        device.running()?;
         let info = vk::CommandPoolCreateInfo::default()
             .flags(vk::CommandPoolCreateFlags::TRANSIENT)
             .queue_family_index(device.adapter.queue_family);

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Arguments, Configuration, arguments, loaded};
+use super::features::with_features;
+use super::{Arguments, Configuration, arguments};
 use crate::code_object::{CodeObject, Kernel};
 use crate::runtime::device::{self, DEFAULT_STACK_BYTES};
 use crate::runtime::properties::MOST_THREADS;
@@ -62,7 +63,7 @@ impl Translator {
         let kernel = &object.kernel(name).map_err(|error| error.to_string())?;
         let make = if self.keeps { translate::Kernel::cached } else { translate::Kernel::new };
         let translated = match &self.adapter {
-            Some(adapter) => loaded::with_features(adapter, |features| make(object, kernel, features)).map_err(text)?,
+            Some(adapter) => with_features(adapter, |features| make(object, kernel, features)).map_err(text)?,
             None => make(object, kernel, &Features::generic(32)),
         };
         let translated = translated.map_err(|error| error.to_string())?;

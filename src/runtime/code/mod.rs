@@ -4,6 +4,7 @@ mod ahead;
 mod arguments;
 mod configuration;
 mod cooperative;
+mod features;
 mod image;
 mod launch;
 mod loaded;

@@ -7,9 +7,10 @@ use crate::abi::hipErrorNoBinaryForGpu;
 use crate::code_object::{Entry, Target};
 use crate::runtime::{Error, Result};
 use crate::translate::preference;
+use crate::util::environment;
 
-/// The first of these that the translator handles is claimed when the program holds no code that it handles.
-const DEFAULTS: [&str; 2] = ["gfx1100", "gfx1030"];
+/// Claimed when the program holds no code that the translator handles.
+const DEFAULT: &str = "gfx1100";
 
 /// The processor, such as `gfx1030`: the best that the registered binaries hold when it is first asked for.
 pub fn processor() -> &'static str {
@@ -34,8 +35,7 @@ pub fn processor_for(asked: Option<String>, held: impl FnOnce() -> Vec<Vec<Targe
         let needs_gfx9 = !all_have(false) && all_have(true);
         let eligible = |targets: &&Vec<(u32, String)>| !needs_gfx9 || targets.iter().all(|(_, name)| is_gfx9(name));
         let best = binaries.iter().filter(eligible).flatten().min();
-        let default = DEFAULTS.into_iter().find(|name| preference(name).is_some()).unwrap_or(DEFAULTS[0]);
-        best.map_or(default.to_owned(), |(_, name)| specific(name))
+        best.map_or(DEFAULT.to_owned(), |(_, name)| specific(name))
     })
 }
 
@@ -48,7 +48,7 @@ pub fn id(has_pageable_access: bool) -> String {
 }
 
 fn from_environment() -> Option<String> {
-    std::env::var("HIPVK_ARCH").ok().filter(|name| !name.is_empty())
+    environment::text("HIPVK_ARCH")
 }
 
 fn is_gfx9(processor: &str) -> bool {

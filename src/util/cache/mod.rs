@@ -111,7 +111,7 @@ impl Cache {
         let bytes = ((contents.len() + CHECKSUM_BYTES) as u64).next_multiple_of(BLOCK_BYTES);
         // The tally is a file too, and other processes add to it meanwhile.
         if bytes > self.limit - self.kept_bytes()
-            || bytes.max(2 * self.limit / BLOCK_BYTES) > os_private::largest_file()
+            || bytes.max(self.limit / BLOCK_BYTES * 2) > os_private::largest_file()
         {
             return Err(ErrorKind::FileTooLarge.into());
         }

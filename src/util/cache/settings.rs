@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::util::{log, os_private};
+use crate::util::{environment, os_private};
 
 const DEFAULT_LIMIT: u64 = 1 << 30;
 
@@ -19,11 +19,7 @@ pub fn folder() -> Result<PathBuf, &'static str> {
 
 /// The most bytes to keep. With 0 the cache is off.
 pub fn limit() -> u64 {
-    let Some(text) = std::env::var_os("HIPVK_CACHE_SIZE").filter(|text| !text.is_empty()) else { return DEFAULT_LIMIT };
-    text.to_str().and_then(parse_size).unwrap_or_else(|| {
-        log::notice(&format!("HIPVK_CACHE_SIZE={} is ignored; use a size such as 500M or 4G, or 0", text.display()));
-        DEFAULT_LIMIT
-    })
+    environment::setting("HIPVK_CACHE_SIZE", "a size such as 500M or 4G, or 0", parse_size).unwrap_or(DEFAULT_LIMIT)
 }
 
 fn parse_size(text: &str) -> Option<u64> {
