@@ -11,6 +11,7 @@ use super::external::{FILE, not_shareable};
 use super::{Ability, Buffer, Device, Error, LEAST_BUFFER_BYTES, MemoryFile, Result};
 use crate::util::lock::Mutex;
 use crate::util::os_descriptor::Descriptor;
+use crate::util::retry::Retried;
 
 /// A buffer may have gaps, and may share memory with others.
 pub(super) const FLAGS: Create = Create::from_raw(
@@ -22,6 +23,7 @@ pub struct Sparse {
     device: Arc<Device>,
     /// The queue that binds, under the lock of its submissions.
     queue: Arc<Mutex<(vk::Queue, u64)>>,
+    requirements: Retried<vk::MemoryRequirements>,
 }
 
 pub struct SparseBuffer {
@@ -39,7 +41,7 @@ pub struct SparseMemory {
 
 impl Sparse {
     pub(super) fn new(device: &Arc<Device>, queue: Arc<Mutex<(vk::Queue, u64)>>) -> Arc<Self> {
-        Arc::new(Self { device: device.clone(), queue })
+        Arc::new(Self { device: device.clone(), queue, requirements: Retried::new() })
     }
 
     fn shares(&self) -> bool {
@@ -59,13 +61,15 @@ impl Sparse {
         if !self.device.adapter.has(Ability::SparseBuffers) {
             return Err(lacks("virtual memory", "sparse buffers with residency and aliasing"));
         }
-        let mut needs = vk::MemoryRequirements2::default();
-        self.described(1, |info| {
-            let query = vk::DeviceBufferMemoryRequirements::default().create_info(info);
-            // SAFETY: the device has the features that the description needs.
-            unsafe { self.device.raw.get_device_buffer_memory_requirements(&query, &mut needs) }
-        });
-        Ok(needs.memory_requirements)
+        // Only Vulkan 1.3 tells them without a buffer.
+        // SAFETY: the device has the features that the description needs, and nothing else sees the buffer.
+        let ask = |info: &vk::BufferCreateInfo| unsafe {
+            let (device, buffer) = (&self.device.raw, self.device.raw.create_buffer(info, None)?);
+            let needs = device.get_buffer_memory_requirements(buffer);
+            device.destroy_buffer(buffer, None);
+            Ok(needs)
+        };
+        self.requirements.get_or_try(|| self.described(1, ask)).copied()
     }
 
     /// What every size, and every offset in a buffer, is a multiple of.

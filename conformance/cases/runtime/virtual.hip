@@ -1,6 +1,6 @@
 // Virtual memory: reserving addresses, and mapping memory into them.
 // devices: 2
-// also-without: host_addresses
+// also-without: host_addresses,vulkan_1_3
 #include "../devices.h"
 
 using Handle = hipMemGenericAllocationHandle_t;
