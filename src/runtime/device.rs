@@ -4,11 +4,11 @@ use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 
+use super::remembered::Remembered;
 use super::seat::Seat;
 use super::{Context, Result, discovery, event, graph, memory, process, sharing, stream, texture};
 use crate::abi::*;
 use crate::util::lock::{RwLock, rank};
-use crate::util::retry::Retried;
 use crate::vulkan::Adapter;
 
 /// The most scratch memory that a lane may have, as on AMD's devices.
@@ -18,7 +18,7 @@ const DEFAULT_HEAP_BYTES: u64 = 8 << 20;
 const DEFAULT_PRINTF_BYTES: u32 = 4 << 20;
 pub const MOST_PRINTF_BYTES: u32 = 1 << 30;
 
-static DEVICES: Retried<Result<Vec<Device>>> = Retried::new();
+static DEVICES: Remembered<Vec<Device>> = Remembered::new();
 
 thread_local! {
     static CURRENT: Cell<usize> = const { Cell::new(0) };
@@ -59,11 +59,7 @@ impl Settings {
 
 pub fn all() -> Result<&'static [Device]> {
     process::check()?;
-    let discover = || match discovery::devices() {
-        Err(error) if error.code() == hipErrorOutOfMemory => Err(error),
-        lasting => Ok(lasting),
-    };
-    DEVICES.get_or_try(discover)?.as_deref().map_err(Clone::clone)
+    DEVICES.get_or_make(discovery::devices).map(Vec::as_slice)
 }
 
 pub fn get(ordinal: i32) -> Result<&'static Device> {
@@ -93,7 +89,7 @@ pub fn context() -> Result<Arc<Context>> {
 
 /// The contexts that are open. This opens none, and does not start Vulkan.
 pub(super) fn open_contexts() -> Vec<Arc<Context>> {
-    let devices = DEVICES.get().and_then(|devices| devices.as_deref().ok()).filter(|_| process::check().is_ok());
+    let devices = DEVICES.get().map(Vec::as_slice).filter(|_| process::check().is_ok());
     devices.unwrap_or_default().iter().filter_map(|device| device.context.read().clone()).collect()
 }
 

@@ -15,6 +15,7 @@ pub mod hsa;
 pub mod memory;
 pub mod process;
 pub mod properties;
+mod remembered;
 pub mod rtc;
 mod schedule;
 mod seat;

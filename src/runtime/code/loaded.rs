@@ -24,7 +24,7 @@ use crate::vulkan::{self, Ability, Placement};
 /// Compilers widen the last load from a table past its end.
 const IMAGE_PADDING: u64 = 256;
 
-/// A failure is kept too, so that it costs its time once.
+/// The translator's refusal is kept too, so that it costs its time once.
 type Translation = Result<Arc<LoadedKernel>>;
 
 #[derive(Default)]
@@ -128,7 +128,7 @@ pub(super) fn finalise(context: &Arc<Context>, module: &Arc<Module>) {
 fn run_all(stream: &Stream, module: &Arc<Module>, image: &Arc<Allocation>, kind: KernelKind) -> Result<()> {
     for name in module.object()?.kernel_names_of_kind(kind).filter(|_| !module.is_bare) {
         let function = Function::new(module, name);
-        let kernel = LoadedKernel::new(&stream.context, &function, image.clone())?;
+        let kernel = LoadedKernel::translate(&stream.context, &function, image.clone())??;
         let once = Configuration::new([1; 3], [1; 3], 0);
         // SAFETY: no argument is read.
         stream.enqueue(unsafe {
@@ -145,20 +145,21 @@ impl LoadedKernel {
         if let Some((_, kernel)) = context.code.kernels.read().get(&function.id) {
             return kernel.clone();
         }
-        let kernel = Self::new(context, function, image(context, &function.module)?).map(Arc::new);
+        let kernel = Self::translate(context, function, image(context, &function.module)?)?;
         context.code.kernels.write().entry(function.id).or_insert((function.module.id, kernel)).1.clone()
     }
 
-    fn new(context: &Context, function: &Function, image: Arc<Allocation>) -> Result<Self> {
+    /// An outer error may pass, as when there is no memory to probe the driver's matrices.
+    fn translate(context: &Context, function: &Function, image: Arc<Allocation>) -> Result<Translation> {
         let name = function.name.clone();
         let _span = tracing::info_span!("translate", kernel = &*name).entered();
         let (object, kernel) = (function.module.object()?, function.kernel()?);
-        let translated = with_features(&context.engine.device.adapter, |features| {
-            translate::Kernel::cached(object, kernel, features)
-        })?
-        .map_err(|error| untranslatable(&name, &error))?;
-        let hidden = HiddenServices::new(object, kernel);
-        Ok(Self { name, image, translated, hidden, programs: RwLock::new(VariantTable::new()) })
+        let cached = |features: &_| translate::Kernel::cached(object, kernel, features);
+        let translated = with_features(&context.engine.device.adapter, cached)?;
+        Ok(translated.map_err(|error| untranslatable(&name, &error)).map(|translated| {
+            let (hidden, programs) = (HiddenServices::new(object, kernel), RwLock::new(VariantTable::new()));
+            Arc::new(Self { name, image, translated, hidden, programs })
+        }))
     }
 
     pub fn may_wait(&self) -> bool {

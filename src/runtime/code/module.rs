@@ -12,6 +12,7 @@ use crate::abi::*;
 use crate::code_object::{self, CodeObject, Kernel, KernelKind, Target};
 use crate::runtime::handles::{Handles, unique_id};
 use crate::runtime::memory::{self, Allocation};
+use crate::runtime::remembered::Remembered;
 use crate::runtime::{Error, Result, device};
 use crate::util::lock::{Mutex, rank};
 
@@ -22,7 +23,7 @@ pub struct Module {
     pub(super) id: u64,
     /// The address of a registered fat binary, which is read when it is first needed.
     registered: Option<u64>,
-    object: OnceLock<Result<Arc<CodeObject>>>,
+    object: Remembered<Arc<CodeObject>>,
     /// Whether its constructors and destructors are left for the program to launch, as HSA leaves them.
     pub(super) is_bare: bool,
     /// The handles of the functions that the program has asked for, by name.
@@ -45,7 +46,7 @@ pub struct Function {
     /// What the program names it with: its address on the host, or a handle.
     pub(super) handle: AtomicU64,
     /// Boxed, because a library registers thousands of kernels and runs few.
-    kernel: OnceLock<Result<Box<Kernel>>>,
+    kernel: Remembered<Box<Kernel>>,
     /// What the program has set, or `u32::MAX`.
     most_dynamic_lds: AtomicU32,
 }
@@ -63,7 +64,7 @@ impl From<code_object::Error> for Error {
 }
 
 impl Module {
-    fn add(registered: Option<u64>, object: OnceLock<Result<Arc<CodeObject>>>, is_bare: bool) -> u64 {
+    fn add(registered: Option<u64>, object: Remembered<Arc<CodeObject>>, is_bare: bool) -> u64 {
         let (functions, managed) = Default::default();
         MODULES.insert(Arc::new(Self { id: unique_id(), registered, object, is_bare, functions, managed }))
     }
@@ -73,29 +74,31 @@ impl Module {
     /// # Safety
     /// The wrapper and its image stay readable and unchanged until the module is unloaded.
     pub unsafe fn register(wrapper: u64) -> u64 {
-        Self::add(Some(wrapper), OnceLock::new(), false)
+        Self::add(Some(wrapper), Remembered::new(), false)
     }
 
     /// Copies the code object out of a bundle or an ELF file, and returns its handle.
     pub fn load(image: &[u8]) -> Result<u64> {
-        Self::load_image(&Image::Bytes(image))
+        Self::load_image(&Image::Bytes(image), false)
     }
 
-    fn load_image(image: &Image) -> Result<u64> {
+    fn load_image(image: &Image, is_bare: bool) -> Result<u64> {
         device::all()?;
-        Ok(Self::add(None, Ok(Arc::new(image.object()?)).into(), false))
+        let object = Remembered::new();
+        object.get_or_make(|| image.object().map(Arc::new))?;
+        Ok(Self::add(None, object, is_bare))
     }
 
     #[cfg(unix)]
     pub(in crate::runtime) fn load_bare(image: &[u8]) -> Result<u64> {
-        Ok(Self::add(None, Ok(Arc::new(Image::Bytes(image).object()?)).into(), true))
+        Self::load_image(&Image::Bytes(image), true)
     }
 
     /// # Safety
     /// The image at the address is readable.
     pub unsafe fn load_from(address: u64) -> Result<u64> {
         // SAFETY: the image is not used after this call.
-        Self::load_image(&unsafe { Image::at(address) }?)
+        Self::load_image(&unsafe { Image::at(address) }?, false)
     }
 
     pub fn find(handle: u64) -> Option<Arc<Self>> {
@@ -132,7 +135,7 @@ impl Module {
     pub(super) fn object(&self) -> Result<&Arc<CodeObject>> {
         // SAFETY: `register` requires the image to last.
         let read = || unsafe { Image::at(self.registered.expect("a loaded module has its object")) }?.object();
-        self.object.get_or_init(|| read().map(Arc::new)).as_ref().map_err(Clone::clone)
+        self.object.get_or_make(|| read().map(Arc::new))
     }
 
     /// The number of kernels that the program can launch.
@@ -162,7 +165,7 @@ impl Module {
 
 impl Function {
     pub(super) fn new(module: &Arc<Module>, name: &str) -> Arc<Self> {
-        let (kernel, most_dynamic_lds) = (OnceLock::new(), u32::MAX.into());
+        let (kernel, most_dynamic_lds) = (Remembered::new(), u32::MAX.into());
         Arc::new(Self {
             handle: AtomicU64::new(0),
             id: unique_id(),
@@ -195,7 +198,7 @@ impl Function {
             }
             kernel => Ok(Box::new(kernel?)),
         };
-        self.kernel.get_or_init(read).as_deref().map_err(Clone::clone)
+        self.kernel.get_or_make(read).map(Box::as_ref)
     }
 
     /// The dynamic LDS that the kernel may ask for on a device with `device_bytes` of it.

@@ -1,17 +1,17 @@
 //! Executables: code objects that are loaded on devices as modules, with their symbols.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
-
-use crate::util::lock::rank::Hsa;
-use crate::util::lock::{Mutex, RwLock};
+use std::sync::Arc;
 
 use super::status::*;
 use crate::code_object::{self, CodeObject, Kernel};
 use crate::runtime::code::{self, Function, Module};
 use crate::runtime::handles::Handles;
 use crate::runtime::memory::{self, Kind};
+use crate::runtime::remembered::Remembered;
 use crate::runtime::{Context, Result};
+use crate::util::lock::rank::Hsa;
+use crate::util::lock::{Mutex, RwLock};
 
 static EXECUTABLES: Handles<Arc<Executable>> = Handles::new();
 /// Those of executables, and those of code objects that are not loaded.
@@ -55,7 +55,7 @@ pub struct Loaded {
     module: u64,
     /// The kernels' names, by the device address of their descriptors.
     kernels: BTreeMap<u64, String>,
-    host_copy: OnceLock<Result<Vec<u8>>>,
+    host_copy: Remembered<Vec<u8>>,
 }
 
 pub struct Symbol {
@@ -116,7 +116,7 @@ impl Loaded {
 
     /// The image as it was loaded, in the host's memory.
     pub fn host_copy(&self) -> Result<&[u8]> {
-        self.host_copy.get_or_init(|| Ok(self.object.image(self.base)?)).as_deref().map_err(Clone::clone)
+        self.host_copy.get_or_make(|| Ok(self.object.image(self.base)?)).map(Vec::as_slice)
     }
 }
 
@@ -211,7 +211,7 @@ impl Executable {
             SymbolKind::Kernel(kernel) => Some((symbol.address, kernel.name.clone())),
             SymbolKind::Variable { .. } => None,
         });
-        let (kernels, host_copy) = (kernels.collect(), OnceLock::new());
+        let (kernels, host_copy) = (kernels.collect(), Remembered::new());
         let loaded = Loaded { executable: handle, device, base, source, object, module, kernels, host_copy };
         let loaded = Arc::new(loaded);
         LOADED.write().insert(base, loaded.clone());
