@@ -1,5 +1,6 @@
 //! What exit and fork do to a runtime that has started.
 
+use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -23,7 +24,8 @@ static DRIVER_SHUTS_DOWN: AtomicBool = AtomicBool::new(false);
 pub fn watch(adapter: &Adapter) {
     DRIVER_SHUTS_DOWN.fetch_or(!adapter.has(Ability::RunsAtExit), Ordering::Relaxed);
     os::at_exit(exiting);
-    os::in_forked_child(forked);
+    static FORK_HANDLER: Once = Once::new();
+    FORK_HANDLER.call_once(|| os::in_forked_child(forked));
 }
 
 /// Fails in a child that was forked after the runtime started: it has neither our threads nor the driver's, and any

@@ -131,8 +131,8 @@ pub(super) unsafe fn dispatches(
                 true => Input::Block(block[..].into()),
                 false => Input::Push(parts.push_words.iter().map(|&at| block[at as usize]).collect()),
             };
-            let _uses = [Some(loaded.image.start.span.clone()), grid.clone()];
-            commands.push(Command::Dispatch(Dispatch { program: program.clone(), groups, input, _uses }));
+            let uses = [Some(loaded.image.start.span.clone()), grid.clone()];
+            commands.push(Command::Dispatch(Dispatch { program: program.clone(), groups, input, uses }));
         }
     }
     Ok(commands)

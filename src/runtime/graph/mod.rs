@@ -3,8 +3,7 @@
 //! A [`Graph`] only describes work. An [`Instance`] is a snapshot of one, in which each node is lowered to the commands
 //! that a stream would run. Its plan puts those commands in order and records them once.
 //!
-//! Locks are taken in this order: the captures or an instance; a graph; its child graphs. A user object's destructor
-//! may call HIP, so graphs and instances are dropped under none of them.
+//! A user object's destructor may call HIP, so graphs and instances are dropped under no lock.
 
 mod branches;
 pub mod capture;

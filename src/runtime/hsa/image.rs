@@ -5,8 +5,6 @@
 
 use std::sync::{Arc, Weak};
 
-use crate::util::lock::Mutex;
-use crate::util::lock::rank::Hsa;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::status::*;
@@ -18,6 +16,8 @@ use crate::runtime::texture::array::{self, Array};
 use crate::runtime::texture::object::{self, Object, Resource};
 use crate::runtime::texture::{self, Element, End, Slices};
 use crate::runtime::{Context, Error, Result};
+use crate::util::lock::Mutex;
+use crate::util::lock::rank::Hsa;
 
 type Table<T> = Mutex<FxHashMap<u64, Arc<T>>, Hsa>;
 

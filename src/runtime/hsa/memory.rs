@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Weak};
 
-use crate::util::lock::Mutex;
-use crate::util::lock::rank::Hsa;
-
 use super::status::*;
 use crate::abi::hipErrorHostMemoryAlreadyRegistered;
 use crate::runtime::memory::{self, Allocation, Kind, physical};
 use crate::runtime::{Context, Error, Result};
+use crate::util::lock::Mutex;
+use crate::util::lock::rank::Hsa;
 
 pub const ALIGNMENT: u64 = 4096;
 

@@ -10,9 +10,6 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicI32};
 use std::time::Duration;
 
-use crate::util::lock::Mutex;
-use crate::util::lock::rank::Packets;
-
 use super::lane::Lane;
 use super::queue::{Callback, Packet, Queue};
 use super::signal::{self, Condition, Dependencies, Listening, Signal};
@@ -23,6 +20,8 @@ use crate::runtime::memory::{self, Completion, Rows, Shape};
 use crate::runtime::schedule::worker;
 use crate::runtime::stream::Stream;
 use crate::runtime::{Context, Error, Result};
+use crate::util::lock::Mutex;
+use crate::util::lock::rank::Packets;
 use crate::util::{log, os};
 
 const TYPE_VENDOR: u8 = 0;

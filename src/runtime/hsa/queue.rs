@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
-use crate::util::lock::RwLock;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub use super::processor::{Processor, write_intercepted};
@@ -12,6 +11,7 @@ use super::signal::Signal;
 use super::status::*;
 use crate::runtime::memory::Span;
 use crate::runtime::{Context, Result, device};
+use crate::util::lock::RwLock;
 
 pub const LEAST_PACKETS: u32 = 64;
 pub const MOST_PACKETS: u32 = 1 << 17;

@@ -10,13 +10,13 @@ use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
-use crate::util::lock::{Mutex, RwLock};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::status::*;
 use crate::runtime::sharing::Brief;
 use crate::runtime::sharing::page::SharedPage;
 use crate::runtime::{Result, device};
+use crate::util::lock::{Mutex, RwLock};
 
 const SLAB_BYTES: u64 = 64 << 10;
 /// For this long an active wait only yields between two looks.

@@ -3,9 +3,6 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::util::lock::Mutex;
-use crate::util::lock::rank::Packets;
-
 use super::lane::Lane;
 use super::signal::{Dependencies, Signal};
 use super::status::INVALID_ARGUMENT;
@@ -14,6 +11,8 @@ use crate::runtime::memory::{self, Completion, Rows, Shape};
 use crate::runtime::stream::Stream;
 use crate::runtime::texture::{self, End};
 use crate::runtime::{Context, Error, Result, device};
+use crate::util::lock::Mutex;
+use crate::util::lock::rank::Packets;
 use crate::util::log;
 
 static COPIES: Watcher = Watcher::new();
@@ -94,6 +93,8 @@ fn with_lane(context: &Arc<Context>, to_host: bool, work: impl FnOnce(&Lane)) {
             let cause = error.cause().unwrap_or("its memory was freed, or work before it failed");
             log::notice(&format!("an HSA copy failed, and its signal is negative: {cause}"));
         };
+        // A device that was lost has a new context, and the old one must go.
+        lanes.retain(|(kind, lane)| *kind != to_host || lane.stream.context.ordinal() != context.ordinal());
         lanes.push((to_host, Lane::new(context, Box::new(tell))));
         lanes.len() - 1
     });

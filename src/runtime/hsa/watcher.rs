@@ -4,11 +4,10 @@ use std::sync::Arc;
 use std::thread::{self, Thread};
 use std::time::Instant;
 
-use crate::util::lock::Mutex;
-use crate::util::lock::rank::Hsa;
-
 use super::signal::{self, Listening, Signal};
 use crate::runtime::schedule::worker;
+use crate::util::lock::Mutex;
+use crate::util::lock::rank::Hsa;
 
 /// Is called with its signals whenever they may have changed, until it says that it is done.
 pub type Job = Box<dyn FnMut(&[Arc<Signal>]) -> bool + Send>;

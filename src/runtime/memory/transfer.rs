@@ -126,7 +126,7 @@ fn dispatches(context: &Context, to: &Area, source: &Source, shape: Shape) -> Re
                 program: program.clone(),
                 groups: [(tile.bytes() as u32).div_ceil(group), 1, 1],
                 input: Input::Push(push[..].into()),
-                _uses: [Some(to.start.span), from_span],
+                uses: [Some(to.start.span), from_span],
             }));
         }
     }

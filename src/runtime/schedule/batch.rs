@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::stopwatch::Stopwatch;
 use super::{Command, Engine, Input, Point, Sequence};
 use crate::runtime::Result;
+use crate::runtime::code::set_address;
 use crate::runtime::memory::Span;
 use crate::runtime::services::Provisions;
 use crate::translate::launch;
@@ -131,8 +132,7 @@ impl Batch {
 /// Writes a launch block into the upload, with its own addresses filled in.
 fn place_block(block: &mut [u32], upload: &Span, offset: u64) {
     let address = upload.address() + offset;
-    for (at, value) in [(launch::SELF_ADDRESS, address), (PACKET_ARGUMENTS, address + 4 * launch::ARGUMENTS as u64)] {
-        block[at..at + 2].copy_from_slice(&[value as u32, (value >> 32) as u32]);
-    }
+    set_address(block, launch::SELF_ADDRESS, address);
+    set_address(block, PACKET_ARGUMENTS, address + 4 * launch::ARGUMENTS as u64);
     upload.write(offset, block);
 }

@@ -6,9 +6,10 @@ use std::sync::{Arc, OnceLock};
 use smallvec::SmallVec;
 
 use super::hold::Condition;
-use super::{Point, Program, Replay};
-use crate::runtime::Result;
+use super::{Engine, Point, Program, Replay};
 use crate::runtime::memory::{Place, Span};
+use crate::runtime::{Result, services};
+use crate::util::timeline;
 use crate::vulkan::{Image, Region};
 
 #[derive(Clone)]
@@ -44,6 +45,35 @@ pub enum Command {
     Hold(Arc<Condition>),
 }
 
+impl Command {
+    /// Whether the command needs nothing but the device.
+    pub fn is_replayable(&self) -> bool {
+        match self {
+            // A trace times each command, so none is recorded ahead.
+            _ if timeline::is_on() => false,
+            Self::Dispatch(dispatch) => !services::is_served(dispatch),
+            _ => !matches!(self, Self::Marker(_) | Self::Wait(_) | Self::Host(_) | Self::Hold(_)),
+        }
+    }
+
+    /// Whether the command can be recorded with no wait for the driver's compiler.
+    pub(super) fn is_built(&self) -> bool {
+        match self {
+            Self::Dispatch(dispatch) => dispatch.program.is_built(),
+            Self::Replay(replay) => replay.is_built(),
+            _ => true,
+        }
+    }
+
+    pub(super) fn build(&self, engine: &Engine) -> Result<()> {
+        match self {
+            Self::Dispatch(dispatch) => dispatch.program.build(engine).map(drop),
+            Self::Replay(replay) => replay.build(engine).map(drop),
+            _ => Ok(()),
+        }
+    }
+}
+
 /// One run of a shader, within the device's limits.
 #[derive(Clone)]
 pub struct Dispatch {
@@ -51,7 +81,7 @@ pub struct Dispatch {
     pub groups: [u32; 3],
     pub input: Input,
     /// Kept alive. A kernel's own pointers are not known; freeing memory waits for the device instead.
-    pub _uses: [Option<Arc<Span>>; 2],
+    pub uses: [Option<Arc<Span>>; 2],
 }
 
 #[derive(Clone)]

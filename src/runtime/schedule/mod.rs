@@ -11,6 +11,7 @@ mod batch;
 mod command;
 mod engine;
 mod hold;
+mod point;
 mod program;
 mod replay;
 mod sequence;
@@ -20,6 +21,7 @@ pub(super) mod worker;
 
 pub use command::{Command, Dispatch, HostFunction, Input, Timestamp};
 pub use engine::{Engine, Queues};
+pub use point::Point;
 pub use program::{KernelParts, Program};
 pub use replay::{HostWork, Replay, Work};
-pub use sequence::{Point, Role, Sequence};
+pub use sequence::{Role, Sequence};

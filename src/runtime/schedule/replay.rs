@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use super::batch::Batch;
 use super::{Command, Engine};
-use crate::runtime::{Context, Result, services};
+use crate::runtime::{Context, Result};
 use crate::util::retry::Retried;
-use crate::util::timeline;
 use crate::vulkan::Recording;
 
 pub type HostWork = Arc<dyn Fn() + Send + Sync>;
@@ -34,24 +33,11 @@ impl Work {
     }
 }
 
-impl Command {
-    /// Whether the command needs nothing but the device.
-    pub fn is_replayable(&self) -> bool {
-        match self {
-            // A trace times each command, so none is recorded ahead.
-            _ if timeline::is_on() => false,
-            Self::Dispatch(dispatch) => !services::is_served(dispatch),
-            _ => !matches!(self, Self::Marker(_) | Self::Wait(_) | Self::Host(_) | Self::Hold(_)),
-        }
-    }
-}
-
 impl Replay {
     /// Records replayable commands: at once, unless that would wait for a pipeline.
     pub fn new(engine: &Engine, groups: Vec<Vec<Command>>) -> Result<Arc<Self>> {
         let replay = Self { groups, batch: Retried::new() };
-        let waits = |command: &Command| matches!(command, Command::Dispatch(dispatch) if !dispatch.program.is_built());
-        if !replay.groups.iter().flatten().any(waits) {
+        if replay.groups.iter().flatten().all(Command::is_built) {
             replay.build(engine)?;
         }
         Ok(Arc::new(replay))

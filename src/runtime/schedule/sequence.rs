@@ -1,15 +1,15 @@
 //! One stream's commands, from enqueued through submitted to done. Commands are counted from 1.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 
 use smallvec::SmallVec;
 
 use super::batch::Batch;
-use super::{Command, Engine, worker};
+use super::point::{Progress, Standing};
+use super::{Command, Engine, Point, worker};
 use crate::abi::hipDeviceScheduleAuto;
-use crate::runtime::Result;
 use crate::runtime::handles::unique_id;
 use crate::util::lock::{Condvar, Mutex, rank};
 
@@ -42,10 +42,10 @@ pub struct Sequence {
     /// How threads wait for it: one of the `hipDeviceSchedule` flags. The automatic one leaves that to the device's.
     pub schedule: AtomicU32,
     enqueued: AtomicU64,
-    done: AtomicU64,
+    pub(super) done: AtomicU64,
     state: Mutex<State, rank::Sequence>,
-    progress: Mutex<Progress>,
-    progressed: Condvar,
+    pub(super) progress: Mutex<Progress>,
+    pub(super) progressed: Condvar,
 }
 
 #[derive(Default)]
@@ -59,29 +59,6 @@ struct State {
     held: bool,
     /// How many commands of the null sequence this one waits for.
     null_awaited: u64,
-}
-
-/// What other threads and sequences may know, without the lock that submitting holds.
-#[derive(Default)]
-struct Progress {
-    /// For each batch in flight: how many commands are done when it ends, and its submission number.
-    submitted: VecDeque<(u64, u64)>,
-    /// The sequences that are held until this one moves, by the count that each waits for and its id.
-    followers: BTreeMap<(u64, u64), Arc<Sequence>>,
-}
-
-/// The moment at which a sequence has done its first `count` commands.
-#[derive(Clone)]
-pub struct Point {
-    sequence: Arc<Sequence>,
-    count: u64,
-}
-
-enum Standing {
-    Reached,
-    /// Reached when this submission of the point's queue ends.
-    Submitted(u64),
-    Held,
 }
 
 /// The commands at the front of `pending` that can be submitted together.
@@ -98,82 +75,6 @@ struct Run {
 struct Aftermath {
     ended: SmallVec<[Batch; 2]>,
     followers: Vec<Arc<Sequence>>,
-}
-
-impl Point {
-    pub fn is_reached(&self) -> bool {
-        self.sequence.done.load(Ordering::Acquire) >= self.count
-    }
-
-    /// Whether `other` is this point or an earlier one of the same sequence.
-    pub fn covers(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.sequence, &other.sequence) && self.count >= other.count
-    }
-
-    /// The sequence's id, and a number that grows along it.
-    pub fn position(&self) -> (u64, u64) {
-        (self.sequence.id, self.count)
-    }
-
-    /// Submits what can be submitted, without waiting for a batch to fill.
-    pub fn flush(&self) {
-        if !self.is_reached() {
-            self.sequence.advance(true);
-        }
-    }
-
-    /// Whether the point is reached, by the driver's latest word.
-    pub fn query(&self) -> Result<bool> {
-        if !self.is_reached() {
-            self.sequence.engine.poll(self.sequence.queue);
-            self.flush();
-        }
-        let reached = self.is_reached();
-        self.sequence.engine.check().map(|()| reached)
-    }
-
-    pub fn wait(&self) -> Result<()> {
-        let sequence = &self.sequence;
-        loop {
-            self.flush();
-            let mut progress = sequence.progress.lock();
-            if self.is_reached() {
-                drop(progress);
-                return sequence.engine.check();
-            }
-            match progress.covering(self.count).or(progress.submitted.front().map(|&(_, number)| number)) {
-                Some(number) => {
-                    drop(progress);
-                    sequence.engine.wait(sequence.queue, number, sequence.schedule.load(Ordering::Relaxed));
-                }
-                None => sequence.progressed.wait(&mut progress),
-            }
-        }
-    }
-
-    /// If the point is held, `follower` is moved on when that may have changed.
-    fn standing(&self, follower: &Arc<Sequence>) -> Standing {
-        let mut progress = self.sequence.progress.lock();
-        if self.is_reached() {
-            return Standing::Reached;
-        }
-        match progress.covering(self.count) {
-            Some(number) if Arc::ptr_eq(&self.sequence.engine, &follower.engine) => Standing::Submitted(number),
-            _ => {
-                progress.followers.insert((self.count, follower.id), follower.clone());
-                drop(progress);
-                self.sequence.engine.hurry(self.sequence.queue);
-                Standing::Held
-            }
-        }
-    }
-}
-
-impl Progress {
-    /// The submission by whose end `count` commands are done.
-    fn covering(&self, count: u64) -> Option<u64> {
-        self.submitted.iter().find(|(end, _)| *end >= count).map(|&(_, number)| number)
-    }
 }
 
 impl Sequence {
@@ -323,14 +224,12 @@ impl Sequence {
             match command {
                 Command::Host(_) | Command::Hold(_) => break,
                 // A device that has failed drops its commands, so it needs nothing built.
-                Command::Dispatch(dispatch) if !dispatch.program.is_built() && self.engine.check().is_ok() => break,
-                Command::Replay(replay) if !replay.is_built() && self.engine.check().is_ok() => break,
-                Command::Replay(_) => run.needs_device = true,
+                _ if !command.is_built() && self.engine.check().is_ok() => break,
                 Command::Dispatch(dispatch) if dispatch.program.kernel.needs.ends_batch() => {
                     return Run { length: run.length + 1, needs_device: true, ..run };
                 }
                 Command::Dispatch(_) | Command::Copy { .. } | Command::Fill { .. } => run.needs_device = true,
-                Command::Prepare(_) | Command::CopyImage { .. } => run.needs_device = true,
+                Command::Prepare(_) | Command::CopyImage { .. } | Command::Replay(_) => run.needs_device = true,
                 Command::Marker(time) => {
                     return Run { length: run.length + 1, needs_device: run.needs_device || time.is_some(), ..run };
                 }
@@ -388,19 +287,11 @@ impl Sequence {
     fn start_job(self: &Arc<Self>, state: &mut State) {
         let sequence = self.clone();
         match state.pending.front() {
-            Some(Command::Dispatch(dispatch)) => {
-                let program = dispatch.program.clone();
+            Some(command @ (Command::Dispatch(_) | Command::Replay(_))) => {
+                let command = command.clone();
                 worker::run(move || {
                     let engine = &sequence.engine;
-                    _ = engine.persist(|| program.build(engine)).map_err(|error| engine.fail(error));
-                    sequence.release(None);
-                });
-            }
-            Some(Command::Replay(replay)) => {
-                let replay = replay.clone();
-                worker::run(move || {
-                    let engine = &sequence.engine;
-                    _ = engine.persist(|| replay.build(engine)).map_err(|error| engine.fail(error));
+                    engine.persist(|| command.build(engine)).unwrap_or_else(|error| engine.fail(error));
                     sequence.release(None);
                 });
             }

@@ -94,7 +94,7 @@ fn describe(command: &Command) -> Option<(bool, String, String)> {
         Command::Dispatch(Dispatch { program, groups: [x, y, z], .. }) if program.kernel.is_translated => {
             (true, program.name.to_string(), format!("{x} x {y} x {z} blocks"))
         }
-        Command::Dispatch(Dispatch { program, _uses, .. }) => match _uses {
+        Command::Dispatch(Dispatch { program, uses, .. }) => match uses {
             [Some(to), Some(from)] => (false, copy(to, from), format!("shader {}", program.name)),
             _ => (false, "fill".into(), format!("shader {}", program.name)),
         },
