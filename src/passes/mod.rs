@@ -41,7 +41,7 @@ mod specialise;
 mod widen_halves;
 
 pub use align_accesses::align_accesses;
-pub use analysis::{AlignedWords, address_words};
+pub use analysis::{AlignedWords, address_words, writes_to_loaded_addresses};
 pub use bound_waits::{bound_waits, waits_on_memory};
 pub use cancel_ballots::cancel_ballots;
 pub use check_accesses::check_accesses;

@@ -44,6 +44,7 @@ pub struct Kernel {
     features: Features,
     variants: Variants,
     may_wait: OnceLock<bool>,
+    may_write_anywhere: OnceLock<bool>,
     dump: Dump,
     stored: Option<Stored>,
 }
@@ -115,6 +116,7 @@ impl Kernel {
         Ok(Self {
             variants: Variants::new(kernel, &function),
             may_wait: OnceLock::new(),
+            may_write_anywhere: OnceLock::new(),
             function,
             features: features.clone(),
             dump,
@@ -125,6 +127,11 @@ impl Kernel {
     /// Whether a workgroup may wait for another, and so depend on their being resident together.
     pub fn may_wait(&self) -> bool {
         *self.may_wait.get_or_init(|| crate::passes::waits_on_memory(&self.function))
+    }
+
+    /// Whether it may write to memory that its arguments do not point into.
+    pub fn may_write_anywhere(&self) -> bool {
+        *self.may_write_anywhere.get_or_init(|| crate::passes::writes_to_loaded_addresses(&self.function))
     }
 
     /// The variant that serves this launch block.

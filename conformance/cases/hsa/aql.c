@@ -190,6 +190,20 @@ CASE(arguments_are_read_when_their_packet_starts) {
     }
 }
 
+CASE(arguments_that_a_kernel_writes_through_a_hidden_pointer) {
+    prepare();
+    hsa_kernel_dispatch_packet_t packet = DISPATCH(code, "store", 1, words, 0, 0);
+    uint64_t *table = (uint64_t*)allocate(host_pool, 2), target = (uint64_t)packet.kernarg_address + 8;
+    *table = target;
+    RUN(queue, packet);
+    submit(queue, (hsa_kernel_dispatch_packet_t[]){DISPATCH(code, "store_through", 1, table, 5, 0)});
+    RUN(queue, packet);
+    CHECK_EQ(words[0], 5);
+    submit(queue, (hsa_kernel_dispatch_packet_t[]){DISPATCH(code, "store_packed", 1, target << 32 | 6, target >> 32, 0)});
+    RUN(queue, packet);
+    CHECK_EQ(words[0], 6);
+}
+
 CASE(a_kernel_stores_to_a_signal) {
     prepare();
     hsa_signal_t signal = new_signal(1), done = barrier(new_queue(), HSA_PACKET_TYPE_BARRIER_AND, signal, no_signal);

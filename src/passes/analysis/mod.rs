@@ -5,6 +5,7 @@ mod bdd;
 pub mod groups;
 mod hostcall;
 mod known_bits;
+mod loaded_addresses;
 mod masks;
 mod used_bits;
 
@@ -12,6 +13,7 @@ pub use address_words::address_words;
 pub use bdd::Formula;
 pub use hostcall::hostcall_addresses;
 pub use known_bits::{AlignedWords, Bits, KnownBits};
+pub use loaded_addresses::writes_to_loaded_addresses;
 pub use masks::{Masks, bool_phis};
 pub use used_bits::used_bits;
 

@@ -38,7 +38,7 @@ pub(super) fn grid(
         return Err(Error::with_cause(hipErrorNotSupported, cause));
     }
     let (threads, lds) = (launch.block.iter().product(), launch.dynamic_lds.into());
-    let most = processors.count * occupancy::blocks_of(&processors, kernel, loaded.may_wait(), threads, lds);
+    let most = processors.count * occupancy::blocks_of(&processors, kernel, loaded.translated.may_wait(), threads, lds);
     if launch.groups() > most {
         return Err(hipErrorCooperativeLaunchTooLarge.into());
     }
@@ -62,7 +62,7 @@ pub unsafe fn launch_on_several(parts: &[Part], [wait_before, wait_after]: [bool
         launch.check(kernel)?;
         let loaded = LoadedKernel::get(context, function)?;
         let state = launch.cooperative.then(|| grid(context, kernel, &loaded, launch)).transpose()?;
-        may_wait |= launch.cooperative && loaded.may_wait();
+        may_wait |= launch.cooperative && loaded.translated.may_wait();
         grids.extend(state.clone().map(|state| (state, (0..3).map(|axis| launch.items(axis)).product())));
         // SAFETY: as this function requires.
         all.push(unsafe { launch::dispatches(context, kernel, &loaded, launch, arguments, state) }?);

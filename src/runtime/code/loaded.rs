@@ -38,7 +38,7 @@ pub struct LoadedCode {
 pub struct LoadedKernel {
     name: Arc<str>,
     pub image: Arc<Allocation>,
-    translated: translate::Kernel,
+    pub translated: translate::Kernel,
     hidden: HiddenServices,
     programs: RwLock<VariantTable<Variant, Result<Arc<Program>>>, rank::Holder>,
 }
@@ -160,10 +160,6 @@ impl LoadedKernel {
             let (hidden, programs) = (HiddenServices::new(object, kernel), RwLock::new(VariantTable::new()));
             Arc::new(Self { name, image, translated, hidden, programs })
         }))
-    }
-
-    pub fn may_wait(&self) -> bool {
-        self.translated.may_wait()
     }
 
     /// The program that serves a launch block: its whole blocks, or its `partial` ones of this size.

@@ -38,7 +38,8 @@ pub(super) fn blocks_of(
 
 /// Translates the kernel, unless the answer cannot matter. One that cannot be translated fails at its launch.
 fn may_wait(processors: &Processors, function: &Function) -> Result<bool> {
-    Ok(processors.blocks > 1 && LoadedKernel::get(&device::context()?, function).is_ok_and(|kernel| kernel.may_wait()))
+    Ok(processors.blocks > 1
+        && LoadedKernel::get(&device::context()?, function).is_ok_and(|kernel| kernel.translated.may_wait()))
 }
 
 pub fn resident_blocks(processors: &Processors, function: &Function, threads: u32, dynamic_lds: u64) -> Result<u32> {

@@ -17,6 +17,13 @@ pub fn bytes_to_read(kernel: &Kernel) -> usize {
     (if kernel.arguments.iter().any(|argument| argument.kind.is_hidden()) { end } else { kernel.kernarg_size }) as usize
 }
 
+/// Whether memory that a kernel's arguments do not point into may change in step with it: by its own writes, or by those
+/// of whoever it waits for.
+pub fn reaches_beyond_arguments(context: &Arc<Context>, function: &Function) -> Result<bool> {
+    LoadedKernel::get(context, function)
+        .map(|loaded| loaded.translated.may_write_anywhere() || loaded.translated.may_wait())
+}
+
 /// The packet's grid. As on AMD's devices, any kernel can have partial blocks, and blocks do not shrink to fit.
 fn configuration(kernel: &Kernel, packet: &[u32; 16]) -> Result<Configuration> {
     let invalid = |what| Error::with_cause(hipErrorInvalidValue, format!("a packet for {} has {what}", kernel.name));
@@ -52,7 +59,7 @@ pub unsafe fn commands(
         return Ok(Commands::new());
     }
     let loaded = LoadedKernel::get(context, function)?;
-    let launch = launch.cooperative(cooperative && loaded.may_wait());
+    let launch = launch.cooperative(cooperative && loaded.translated.may_wait());
     let grid = launch.cooperative.then(|| cooperative::grid(context, kernel, &loaded, &launch)).transpose()?;
     // SAFETY: as this function requires.
     unsafe { launch::dispatches(context, kernel, &loaded, &launch, &Arguments::Segment(segment, packet), grid) }

@@ -2,6 +2,7 @@
 //!
 //! All of it runs on the devices, streams and allocations that HIP uses. An error holds HIP's code or one of [`status`].
 
+mod arguments;
 pub mod executable;
 pub mod image;
 mod lane;

@@ -3,26 +3,24 @@
 //! It waits for a barrier packet's signals itself, so the device is never given work that cannot end.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicI32};
 use std::time::Duration;
 
+use super::arguments::ArgumentReader;
 use super::lane::Lane;
 use super::queue::{Callback, Packet, Queue};
 use super::signal::{self, Condition, Dependencies, Listening, Signal};
 use super::status::{self, *};
 use super::{executable, image};
 use crate::runtime::code::packet;
-use crate::runtime::memory::{self, Completion, Rows, Shape};
 use crate::runtime::schedule::worker;
-use crate::runtime::stream::Stream;
 use crate::runtime::{Context, Error, Result};
 use crate::util::lock::Mutex;
 use crate::util::lock::rank::Packets;
-use crate::util::{log, os};
+use crate::util::log;
 
 const TYPE_VENDOR: u8 = 0;
 const TYPE_KERNEL_DISPATCH: u8 = 2;
@@ -40,8 +38,6 @@ const COMPLETION: usize = 14;
 
 /// How long the thread looks for another packet before it sleeps.
 const LINGER: Duration = Duration::from_micros(100);
-/// Past this many remembered arguments, the processor waits for the kernels that had them.
-const MOST_REMEMBERED: usize = 1 << 16;
 
 /// A tool's function, which is given packets and the index of the first, and calls [`write_intercepted`].
 pub type Interceptor = Arc<dyn Fn(&[Packet], u64) + Send + Sync>;
@@ -79,8 +75,7 @@ struct Health {
 
 struct Work {
     lane: Lane,
-    /// Each 64 bits of the arguments of the kernels that may be running.
-    arguments: BTreeSet<u64>,
+    arguments: ArgumentReader,
     /// Whether there are kernels whose failure the lane would not notice.
     is_unwatched: bool,
 }
@@ -112,7 +107,7 @@ impl Health {
 impl Processor {
     pub(super) fn new(context: &Arc<Context>, queue: u64, cooperative: bool, callback: Callback) -> Self {
         let health = Arc::new(Health { queue, callback, stopped: false.into(), failed: false.into() });
-        let work = Work { lane: health.lane(context), arguments: BTreeSet::new(), is_unwatched: false };
+        let work = Work { lane: health.lane(context), arguments: ArgumentReader::default(), is_unwatched: false };
         Self {
             context: context.clone(),
             cooperative,
@@ -259,7 +254,8 @@ impl Processor {
         let mut work = self.work.lock();
         self.check()?;
         work.lane.set_priority(self.priority.load(SeqCst))?;
-        let mut segment = work.read_arguments(packet.wide(ARGUMENTS), packet::bytes_to_read(function.kernel()?))?;
+        let Work { lane, arguments, .. } = &mut *work;
+        let mut segment = arguments.read(&lane.stream, packet.wide(ARGUMENTS), function.kernel()?)?;
         image::pair(function.kernel()?, &mut segment)?;
         // SAFETY: the program vouches for its kernels and their arguments.
         let commands = unsafe { packet::commands(&self.context, &function, &packet.0, &segment, self.cooperative) };
@@ -269,6 +265,9 @@ impl Processor {
             _ => error,
         })?;
         let start = (completion.is_some() && self.timed.load(SeqCst)).then(|| work.lane.start());
+        if !commands.is_empty() {
+            work.arguments.note(&self.context, &function, &segment)?;
+        }
         work.lane.stream.enqueue(commands);
         work.is_unwatched = completion.is_none();
         if completion.is_some() {
@@ -276,46 +275,4 @@ impl Processor {
         }
         Ok(())
     }
-}
-
-impl Work {
-    /// Arguments are read ahead of the kernels that are running, unless one of those was given their allocation.
-    fn read_arguments(&mut self, address: u64, size: usize) -> Result<Vec<u8>> {
-        let (stream, mut bytes) = (&self.lane.stream, vec![0u8; size]);
-        let found = memory::find(address);
-        let is_given = |(allocation, offset): &(Arc<memory::Allocation>, u64)| {
-            self.arguments.range(address - offset..address - offset + allocation.size).next().is_some()
-        };
-        if self.arguments.len() > MOST_REMEMBERED || found.as_ref().is_some_and(is_given) {
-            stream.synchronize()?;
-        }
-        if stream.enqueue([]).is_reached() {
-            self.arguments.clear();
-        }
-        match found {
-            Some((allocation, offset)) => {
-                // What is left out can only be hidden arguments, or the kernel would fault on AMD's devices.
-                let held = &mut bytes[..size.min((allocation.size - offset) as usize)];
-                match allocation.start.offset(offset) {
-                    place if allocation.host.is_some() => {
-                        place.span.read_bytes(place.address - place.span.address(), held)
-                    }
-                    _ => download(stream, address, held)?,
-                }
-            }
-            None if size == 0 => {}
-            None if os::is_mapped(address, size as u64) => download(stream, address, &mut bytes)?,
-            None => return Err(Error::with_cause(MEMORY_FAULT, "a packet's arguments are in no memory")),
-        }
-        self.arguments.extend(bytes.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word)));
-        Ok(bytes)
-    }
-}
-
-fn download(stream: &Stream, address: u64, bytes: &mut [u8]) -> Result<()> {
-    let size = bytes.len() as u64;
-    let [to, from] = [bytes.as_mut_ptr() as u64, address].map(|address| Rows::linear(address, size));
-    // SAFETY: the source is an allocation or is mapped, and `bytes` has the size.
-    let copied = unsafe { memory::copy(stream, to, from, Shape::linear(size), Completion::Blocking) };
-    copied.map_err(|_| Error::with_cause(MEMORY_FAULT, "a packet's arguments cannot be read"))
 }
