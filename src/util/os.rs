@@ -136,7 +136,11 @@ pub struct SharedPages {
 }
 
 impl SharedPages {
+    /// The pages are a file's, so `ulimit -f` bounds their size.
     pub fn new(size: u64) -> Option<Self> {
+        if size > super::os_private::largest_file() {
+            return None;
+        }
         // SAFETY: the name is a C string.
         let descriptor = unsafe { libc::memfd_create(c"hipvk".as_ptr(), libc::MFD_CLOEXEC) };
         // SAFETY: the descriptor is new, so nothing else owns it.

@@ -4,6 +4,7 @@
 
 #include <dlfcn.h>
 #include <signal.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 
@@ -106,6 +107,19 @@ CASE(signals_are_left_to_the_program) {
     int taken = 0;
     sigwait(&set, &taken);
     CHECK_EQ(taken, SIGTERM);
+}
+
+// Memory that processes share is a file's, and a file that grows past the limit ends its process with a signal.
+CASE(shared_memory_past_the_limit_on_file_sizes_is_refused) {
+    use_the_device(1);
+    rlimit limit;
+    getrlimit(RLIMIT_FSIZE, &limit);
+    rlimit lower = {1 << 20, limit.rlim_max};
+    setrlimit(RLIMIT_FSIZE, &lower);
+    hipEvent_t event;
+    CHECK_EQ(hipEventCreateWithFlags(&event, hipEventInterprocess | hipEventDisableTiming), hipErrorOutOfMemory);
+    setrlimit(RLIMIT_FSIZE, &limit);
+    HIP_OK(hipEventCreateWithFlags(&event, hipEventInterprocess | hipEventDisableTiming));
 }
 
 // Each time, its launch is still held when its code is unregistered, and its variable starts afresh.
