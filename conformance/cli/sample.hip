@@ -100,6 +100,14 @@ int main(int, char** arguments) {
         OK(hipLaunchHostFunc(nullptr, [](void*) {}, nullptr));
         OK(hipDeviceSynchronize());
         return !comes_to_rest();
+    } else if (is("cramped")) {
+        rlimit before;
+        getrlimit(RLIMIT_AS, &before);
+        long pages = 0;
+        if (fscanf(fopen("/proc/self/statm", "r"), "%ld", &pages) != 1) return 1;
+        rlimit little = {rlim_t(pages * getpagesize() + (100 << 20)), before.rlim_max};
+        void* more;
+        return setrlimit(RLIMIT_AS, &little) || hipMalloc(&more, 400 << 20) != hipErrorOutOfMemory;
     } else if (is("arch")) {
         hipDeviceProp_t properties;
         OK(hipGetDeviceProperties(&properties, 0));

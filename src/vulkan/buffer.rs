@@ -296,6 +296,8 @@ impl Buffer {
             device.raw.bind_buffer_memory(raw, buffer.memory, 0)?;
             buffer.address = address_of(device, raw);
         }
+        // When the process has no addresses left, lavapipe reports success and gives `MAP_FAILED`.
+        buffer.address.checked_add(size).ok_or(Error::OutOfMemory)?;
         Ok(buffer)
     }
 }
