@@ -42,7 +42,12 @@ def build_and_run(*steps: str) -> None:
 
 @case
 def makefile() -> None:
-    build_and_run("-Wall -Werror -c main.cpp", "-c seed.c -o seed.o", "main.o seed.o -lm -o main")
+    build_and_run(
+        "-Wall -Werror --offload-arch=native -c main.cpp",
+        "-c seed.c -o seed.o",
+        # The linker's -E and -h are not the compiler's.
+        "main.o seed.o -lm -Xlinker -E -Xlinker -h -Xlinker name -o main",
+    )
 
 
 @case
