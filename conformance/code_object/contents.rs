@@ -36,7 +36,7 @@ fn the_descriptor_is_decoded() {
     assert!(!descriptor.enable_dispatch_ptr && !descriptor.enable_queue_ptr && !descriptor.enable_private_segment);
     assert_eq!((descriptor.user_sgpr_count, descriptor.workitem_id_count), (6, 2));
     assert_eq!(descriptor.enable_workgroup_id, [true, true, false]);
-    assert!(descriptor.ieee_mode && descriptor.dx10_clamp && descriptor.wgp_mode && descriptor.wave32);
+    assert!(descriptor.ieee_mode && descriptor.dx10_clamp && descriptor.wave32);
     for mode in [descriptor.float_mode_32, descriptor.float_mode_16_64] {
         assert_eq!((mode.round, mode.denormals), (RoundMode::NearestEven, DenormalMode::Preserve));
     }

@@ -65,17 +65,8 @@ pub struct KernelDescriptor {
     pub ieee_mode: bool,
     /// An f16 overflow gives the largest finite value, not infinity.
     pub fp16_overflow_clamp: bool,
-    pub wgp_mode: bool,
-    pub memory_ordered: bool,
-    pub forward_progress: bool,
     pub wave32: bool,
     pub uses_dynamic_stack: bool,
-
-    /// Allocation granules less one; the granule's size depends on the processor and the wave size.
-    pub granulated_vgpr_count: u32,
-    pub granulated_sgpr_count: u32,
-    /// `COMPUTE_PGM_RSRC3`, whose fields differ in each generation.
-    pub rsrc3: u32,
 }
 
 impl KernelDescriptor {
@@ -117,14 +108,8 @@ impl KernelDescriptor {
             dx10_clamp: bit(rsrc1, 21),
             ieee_mode: bit(rsrc1, 23),
             fp16_overflow_clamp: bit(rsrc1, 26),
-            wgp_mode: bit(rsrc1, 29),
-            memory_ordered: bit(rsrc1, 30),
-            forward_progress: bit(rsrc1, 31),
             wave32: bit(properties, 10),
             uses_dynamic_stack: bit(properties, 11),
-            granulated_vgpr_count: field(rsrc1, 0, 6),
-            granulated_sgpr_count: field(rsrc1, 6, 4),
-            rsrc3: word(44),
         }
     }
 }

@@ -26,7 +26,6 @@ pub struct Kernel {
     pub short_workgroup_ids: bool,
     pub sgpr_count: u32,
     pub vgpr_count: u32,
-    pub agpr_count: u32,
     pub descriptor: KernelDescriptor,
     /// The image address of the descriptor.
     pub descriptor_address: u64,

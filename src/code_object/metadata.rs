@@ -87,7 +87,6 @@ pub(super) fn decode<'a>(file: &'a [u8], indexed: &IndexedKernel) -> Result<(Ker
             ".uniform_work_group_size" => kernel.uniform_workgroup_size = value.flag()?,
             ".sgpr_count" => kernel.sgpr_count = value.u32()?,
             ".vgpr_count" => kernel.vgpr_count = value.u32()?,
-            ".agpr_count" => kernel.agpr_count = value.u32()?,
             _ => value.skip()?,
         }
         Ok(())

@@ -60,10 +60,6 @@ impl Target {
         PROCESSORS.iter().any(|(_, name)| *name == self.processor)
     }
 
-    pub fn is_generic(&self) -> bool {
-        self.processor.ends_with("-generic")
-    }
-
     /// Whether the code must work with SRAM ECC on.
     pub fn may_use_sramecc(&self) -> bool {
         let has_it = matches!(&*self.processor, "gfx906" | "gfx908" | "gfx90a" | "gfx9-4-generic");
