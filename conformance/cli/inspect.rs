@@ -57,6 +57,8 @@ fn check_judges_targets_and_kernels() {
     assert_eq!(json!([report["device"], file["chosen_targets"], file["kernels"]]), json!([0, ["gfx1030"], 2]));
     assert!(file["imports"].as_u64() > Some(10) && report["files"][1].is_null(), "{report}");
     assert!(data(0, hipvk(&folder, &["check", sample()]).env("VK_DRIVER_FILES", "absent.json"))["device"].is_null());
+    // As under `run --arch`, a gfx9 device that was asked for takes code of the other wave size.
+    ends_with(0, &mut hipvk(&folder, &["check", "--arch=gfx906", sample()]));
     assert_eq!(ends_with(0, &mut hipvk(&folder, &["translate", sample()])).0, "2 translated, 0 failed\n");
 
     build_refused(&folder, "gfx1100");

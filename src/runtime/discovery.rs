@@ -119,7 +119,7 @@ pub(super) fn hidden_abilities() -> Abilities {
 }
 
 /// The devices that a list names. It ends at the first entry that is no device, and a repeat counts once.
-fn visible(list: &str, count: usize) -> Vec<usize> {
+pub fn visible(list: &str, count: usize) -> Vec<usize> {
     let mut order = Vec::new();
     for index in list.split(',').map_while(|entry| entry.trim().parse().ok().filter(|index| *index < count)) {
         if !order.contains(&index) {

@@ -26,5 +26,5 @@ pub mod survey;
 pub mod texture;
 
 pub use context::Context;
-pub use discovery::visible_list;
+pub use discovery::{visible, visible_list};
 pub use error::{Error, Result, require};

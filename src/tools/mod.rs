@@ -3,7 +3,7 @@
 pub use crate::runtime::code::Translator;
 pub use crate::runtime::code::target::{choose_for, processor_for};
 pub use crate::runtime::survey::{Finding, survey};
-pub use crate::runtime::visible_list;
+pub use crate::runtime::{visible, visible_list};
 pub use crate::util::log::mute_notices;
 pub use crate::util::os_private::largest_file;
 pub use crate::vulkan::AdapterKind;

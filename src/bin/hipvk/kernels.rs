@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs::File;
+use std::iter::once;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -16,33 +17,21 @@ use crate::{Result, imports};
 
 type Images = Box<dyn Iterator<Item = code_object::Result<Vec<u8>>>>;
 
-/// The bundles of a host file that keeps them in archives.
-fn packed_images(path: &Path) -> Option<Images> {
-    Some(match PackedBinary::of_file(path)? {
-        Ok(binary) => Box::new(binary.bundles()),
-        Err(error) => Box::new([Err(error)].into_iter()),
-    })
-}
-
-/// The bundles in a host program or library, or else the file itself.
-pub fn images(path: &Path) -> std::io::Result<Images> {
-    if let Some(images) = packed_images(path) {
-        return Ok(images);
-    }
-    let mut bundles = HostBundles::new(File::open(path)?).into_iter().flatten().peekable();
-    Ok(if bundles.peek().is_some() { Box::new(bundles) } else { Box::new([Ok(std::fs::read(path)?)].into_iter()) })
-}
-
-/// The same, except that a host file is never taken for a code object.
-fn device_images(path: &Path) -> Result<Images> {
-    if let Some(images) = packed_images(path) {
-        return Ok(images);
-    }
-    let found = match imports::is_host_file(path) {
-        true => HostBundles::new(File::open(path)?).map(|bundles| Box::new(bundles) as Images).map_err(Into::into),
-        false => images(path).map_err(Into::into),
+/// The bundles of a host program or library, from its archives if it has those, or else the file itself.
+pub fn images(path: &Path) -> Result<Images> {
+    let read = || -> Result<Images> {
+        Ok(match PackedBinary::of_file(path) {
+            Some(Ok(binary)) => Box::new(binary.bundles()),
+            Some(Err(error)) => Box::new(once(Err(error))),
+            None if imports::is_host_file(path) => Box::new(HostBundles::new(File::open(path)?)?),
+            None => {
+                // A program for another kind of host has bundles too.
+                let mut bundles = HostBundles::new(File::open(path)?).into_iter().flatten().peekable();
+                if bundles.peek().is_some() { Box::new(bundles) } else { Box::new(once(Ok(std::fs::read(path)?))) }
+            }
+        })
     };
-    found.map_err(|cause: Box<dyn std::error::Error>| format!("{}: {cause}", path.display()).into())
+    read().map_err(|cause| format!("{}: {cause}", path.display()).into())
 }
 
 /// The device code of one file.
@@ -59,7 +48,7 @@ pub struct Contents {
 pub fn read(paths: &[PathBuf], arch: Option<&String>) -> Result<Vec<Contents>> {
     let mut files = Vec::new();
     for path in paths {
-        let targets = device_images(path)?.flatten().flat_map(|image| code_object::list_targets(&image)).flatten();
+        let targets = images(path)?.flatten().flat_map(|image| code_object::list_targets(&image)).flatten();
         files.push(Contents {
             path: path.clone(),
             targets: targets.collect(),
@@ -73,11 +62,11 @@ pub fn read(paths: &[PathBuf], arch: Option<&String>) -> Result<Vec<Contents>> {
     let load = |image: code_object::Result<Vec<u8>>| -> Result<CodeObject> {
         let image = image?;
         let binary = FatBinary::parse(&image)?;
-        let entry = tools::choose_for(&processor, binary.entries());
+        let entry = tools::choose_for(&processor, arch.is_some(), binary.entries());
         Ok(binary.code_object(entry.map_err(|error| error.cause().unwrap_or("no target runs").to_owned())?)?)
     };
     for file in &mut files {
-        for image in device_images(&file.path)? {
+        for image in images(&file.path)? {
             match load(image) {
                 Ok(object) => file.objects.push(object),
                 Err(fault) => _ = file.faults.insert(fault.to_string()),

@@ -11,6 +11,7 @@ mod os;
 mod output;
 mod perfetto;
 mod precompile;
+mod records;
 mod redirect;
 mod run;
 mod trace;

@@ -12,7 +12,7 @@ const PASSED_ON: [c_int; 6] = [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::
 /// A file of zeros that takes memory only where it is written, and the path at which descendants can open it.
 pub fn memory_file(bytes: u64) -> io::Result<(File, String)> {
     // SAFETY: the name is a C string.
-    let descriptor = unsafe { libc::memfd_create(c"hipvk-trace".as_ptr(), libc::MFD_CLOEXEC) };
+    let descriptor = unsafe { libc::memfd_create(c"hipvk-records".as_ptr(), libc::MFD_CLOEXEC) };
     // SAFETY: the descriptor is new, so nothing else owns it.
     let file =
         (descriptor >= 0).then(|| unsafe { File::from_raw_fd(descriptor) }).ok_or_else(io::Error::last_os_error)?;

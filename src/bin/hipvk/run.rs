@@ -6,7 +6,8 @@ use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{self, ExitCode};
 
-use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use clap::{Arg, ArgMatches, Command, value_parser};
+use hipvk::tools;
 
 use crate::memory_check::MemoryCheck;
 use crate::trace::Trace;
@@ -23,7 +24,7 @@ pub fn command() -> Command {
     Command::new("run")
         .about("Runs a HIP program, and the programs that it starts, on hipvk")
         .after_help(
-            "Every request for libamdhip64 or libhiprtc gets hipvk's, whatever its major, RPATH or path.\n\
+            "Every request for libamdhip64, libhiprtc or libhsa-runtime64 gets hipvk's, whatever its major, RPATH or path.\n\
              The exit status is the program's; 125 if hipvk fails, 126 if the program cannot run, 127 if it is not found.",
         )
         .arg(options::device("Show the program only this HIP device"))
@@ -36,10 +37,7 @@ pub fn command() -> Command {
                 .help("Write a timeline for Perfetto, and list the kernels that took the most time"),
         )
         .arg(
-            Arg::new("check-memory")
-                .long("check-memory")
-                .action(ArgAction::SetTrue)
-                .help("Report and hold back kernels' out-of-bounds accesses and uses after free; any gives status 99"),
+options::flag("check-memory", "Report and hold back kernels' out-of-bounds accesses and uses after free; any gives status 99"),
         )
         .arg(
             Arg::new("program")
@@ -81,11 +79,9 @@ pub fn run(options: &ArgMatches) -> Result<ExitCode> {
 
 /// The entry that selects a HIP device, which is counted among those that are visible already.
 fn visible_entry(ordinal: u16) -> Result<String> {
-    let Some((name, list)) = hipvk::tools::visible_list() else { return Ok(ordinal.to_string()) };
-    let entry = list.split(',').nth(ordinal.into()).filter(|entry| !entry.is_empty());
-    Ok(entry
-        .ok_or_else(|| format!("{name}={list:?} leaves no device {ordinal}; `hipvk info` lists the devices"))?
-        .into())
+    let Some((name, list)) = tools::visible_list() else { return Ok(ordinal.to_string()) };
+    let entry = tools::visible(&list, usize::MAX).get(usize::from(ordinal)).map(usize::to_string);
+    Ok(entry.ok_or_else(|| format!("{name}={list:?} leaves no device {ordinal}; `hipvk info` lists the devices"))?)
 }
 
 fn not_started(program: &process::Command, error: &std::io::Error) -> ExitCode {

@@ -5,11 +5,12 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use hipvk::tools::timeline::{self, Buffer, Record};
+use hipvk::tools::timeline::{self, Record};
 
+use crate::Result;
 use crate::output::{count, printable};
 use crate::perfetto::{Timeline, Total};
-use crate::{Result, os};
+use crate::records::Records;
 
 /// Some millions of calls, which is as much as Perfetto opens.
 const BUFFER_BYTES: u64 = 1 << 30;
@@ -19,9 +20,7 @@ const NAME_WIDTH: usize = 100;
 pub struct Trace {
     path: PathBuf,
     file: File,
-    buffer: Buffer,
-    /// Its path leads to it while it is open.
-    _memory: File,
+    records: Records,
     start: u64,
 }
 
@@ -29,16 +28,15 @@ impl Trace {
     /// Makes the file now, so that a bad path costs no run.
     pub fn begin(path: &Path, program: &mut Command) -> Result<Self> {
         let file = File::create(path).map_err(|error| format!("cannot write {}: {error}", path.display()))?;
-        let (memory, shared) = os::memory_file(BUFFER_BYTES)?;
-        let (buffer, setting) = Buffer::create(&memory, &shared).ok_or("there is no room to map the trace's buffer")?;
-        program.env(timeline::VARIABLE, setting);
-        Ok(Self { path: path.into(), file, buffer, _memory: memory, start: timeline::now() })
+        let records = Records::offer(program, timeline::VARIABLE, BUFFER_BYTES)?;
+        Ok(Self { path: path.into(), file, records, start: timeline::now() })
     }
 
     pub fn finish(self) -> Result<()> {
+        let buffer = &self.records.buffer;
         let write = || {
             let mut timeline = Timeline::new(BufWriter::new(&self.file), self.start)?;
-            for bytes in self.buffer.records() {
+            for bytes in buffer.records() {
                 Record::unpack(&bytes).map_or(Ok(()), |record| timeline.add(record))?;
             }
             timeline.finish(timeline::now())
@@ -46,8 +44,8 @@ impl Trace {
         let (calls, kernels) = write().map_err(|error| format!("cannot write {}: {error}", self.path.display()))?;
         let launches = count(kernels.iter().map(|kernel| kernel.launches).sum(), "kernel run");
         let mut lines = table(&kernels);
-        if self.buffer.lost() > 0 {
-            lines.push(format!("hipvk: the trace is full, and lacks its last {} records", self.buffer.lost()));
+        if buffer.lost() > 0 {
+            lines.push(format!("hipvk: the trace is full, and lacks its last {} records", buffer.lost()));
         }
         let (calls, path) = (count(calls, "call"), self.path.display());
         lines.push(format!("hipvk: {path} has {calls} and {launches}; open it in Perfetto"));

@@ -7,11 +7,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use clap::{Arg, ArgMatches, Command, value_parser};
 use hipvk::code_object::{self, CodeObject, FatBinary, ValueKind};
 use hipvk::translate::{self, Features, Shader, launch};
 
 use crate::kernels::images;
+use crate::options;
 use crate::output::printable;
 
 /// What a kernel with a dynamic stack or dynamic LDS is given.
@@ -24,7 +25,7 @@ pub fn command() -> Command {
     Command::new("translate")
         .about("Translates the kernels of a program, library or code object to SPIR-V, and lists those that fail")
         .after_help("Set HIPVK_DUMP to a folder to keep each kernel's disassembly, IR and SPIR-V.")
-        .arg(Arg::new("file").value_name("FILE").required(true).value_parser(value_parser!(PathBuf)))
+        .arg(options::file())
         .arg(option("arch", "TARGET", "Only this target, such as gfx1030 [default: all that hipvk knows]"))
         .arg(option("kernel", "TEXT", "Only kernels whose mangled name holds this text"))
         .arg(
@@ -38,13 +39,7 @@ pub fn command() -> Command {
                 .default_value("1"),
         )
         .arg(option("seed", "N", "Which kernels --sample takes").value_parser(value_parser!(u64)).default_value("0"))
-        .arg(
-            Arg::new("verbose")
-                .short('v')
-                .long("verbose")
-                .action(ArgAction::SetTrue)
-                .help("Give each kernel's size and time"),
-        )
+        .arg(options::flag("verbose", "Give each kernel's size and time").short('v'))
 }
 
 pub fn run(options: &ArgMatches) -> Result<ExitCode, Box<dyn Error>> {
@@ -58,7 +53,7 @@ pub fn run(options: &ArgMatches) -> Result<ExitCode, Box<dyn Error>> {
     };
     let mut out = std::io::stdout().lock();
     let (mut translated, mut failed) = (0, 0);
-    for image in images(path).map_err(|cause| format!("{}: {cause}", path.display()))? {
+    for image in images(path)? {
         let image = image?;
         let binary = FatBinary::parse(&image)?;
         for entry in binary.entries() {

@@ -95,12 +95,13 @@ pub fn wave_size() -> u32 {
 
 /// The entry for the devices' processor, or else the one that the translator handles best.
 pub(super) fn choose(entries: &[Entry]) -> Result<&Entry> {
-    choose_for(processor(), entries)
+    choose_for(processor(), false, entries)
 }
 
-pub fn choose_for<'a>(processor: &str, entries: &'a [Entry]) -> Result<&'a Entry> {
+/// `is_asked_for` says that the user named the processor in another way than by `HIPVK_ARCH`.
+pub fn choose_for<'a>(processor: &str, is_asked_for: bool, entries: &'a [Entry]) -> Result<&'a Entry> {
     // The host may size its launches by `warpSize`, so code of the other wave size runs only if the user has chosen.
-    let mixes = is_gfx9(processor) && from_environment().is_some();
+    let mixes = is_gfx9(processor) && (is_asked_for || from_environment().is_some());
     let rank = |Entry { target, .. }: &Entry| {
         let other_wave_size = is_gfx9(&target.processor) != is_gfx9(processor);
         let preference = preference(&target.processor).filter(|_| !other_wave_size || mixes)?;
