@@ -89,5 +89,22 @@ fn the_device_and_the_processor_can_be_chosen() {
     ends_with(2, &mut hipvk(&folder, &["run", "--arch", "sm_90", sample(), "arch"]));
     let mut second = hipvk(&folder, &["run", "--device=1", "printenv", "HIP_VISIBLE_DEVICES"]);
     assert_eq!(ends_with(0, second.env("CUDA_VISIBLE_DEVICES", "4,2")).0, "2\n");
+    assert_eq!(ends_with(0, second.env("CUDA_VISIBLE_DEVICES", "4, 4, 3")).0, "3\n");
     ends_with(125, second.env("HIP_VISIBLE_DEVICES", "4"));
+}
+
+#[test]
+fn a_failed_call_of_hiprtc_is_logged_and_is_not_listed_as_used() {
+    let folder = scratch("rtc log");
+    let source = r#"#include <dlfcn.h>
+        int main(void) { return ((int (*)(int *, int *))dlsym(dlopen("libhiprtc.so", RTLD_NOW), "hiprtcVersion"))(0, 0); }"#;
+    crate::build_c(&folder, source, &["-ldl", "-o", "caller"]);
+    let mut command = hipvk(&folder, &["run", "./caller"]);
+    let (_, log) = ends_with(3, command.env("HIPVK_LOG", "warn").env("HIPVK_CALLS", "calls"));
+    assert!(log.contains("HIPRTC_ERROR_INVALID_INPUT from hiprtcVersion") && !folder.join("calls").exists(), "{log}");
+}
+
+#[test]
+fn a_process_with_no_addresses_left_is_out_of_memory() {
+    ends_with(0, &mut hipvk(&scratch("addresses"), &["run", sample(), "cramped"]));
 }

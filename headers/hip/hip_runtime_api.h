@@ -3524,6 +3524,7 @@ hipError_t hipMemcpyToSymbolAsync(const void *symbol,
                                   hipMemcpyKind kind,
                                   hipStream_t stream HIPVK_DEFAULT(0));
 
+// Waits for the stream, unless that captures the copy.
 hipError_t hipMemcpyWithStream(void *dst, const void *src, size_t size, hipMemcpyKind kind, hipStream_t stream);
 
 // A fill of device memory may still be running when this returns, in the null stream's order.

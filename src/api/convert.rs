@@ -22,6 +22,11 @@ pub fn stream_of(handle: hipStream_t) -> Result<Stream> {
     device::context().map(if own { Stream::per_thread } else { Stream::null })
 }
 
+/// The same for a call that has its own code for a stream that does not exist.
+pub fn stream_or(handle: hipStream_t, stale: hipError_t) -> Result<Stream> {
+    stream_of(handle).map_err(|error| if error.code() == hipErrorContextIsDestroyed { stale.into() } else { error })
+}
+
 /// The stream of a call that names none.
 pub fn default_stream() -> Result<Stream> {
     stream_of(std::ptr::null_mut())

@@ -5,6 +5,7 @@ use std::ffi::{c_int, c_void};
 use super::convert::{default_stream, require, stream_of};
 use super::volume::check_direction;
 use crate::abi::*;
+use crate::runtime::graph::capture;
 use crate::runtime::memory::Completion::{self, Async, Blocking};
 use crate::runtime::memory::{self, Rows, Shape};
 use crate::runtime::stream::Stream;
@@ -68,6 +69,7 @@ pub unsafe extern "C" fn hipMemcpy(
     })
 }
 
+/// Waits for the stream, unless that captures the copy.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hipMemcpyWithStream(
     dst: *mut c_void,
@@ -79,7 +81,8 @@ pub unsafe extern "C" fn hipMemcpyWithStream(
     entry!(hipMemcpyWithStream(dst, src, size, kind, stream), {
         let stream = stream_of(stream)?;
         // SAFETY: host memory that the caller names is valid for the copy.
-        unsafe { linear(&stream, dst, src, size, kind, Async).and_then(|()| stream.synchronize()) }
+        unsafe { linear(&stream, dst, src, size, kind, Async) }?;
+        if capture::is_capturing(&stream) { Ok(()) } else { stream.synchronize() }
     })
 }
 

@@ -5,14 +5,14 @@ use std::mem::offset_of;
 use std::sync::Arc;
 
 use super::boundary::store;
-use super::convert::{load, require, stream_of};
+use super::convert::{load, require, stream_or};
 use super::ipc::only_files;
 use super::{caller, hip5};
 use crate::abi::*;
+use crate::runtime::Result;
 use crate::runtime::sharing::external::{self, ExternalMemory};
 use crate::runtime::sharing::semaphore::{self, Action, Semaphores};
 use crate::runtime::texture::{Element, array};
-use crate::runtime::{Error, Result};
 use crate::util::os_descriptor::Descriptor;
 
 /// The parameters of one signal or one wait.
@@ -63,9 +63,7 @@ pub(super) unsafe fn semaphores_of<U: Use>(
 
 /// As on AMD's runtime, a stream that does not exist is an invalid value here.
 fn enqueue(semaphores: Arc<Semaphores>, stream: hipStream_t) -> Result<()> {
-    let invalid =
-        |error: Error| if error.code() == hipErrorContextIsDestroyed { hipErrorInvalidValue.into() } else { error };
-    semaphores.enqueue(&stream_of(stream).map_err(invalid)?)
+    semaphores.enqueue(&stream_or(stream, hipErrorInvalidValue)?)
 }
 
 /// Stores the handle of what was imported from a file, and closes the file.

@@ -1,14 +1,12 @@
 //! Reads and writes the structs and enums that programs built for HIP 5 see differently.
 
-use std::ffi::{c_uint, c_void};
+use std::ffi::c_uint;
 
 use super::boundary::store;
 use super::caller;
-use super::convert::{load, require, stream_of};
-use super::function::by_address;
-use super::launch::{either, shape};
+use super::convert::{load, require};
 use crate::abi::*;
-use crate::runtime::{Result, code};
+use crate::runtime::Result;
 
 /// # Safety
 /// `copy` is null or readable, as the caller's headers declare it.
@@ -41,6 +39,22 @@ pub unsafe fn load_start<T: Default>(pointer: *const T, end: usize) -> Result<T>
     // SAFETY: as this function requires.
     unsafe { (&raw mut value).cast::<u8>().copy_from(pointer.cast(), length) };
     Ok(value)
+}
+
+/// Types of memory as the caller's headers number them.
+pub fn memory_types<const N: usize>(kinds: [hipMemoryType; N]) -> [hipMemoryType; N] {
+    let old = |kind| match kind {
+        hipMemoryTypeDevice => HIP5_MEMORY_TYPE_DEVICE,
+        hipMemoryTypeArray => HIP5_MEMORY_TYPE_ARRAY,
+        hipMemoryTypeUnified => HIP5_MEMORY_TYPE_UNIFIED,
+        // HIP 5 reports managed memory as the host's.
+        _ => HIP5_MEMORY_TYPE_HOST,
+    };
+    if caller::major() == 5 { kinds.map(old) } else { kinds }
+}
+
+pub fn memory_type(kind: hipMemoryType) -> hipMemoryType {
+    memory_types([kind])[0]
 }
 
 /// HIP 5.2 counts the types from 1.
@@ -77,24 +91,4 @@ pub unsafe fn store_allocation_properties(place: *mut hipMemAllocationProp, new:
         HIP5_MEM_ALLOCATION_PROP { compressionType, location, requestedHandleType, r#type, usage, win32HandleMetaData };
     // SAFETY: as this function requires; the two structs have one size.
     unsafe { if caller::is_5_2() { store(place.cast(), old) } else { store(place, new) } }
-}
-
-/// The launch of HIP 5.2's old C++ templates. The arguments are an `extra` list.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn _ZN8hip_impl22hipLaunchKernelGGLImplEmRK4dim3S2_jP12ihipStream_tPPv(
-    function: *const c_void,
-    grid: *const dim3,
-    block: *const dim3,
-    shared: c_uint,
-    stream: hipStream_t,
-    extra: *mut *mut c_void,
-) -> hipError_t {
-    entry!(_ZN8hip_impl22hipLaunchKernelGGLImplEmRK4dim3S2_jP12ihipStream_tPPv(function, shared, stream, extra), {
-        let (stream, function) = (stream_of(stream)?, by_address(function)?);
-        // SAFETY: the sizes are readable, and the arguments are the kernel's. What it does is the caller's responsibility.
-        unsafe {
-            let launch = shape(load(grid)?, load(block)?, shared as usize);
-            code::launch(&stream, &function, &launch, &either(std::ptr::null_mut(), extra)?)
-        }
-    })
 }

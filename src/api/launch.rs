@@ -221,3 +221,23 @@ pub unsafe extern "C" fn hipHccModuleLaunchKernel(
         }
     )
 }
+
+/// The launch of HIP 5.2's old C++ templates. The arguments are an `extra` list.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn _ZN8hip_impl22hipLaunchKernelGGLImplEmRK4dim3S2_jP12ihipStream_tPPv(
+    function: *const c_void,
+    grid: *const dim3,
+    block: *const dim3,
+    shared: c_uint,
+    stream: hipStream_t,
+    extra: *mut *mut c_void,
+) -> hipError_t {
+    entry!(_ZN8hip_impl22hipLaunchKernelGGLImplEmRK4dim3S2_jP12ihipStream_tPPv(function, shared, stream, extra), {
+        let (stream, function) = (stream_of(stream)?, by_address(function)?);
+        // SAFETY: the sizes are readable, and the arguments are the kernel's. What it does is the caller's responsibility.
+        unsafe {
+            let launch = shape(load(grid)?, load(block)?, shared as usize);
+            code::launch(&stream, &function, &launch, &either(std::ptr::null_mut(), extra)?)
+        }
+    })
+}

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use super::boundary::store;
-use super::caller;
 use super::convert::{load, offer, require};
+use super::{caller, hip5};
 use crate::abi::*;
 use crate::runtime::memory::{self, Allocation};
 use crate::runtime::texture::array;
@@ -25,15 +25,12 @@ fn out_of_reach() -> Error {
     Error::with_cause(hipErrorInvalidValue, "the current device cannot reach this memory of another device; copy it")
 }
 
-/// HIP 5 numbers the types differently, and counts managed memory as the host's.
 fn memory_type(allocation: &Allocation) -> hipMemoryType {
-    match (caller::major(), allocation.kind.is_host(), allocation.kind.is_managed()) {
-        (5, false, false) => HIP5_MEMORY_TYPE_DEVICE,
-        (5, ..) => HIP5_MEMORY_TYPE_HOST,
-        (_, true, _) => hipMemoryTypeHost,
-        (_, _, true) => hipMemoryTypeManaged,
+    hip5::memory_type(match allocation.kind {
+        kind if kind.is_host() => hipMemoryTypeHost,
+        kind if kind.is_managed() => hipMemoryTypeManaged,
         _ => hipMemoryTypeDevice,
-    }
+    })
 }
 
 /// `devicePointer` is for the current device, and null if its kernels cannot reach the memory.
@@ -53,7 +50,7 @@ pub unsafe extern "C" fn hipPointerGetAttributes(
                 allocationFlags: allocation.flags,
             },
             (_, Some(flags)) => hipPointerAttribute_t {
-                r#type: if caller::major() == 5 { HIP5_MEMORY_TYPE_HOST } else { hipMemoryTypeHost },
+                r#type: hip5::memory_type(hipMemoryTypeHost),
                 device: device::current()?.ordinal(),
                 hostPointer: pointer.cast_mut(),
                 allocationFlags: flags,
@@ -82,7 +79,7 @@ unsafe fn store_attribute(
         (|value: u32| unsafe { store(data.cast(), value) }, |value: u64| unsafe { store(data.cast(), value) });
     // An array's handle has this attribute and no other.
     if attribute == HIP_POINTER_ATTRIBUTE_MEMORY_TYPE && array::find(pointer as u64).is_ok() {
-        return narrow(if caller::major() == 5 { HIP5_MEMORY_TYPE_ARRAY } else { hipMemoryTypeArray });
+        return narrow(hip5::memory_type(hipMemoryTypeArray));
     }
     let (allocation, offset) = find(pointer)?;
     match attribute {

@@ -4,7 +4,7 @@ use std::ffi::{c_int, c_void};
 use std::sync::Arc;
 
 use super::boundary::store;
-use super::convert::{load, require, stream_of};
+use super::convert::{load, require, stream_or};
 use super::hip7;
 use crate::abi::*;
 use crate::runtime::graph::capture;
@@ -35,12 +35,6 @@ pub(super) fn check_access(owner: c_int, access: &hipMemAccessDesc) -> Result<()
         }
         _ => Err(hipErrorInvalidValue.into()),
     }
-}
-
-/// These calls have their own code for a stream that does not exist.
-fn ordering(stream: hipStream_t) -> Result<Stream> {
-    stream_of(stream)
-        .map_err(|error| if error.code() == hipErrorContextIsDestroyed { hipErrorInvalidHandle.into() } else { error })
 }
 
 fn allocate(pool: &Arc<Pool>, size: usize, stream: &Stream) -> Result<*mut c_void> {
@@ -121,7 +115,7 @@ unsafe fn set_attribute(settings: &mut Settings, attribute: hipMemPoolAttr, valu
 pub unsafe extern "C" fn hipMallocAsync(pointer: *mut *mut c_void, size: usize, stream: hipStream_t) -> hipError_t {
     entry!(hipMallocAsync(pointer, size, stream), {
         require(!pointer.is_null())?;
-        let stream = ordering(stream)?;
+        let stream = stream_or(stream, hipErrorInvalidHandle)?;
         let current = Pool::current_of(stream.context.ordinal());
         // SAFETY: each pointer is null or a place for a result.
         unsafe { store(pointer, allocate(&current, size, &stream)?) }
@@ -138,7 +132,9 @@ pub unsafe extern "C" fn hipMallocFromPoolAsync(
     entry!(hipMallocFromPoolAsync(pointer, size, pool, stream), {
         require(!pointer.is_null())?;
         // SAFETY: each pointer is null or a place for a result.
-        unsafe { store(pointer, allocate(&Pool::find(pool as u64)?, size, &ordering(stream)?)?) }
+        unsafe {
+            store(pointer, allocate(&Pool::find(pool as u64)?, size, &stream_or(stream, hipErrorInvalidHandle)?)?)
+        }
     })
 }
 
@@ -147,7 +143,7 @@ pub unsafe extern "C" fn hipMallocFromPoolAsync(
 pub extern "C" fn hipFreeAsync(pointer: *mut c_void, stream: hipStream_t) -> hipError_t {
     entry!(
         hipFreeAsync(pointer, stream),
-        require(!pointer.is_null()).and_then(|()| free(pointer as u64, &ordering(stream)?))
+        require(!pointer.is_null()).and_then(|()| free(pointer as u64, &stream_or(stream, hipErrorInvalidHandle)?))
     )
 }
 

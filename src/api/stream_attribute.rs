@@ -4,11 +4,11 @@ use std::ffi::{c_uint, c_ulonglong};
 use std::sync::atomic::Ordering;
 
 use super::boundary::store;
-use super::convert::{list, load, require, stream_of};
+use super::convert::{list, load, require, stream_of, stream_or};
 use crate::abi::*;
+use crate::runtime::device;
 use crate::runtime::graph::capture;
-use crate::runtime::stream::{self, Stream};
-use crate::runtime::{Error, Result, device};
+use crate::runtime::stream;
 
 /// Each policy, with the device flag that asks for the same.
 const POLICIES: [(hipSynchronizationPolicy, c_uint); 4] = [
@@ -17,12 +17,6 @@ const POLICIES: [(hipSynchronizationPolicy, c_uint); 4] = [
     (hipSyncPolicyYield, hipDeviceScheduleYield),
     (hipSyncPolicyBlockingSync, hipDeviceScheduleBlockingSync),
 ];
-
-/// The calls for attributes take a stale stream for an invalid handle.
-fn find(handle: hipStream_t) -> Result<Stream> {
-    let stale = |error: &Error| error.code() == hipErrorContextIsDestroyed;
-    stream_of(handle).map_err(|error| if stale(&error) { Error::new(hipErrorInvalidHandle) } else { error })
-}
 
 /// A bit for each of so many compute units.
 fn every_unit(count: u32) -> Vec<u32> {
@@ -81,7 +75,7 @@ pub unsafe extern "C" fn hipStreamSetAttribute(
     value: *const hipLaunchAttributeValue,
 ) -> hipError_t {
     entry!(hipStreamSetAttribute(stream, attribute, value), {
-        let stream = find(stream)?;
+        let stream = stream_or(stream, hipErrorInvalidHandle)?;
         require(attribute == hipLaunchAttributeSynchronizationPolicy)?;
         // SAFETY: `value` is null or has the member that the attribute names, and each member starts the union.
         let policy = unsafe { load(value.cast::<hipSynchronizationPolicy>()) }?;
@@ -98,7 +92,7 @@ pub unsafe extern "C" fn hipStreamGetAttribute(
     value: *mut hipLaunchAttributeValue,
 ) -> hipError_t {
     entry!(hipStreamGetAttribute(stream, attribute, value), {
-        let stream = find(stream)?;
+        let stream = stream_or(stream, hipErrorInvalidHandle)?;
         let schedule = stream.schedule().load(Ordering::Relaxed);
         let policy = POLICIES.into_iter().find(|(_, known)| *known == schedule).map(|(policy, _)| policy);
         // SAFETY: `value` is null or a place for the result, and each member starts the union.

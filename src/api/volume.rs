@@ -5,7 +5,7 @@ use std::ffi::{c_int, c_void};
 use super::array::axes;
 use super::convert::{default_stream, load, require, stream_of};
 use super::copy::rows;
-use super::{caller, hip5};
+use super::hip5;
 use crate::abi::*;
 use crate::runtime::memory::Completion::{self, Async, Blocking};
 use crate::runtime::stream::Stream;
@@ -47,7 +47,7 @@ fn within(pointer: *const c_void, strides: [usize; 2], origin: [usize; 3], size:
         [(strides[0], right), (strides[1], bottom)].map(|(given, end)| if given == 0 { end } else { given });
     let one_slice = origin[2] == 0 && size[2] <= 1;
     require(!pointer.is_null() && right <= pitch && pitch <= i32::MAX as usize && (one_slice || bottom <= height))?;
-    Ok(End::Memory(Slices { rows: rows(pointer, pitch), height: height as u64 }.offset(wide(origin))?))
+    Ok(End::Memory(Slices { rows: rows(pointer, pitch), height: height as u64 }.position(wide(origin), wide(size))?))
 }
 
 /// The pointers of a driver-style end: to host memory, to device memory and to an array.
@@ -60,10 +60,7 @@ fn driver_end(
     origin: [usize; 3],
     size: [usize; 3],
 ) -> Result<End> {
-    let kinds = match caller::major() {
-        5 => [HIP5_MEMORY_TYPE_HOST, HIP5_MEMORY_TYPE_DEVICE, HIP5_MEMORY_TYPE_UNIFIED, HIP5_MEMORY_TYPE_ARRAY],
-        _ => [hipMemoryTypeHost, hipMemoryTypeDevice, hipMemoryTypeUnified, hipMemoryTypeArray],
-    };
+    let kinds = hip5::memory_types([hipMemoryTypeHost, hipMemoryTypeDevice, hipMemoryTypeUnified, hipMemoryTypeArray]);
     match kinds.iter().position(|&known| known == kind) {
         Some(0) => within(at.0, strides, origin, size),
         Some(1 | 2) => within(at.1, strides, origin, size),

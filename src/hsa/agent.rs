@@ -47,6 +47,11 @@ impl Agent {
         Ok(Self::all()?.get(handle.wrapping_sub(FIRST_HANDLE) as usize).copied().ok_or(INVALID_AGENT)?)
     }
 
+    /// The host is the wrong agent for what needs a device.
+    pub fn find_device(handle: Handle) -> Result<&'static Device> {
+        Ok(Self::find(handle)?.device().ok_or(INVALID_AGENT)?)
+    }
+
     pub fn find_all(handles: In<Handle>, count: usize) -> Result<Vec<Self>> {
         handles.list(count)?.iter().map(|&handle| Self::find(handle)).collect()
     }
@@ -182,7 +187,7 @@ pub extern "C" fn hsa_agent_iterate_caches(agent: Handle, callback: Visit, data:
 /// Always coherent.
 pub extern "C" fn hsa_amd_coherency_get_type(agent: Handle, kind: Out<u32>) -> Status {
     hsa!(hsa_amd_coherency_get_type(agent, kind), {
-        Agent::find(agent)?.device().ok_or(INVALID_AGENT)?;
+        Agent::find_device(agent)?;
         kind.set(0)
     })
 }

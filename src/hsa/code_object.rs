@@ -24,6 +24,17 @@ struct Object {
     symbols: Vec<(Handle, Arc<Symbol>)>,
 }
 
+impl Drop for Object {
+    fn drop(&mut self) {
+        self.symbols.iter().for_each(|(handle, _)| Symbol::withdraw(*handle));
+    }
+}
+
+pub fn destroy_all() {
+    READERS.remove_where(|_| true);
+    OBJECTS.remove_where(|_| true);
+}
+
 pub fn of_reader(reader: Handle) -> Result<Arc<Source>> {
     Ok(READERS.get(reader).ok_or(INVALID_CODE_OBJECT_READER)?)
 }
@@ -110,11 +121,7 @@ pub extern "C" fn hsa_code_object_serialize(
 }
 
 pub extern "C" fn hsa_code_object_destroy(object: Handle) -> Status {
-    hsa!(hsa_code_object_destroy(object), {
-        let object = OBJECTS.remove(object).ok_or(INVALID_CODE_OBJECT)?;
-        object.symbols.iter().for_each(|(handle, _)| Symbol::withdraw(*handle));
-        Ok(())
-    })
+    hsa!(hsa_code_object_destroy(object), OBJECTS.remove(object).map(drop).ok_or(Error::new(INVALID_CODE_OBJECT)))
 }
 
 pub extern "C" fn hsa_code_object_get_info(object: Handle, attribute: u32, value: Answer) -> Status {

@@ -1,4 +1,4 @@
-//! Images and samplers.
+//! Images.
 
 use super::agent::Agent;
 use super::boundary::*;
@@ -6,7 +6,7 @@ use super::memory::READ_WRITE;
 use super::transfer::slices;
 use crate::abi::*;
 use crate::api::half;
-use crate::runtime::hsa::image::{self, Image, Sampler, Settings, Shape};
+use crate::runtime::hsa::image::{self, Image, Shape};
 use crate::runtime::properties::PITCH_ALIGNMENT;
 use crate::runtime::texture::{Element, End};
 
@@ -257,36 +257,4 @@ pub extern "C" fn hsa_ext_image_clear(
         // SAFETY: the bytes hold the region.
         unsafe { image::copy(&image, &target, &End::Memory(slices(bytes.as_ptr() as u64, [0; 2], size)?), size) }
     })
-}
-
-fn create_sampler(agent: Handle, [coordinates, filter, x, y, z]: [u32; 5], sampler: Out<Handle>) -> Result<()> {
-    const MODES: [hipTextureAddressMode; 5] =
-        [hipAddressModeClamp, hipAddressModeClamp, hipAddressModeBorder, hipAddressModeWrap, hipAddressModeMirror];
-    require(coordinates <= 1 && filter <= 1 && [x, y, z].iter().all(|&mode| mode < 5) && !sampler.is_null())?;
-    // Only normalized coordinates repeat.
-    if coordinates == 0 && x.max(y).max(z) > 2 {
-        return Err(SAMPLER_DESCRIPTOR_UNSUPPORTED.into());
-    }
-    let settings = Settings {
-        normalized: coordinates == 1,
-        linear: filter == 1,
-        edges: [x, y, z].map(|mode| MODES[mode as usize]),
-    };
-    sampler.set(Sampler::create(&*Agent::find(agent)?.context()?, settings)?)
-}
-
-/// A kernel can sample only with its one sampler argument, and only its read-only image arguments. Otherwise it traps.
-pub extern "C" fn hsa_ext_sampler_create(agent: Handle, descriptor: In<[u32; 3]>, sampler: Out<Handle>) -> Status {
-    hsa!(hsa_ext_sampler_create(agent, descriptor, sampler), {
-        let [coordinates, filter, mode] = descriptor.get()?;
-        create_sampler(agent, [coordinates, filter, mode, mode, mode], sampler)
-    })
-}
-
-pub extern "C" fn hsa_ext_sampler_create_v2(agent: Handle, descriptor: In<[u32; 5]>, sampler: Out<Handle>) -> Status {
-    hsa!(hsa_ext_sampler_create_v2(agent, descriptor, sampler), create_sampler(agent, descriptor.get()?, sampler))
-}
-
-pub extern "C" fn hsa_ext_sampler_destroy(agent: Handle, sampler: Handle) -> Status {
-    hsa!(hsa_ext_sampler_destroy(agent, sampler), Agent::find(agent).and_then(|_| Sampler::destroy(sampler)))
 }

@@ -2,14 +2,13 @@
 
 use std::ffi::c_char;
 
-use crate::util::lock::Mutex;
-
 use super::agent::{Agent, PROFILE_FULL};
 use super::boundary::*;
 use crate::code_object::Target;
 use crate::runtime::code::target;
 use crate::runtime::device;
 use crate::runtime::properties::MOST_THREADS;
+use crate::util::lock::Mutex;
 
 /// The least that HSA allows. Only HSAIL has them.
 pub const FBARRIERS: u32 = 32;

@@ -33,7 +33,7 @@ impl Pool {
     pub fn all_of(owner: Agent) -> Result<Vec<Self>> {
         let pool = |kind, flags| Self { owner, kind: Some(kind), flags };
         let lds = Self { owner, kind: None, flags: 0 };
-        Ok(match (owner, owner.device().map_or_else(|| device::get(0), Ok)?.has_coherent_memory()) {
+        Ok(match (owner, lds.device()?.has_coherent_memory()) {
             (Agent::Host, true) => vec![
                 pool(Kind::Coherent, FINE_GRAINED),
                 pool(Kind::Coherent, KERNARG | FINE_GRAINED),

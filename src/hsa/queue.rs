@@ -1,10 +1,7 @@
 //! Queues: making them, their indices and settings, their failures, and tools that intercept them.
 
-use std::ffi::c_int;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
-
-use crate::util::lock::Mutex;
 
 use super::agent::{self, Agent};
 use super::boundary::*;
@@ -13,6 +10,7 @@ use crate::runtime::device;
 use crate::runtime::hsa::queue::{self, MOST_PACKETS, Packet, Processor, Queue, TYPE_COOPERATIVE};
 use crate::runtime::hsa::signal::Signal;
 use crate::runtime::stream::{GREATEST_PRIORITY, LEAST_PRIORITY};
+use crate::util::lock::Mutex;
 
 const EVENT_HARDWARE_EXCEPTION: u64 = 1;
 
@@ -45,7 +43,7 @@ fn create(agent: Handle, size: u32, kind: u32, callback: OnError, data: usize) -
     Queue::create(&device.context()?, size, kind, Box::new(on_failure))
 }
 
-fn with_processor(queue: Handle, action: &dyn Fn(&Processor) -> Result<()>) -> Result<()> {
+pub fn with_processor(queue: Handle, action: &dyn Fn(&Processor) -> Result<()>) -> Result<()> {
     action(Queue::find(queue)?.processor.as_ref().ok_or(INVALID_QUEUE)?)
 }
 
@@ -180,35 +178,6 @@ pub extern "C" fn hsa_amd_queue_cu_get_mask(queue: Handle, bits: u32, mask: Out<
 pub extern "C" fn hsa_amd_register_system_event_handler(handler: Option<OnEvent>, data: usize) -> Status {
     hsa!(hsa_amd_register_system_event_handler(handler, data), {
         handler.map(|handler| EVENT_HANDLERS.lock().push((handler, data))).ok_or(Error::new(INVALID_ARGUMENT))
-    })
-}
-
-pub extern "C" fn hsa_amd_profiling_set_profiler_enabled(queue: Handle, enable: c_int) -> Status {
-    hsa!(hsa_amd_profiling_set_profiler_enabled(queue, enable), {
-        with_processor(queue, &|processor| {
-            processor.timed.store(enable != 0, SeqCst);
-            Ok(())
-        })
-    })
-}
-
-/// The device measures the length. The start is the later of the kernel's submission and the end of the timed one before.
-pub extern "C" fn hsa_amd_profiling_get_dispatch_time(agent: Handle, signal: Handle, times: Out<[u64; 2]>) -> Status {
-    hsa!(hsa_amd_profiling_get_dispatch_time(agent, signal, times), {
-        Agent::find(agent)?.device().ok_or(INVALID_AGENT)?;
-        super::signal::tell_times(signal, times)
-    })
-}
-
-/// The times in a signal are in the system's ticks already.
-pub extern "C" fn hsa_amd_profiling_convert_tick_to_system_domain(
-    agent: Handle,
-    tick: u64,
-    result: Out<u64>,
-) -> Status {
-    hsa!(hsa_amd_profiling_convert_tick_to_system_domain(agent, tick, result), {
-        Agent::find(agent)?.device().ok_or(INVALID_AGENT)?;
-        result.set(tick)
     })
 }
 

@@ -20,15 +20,12 @@ static GROUPS: Handles<Arc<[Handle]>> = Handles::new();
 type Handler = Option<extern "C" fn(i64, usize) -> bool>;
 type Function = Option<extern "C" fn(usize)>;
 
-pub fn find_all(handles: In<Handle>, count: u32) -> Result<Vec<Arc<Signal>>> {
-    handles.list(count as usize)?.iter().map(|&handle| Signal::find(handle)).collect()
+pub fn destroy_groups() {
+    GROUPS.remove_where(|_| true);
 }
 
-pub fn tell_times(signal: Handle, times: Out<[u64; 2]>) -> Result<()> {
-    match Signal::find(signal)?.times() {
-        [0, 0] => Err(Error::with_cause(ERROR, "no timed work has completed this signal; enable profiling first")),
-        found => times.set(found),
-    }
+pub fn find_all(handles: In<Handle>, count: u32) -> Result<Vec<Arc<Signal>>> {
+    handles.list(count as usize)?.iter().map(|&handle| Signal::find(handle)).collect()
 }
 
 fn check_consumers(consumers: In<Handle>, count: u32) -> Result<()> {

@@ -9,8 +9,8 @@ use parking_lot::ReentrantMutex;
 
 use super::agent::Agent;
 use super::boundary::*;
-use super::queue;
 use super::tables::{Tools, generated};
+use super::{code_object, queue, signal};
 use crate::runtime::{device, hsa};
 
 pub const VERSION: [u16; 2] = [1, 1];
@@ -63,6 +63,8 @@ pub extern "C" fn hsa_shut_down() -> Status {
         {
             loaded.unload();
             hsa::destroy_all();
+            code_object::destroy_all();
+            signal::destroy_groups();
             queue::forget_event_handlers();
         }
         let fewer = USERS.fetch_update(SeqCst, SeqCst, |users| users.checked_sub(1));

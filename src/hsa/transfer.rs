@@ -136,25 +136,14 @@ pub extern "C" fn hsa_amd_memory_async_copy_rect(
             completion
         ),
         {
-            Agent::find(agent)?.device().ok_or(INVALID_AGENT)?;
+            Agent::find_device(agent)?;
             let size = range.get()?.map(u64::from);
             let end = |memory: In<Pitched>, offset: In<[u32; 3]>| {
                 let Pitched { base, pitch, slice } = memory.get()?;
                 require(base != 0)?;
-                slices(base, [pitch, slice], size)?.offset(offset.get()?.map(u64::from))
+                slices(base, [pitch, slice], size)?.position(offset.get()?.map(u64::from), size)
             };
             copy([end(to, to_offset)?, end(from, from_offset)?], size, count, dependencies, completion)
         }
     )
-}
-
-pub extern "C" fn hsa_amd_profiling_async_copy_enable(enable: bool) -> Status {
-    hsa!(hsa_amd_profiling_async_copy_enable(enable), {
-        transfer::time_copies(enable);
-        Ok(())
-    })
-}
-
-pub extern "C" fn hsa_amd_profiling_get_async_copy_time(signal: Handle, times: Out<[u64; 2]>) -> Status {
-    hsa!(hsa_amd_profiling_get_async_copy_time(signal, times), super::signal::tell_times(signal, times))
 }

@@ -136,6 +136,9 @@ CASE(copies) {
         uint32_t x = i % 4 - 1, y = i / 4 % 4 - 1, z = i / 16;
         CHECK_EQ(source[i], x < 3 && y < 2 && z < 2 ? 7 * ((z + 1) * 128 + (y + 3) * 16 + x + 2) : 0);
     }
+    from_offset.z = 1 << 20;
+    GIVES(INVALID_ARGUMENT,
+          hsa_amd_memory_async_copy_rect(&to, &to_offset, &from, &from_offset, &range, gpu, hsaDeviceToHost, 0, NULL, down));
     GIVES(INVALID_ARGUMENT, hsa_amd_memory_async_copy(device, gpu, source, cpu, 1 << 30, 0, NULL, down));
     GIVES(INVALID_SIGNAL, hsa_amd_memory_async_copy(device, gpu, source, cpu, 4, 0, NULL, no_signal));
     GIVES(INVALID_ALLOCATION, hsa_amd_memory_fill(target, 0, 1));

@@ -22,6 +22,9 @@ CASE(starts_are_counted) {
     hsa_signal_t signal = new_signal(5);
     uint32_t* memory = allocate(device_pool, 1);
     hsa_queue_t* queue = new_queue();
+    hsa_signal_group_t group = ASK(hsa_signal_group_t, hsa_signal_group_create(1, &signal, 1, &cpu, out));
+    hsa_code_object_reader_t reader;
+    OK(hsa_code_object_reader_create_from_memory("code", 4, &reader));
     OK(hsa_shut_down());
     CHECK_EQ(hsa_signal_load_relaxed(signal), 5);
     OK(hsa_shut_down());
@@ -29,6 +32,8 @@ CASE(starts_are_counted) {
     start();
     GIVES(INVALID_SIGNAL, hsa_signal_destroy(signal));
     GIVES(INVALID_QUEUE, hsa_queue_destroy(queue));
+    GIVES(INVALID_SIGNAL_GROUP, hsa_signal_group_destroy(group));
+    GIVES(INVALID_CODE_OBJECT_READER, hsa_code_object_reader_destroy(reader));
     GIVES(INVALID_ALLOCATION, hsa_amd_memory_pool_free(memory));
 }
 

@@ -158,6 +158,38 @@ CASE(copies_on_a_stream) {
     for (u32 i = 0; i < 16; i++) CHECK(to[i] == (i < 13 ? i : 99) && last[i] == to[i]);
 }
 
+CASE(a_captured_copy_with_a_stream_does_not_wait) {
+    Buffer<u32> from(4, [](u32 i) { return i + 1; }), to(4, zero);
+    hipStream_t stream = new_stream(hipStreamNonBlocking);
+    hipGraph_t graph;
+    hipGraphExec_t instance;
+    Gate gate(stream);
+    HIP_OK(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
+    HIP_OK(hipMemcpyWithStream(to.dev, from.dev, 16, hipMemcpyDeviceToDevice, stream));
+    HIP_OK(hipStreamEndCapture(stream, &graph));
+    HIP_GIVES(hipErrorNotReady, hipStreamQuery(stream));
+    gate.open();
+    HIP_OK(hipGraphInstantiate(&instance, graph, nullptr, nullptr, 0));
+    HIP_OK(hipGraphLaunch(instance, stream));
+    HIP_OK(hipStreamSynchronize(stream));
+    to.expect("copy", [](u32 i) { return i + 1; });
+}
+
+// Allocations lie side by side, so such a position often names the next one.
+CASE(a_position_past_its_allocation_is_refused) {
+    Buffer<u8> first(256, zero), next(256, zero), source(256, [](u32) { return 7; });
+    for (size_t row : {1, 2, 1 << 28}) {
+        hipMemcpy3DParms box = {nullptr, {}, {source.dev, 256, 256, 1}, nullptr, {0, row, 0}, {first.dev, 256, 256, 1},
+                                {256, 1, 1}, hipMemcpyDefault};
+        HIP_GIVES(hipErrorInvalidValue, hipMemcpy3D(&box));
+        hip_Memcpy2D flat = {0, row, hipMemoryTypeDevice, nullptr, first.dev, nullptr, 256,
+                             0, 0,   hipMemoryTypeDevice, nullptr, source.dev, nullptr, 256, 256, 1};
+        HIP_GIVES(hipErrorInvalidValue, hipMemcpyParam2D(&flat));
+    }
+    next.expect("neighbour", zero);
+    source.expect("source", [](u32) { return 7; });
+}
+
 CASE(an_event_without_flags_keeps_time) {
     hipEvent_t start, end;
     float milliseconds = -1;

@@ -4,7 +4,7 @@ use std::ffi::c_void;
 use std::ptr::null_mut;
 
 use crate::abi::*;
-use crate::api::caller;
+use crate::api::hip5;
 use crate::runtime::graph::{Description, Memcpy};
 use crate::runtime::memory;
 use crate::runtime::texture::{End, Slices};
@@ -34,10 +34,7 @@ pub(super) fn driver_style(copy: &Memcpy) -> HIP_MEMCPY3D {
     if let Some(Description::Driver(given)) = copy.given.as_deref() {
         return *given;
     }
-    let [host, device, array] = match caller::major() {
-        5 => [HIP5_MEMORY_TYPE_HOST, HIP5_MEMORY_TYPE_DEVICE, HIP5_MEMORY_TYPE_ARRAY],
-        _ => [hipMemoryTypeHost, hipMemoryTypeDevice, hipMemoryTypeArray],
-    };
+    let [host, device, array] = hip5::memory_types([hipMemoryTypeHost, hipMemoryTypeDevice, hipMemoryTypeArray]);
     let end = |end: &End, pointer: *mut c_void, x: usize| match end {
         End::Array(_, origin) => (array, null_mut(), null_mut(), origin[0] as usize),
         _ if memory::find(pointer as u64).is_none_or(|(owner, _)| owner.kind.is_host()) => {

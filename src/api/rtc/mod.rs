@@ -2,12 +2,13 @@
 
 use std::ffi::{CStr, c_char, c_int};
 
+use super::boundary::{self, Call};
 use crate::abi::*;
 
 /// The whole body of a function that returns `hiprtcResult`. The block gives an [`Outcome`].
 macro_rules! rtc_entry {
     ($name:ident($($argument:ident),* $(,)?), $body:expr $(,)?) => {
-        entry_value!($name($($argument),*), HIPRTC_ERROR_INTERNAL_ERROR, Ok(crate::api::rtc::result_of(|| $body)))
+        crate::api::rtc::result_of(call!($name($($argument),*)), || $body)
     };
 }
 
@@ -16,8 +17,11 @@ pub(super) mod program;
 
 type Outcome<T = ()> = Result<T, hiprtcResult>;
 
-fn result_of(body: impl FnOnce() -> Outcome) -> hiprtcResult {
-    body().err().unwrap_or(HIPRTC_SUCCESS)
+fn result_of(call: &Call, body: impl FnOnce() -> Outcome) -> hiprtcResult {
+    match boundary::guard(call, || Ok(body().map(|()| HIPRTC_SUCCESS)?), |result| result, name) {
+        Err(hipErrorUnknown) => HIPRTC_ERROR_INTERNAL_ERROR,
+        Ok(result) | Err(result) => result,
+    }
 }
 
 /// `HIPRTC_ERROR_INVALID_INPUT` unless the condition holds.

@@ -56,6 +56,14 @@ impl Slices {
         Ok(Self { rows: Rows { address: address().ok_or(hipErrorInvalidValue)?, ..self.rows }, ..self })
     }
 
+    /// The same for the position of a box that a program gives. Past its allocation, it would name other memory.
+    pub fn position(self, origin: [u64; 3], size: [u64; 3]) -> Result<Self> {
+        let moved = self.offset(origin)?;
+        let reach = (moved.rows.address - self.rows.address).saturating_add(1);
+        let is_inside = || memory::find(self.rows.address).is_none_or(|(owner, offset)| owner.holds(offset, reach));
+        require(reach == 1 || size.contains(&0) || is_inside()).map(|()| moved)
+    }
+
     /// Refuses a box whose rows or slices overlap, or that leaves its allocation, before any of it is touched.
     fn check(self, [width, height, depth]: [u64; 3]) -> Result<()> {
         require(self.rows.address != 0 && width <= self.rows.pitch && (depth == 1 || height <= self.height))?;
