@@ -21,6 +21,7 @@ from .environment import caches_in
 from .programs import Program, directive
 
 SKIP_STATUS = 77
+SPIRV_VAL = ("spirv-val", "--target-env", "vulkan1.2")
 # Only a debug build of hipvk checks this.
 LOCK_ORDER_NOTICE = "hipvk: lock order broken"
 
@@ -168,8 +169,7 @@ class Runner:
     def validation_problems(self, modules: Sequence[Path], layer_log: Path | None) -> list[tuple[str, str]]:
         problems = []
         for module in modules:
-            command = ["spirv-val", "--target-env", "vulkan1.2", str(module)]
-            status, output = self.execute(command, self.env, module.parent)
+            status, output = self.execute([*SPIRV_VAL, module], self.env, module.parent)
             if status != 0:
                 problems.append(("invalid SPIR-V", f"spirv-val {module.name}: {self.describe(status)}\n{output}"))
         if layer_log is None:

@@ -1,4 +1,4 @@
-"""Runs every check: formatting, linters, unit tests, conformance cases and rocRAND. Installs what it lacks."""
+"""Runs every check: linters, unit tests, conformance cases, libraries and packages. Installs what it lacks."""
 
 from __future__ import annotations
 
@@ -13,11 +13,11 @@ from .console import Command, say
 from .paths import CACHE, CONFORMANCE, DIST_LIB, ROOT, SCRIPTS
 
 NEED_DEBIAN = ("rocrand", "translations", "suites")
-# Cases that lavapipe finishes in a second or so. The other downloads are too large for CI.
 # Lavapipe compiles wave64 and unoptimised kernels slowly.
 RANDOM_SLICES = ("0-7 -O1 -O3 --wave=32 --validate", "0-1 -O2 --wave=64 --arch=gfx1030 --arch=gfx1100 --validate")
 RUNTIME_CASES = ("graph/", "reliability/", "runtime/")
 BENCHMARKS = ("triad", "radix_sort", "launches")
+# Cases that lavapipe finishes in a second or so. The other downloads are too large for CI.
 SUITES = ("rocrand test_rocrand_kernel_philox --sample=8",)
 LONG_SUITES = (
     "rocrand test_rocrand_kernel --sample=200",
@@ -34,8 +34,7 @@ def scripts_for(interpreter: str) -> list[Path]:
 
 
 def stages(long: bool) -> dict[str, list[Command]]:
-    python = [*scripts_for("python3"), *sorted(SCRIPTS.glob("*.py")), SCRIPTS / "devtools", SCRIPTS / "tests"]
-    python = list(dict.fromkeys([*python, CONFORMANCE / "clients"]))
+    python = [*scripts_for("python3"), SCRIPTS / "devtools", SCRIPTS / "tests", CONFORMANCE / "clients"]
     library = ["--library", str(DIST_LIB)]
     slow = ["--slow", "--timeout=1200"] if long else []
     all_stages: dict[str, list[Command]] = {

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from . import conformance, environment, install, runtime
+from .arguments import add_gpu, positive
 from .cases import Case, Result, Runner
 from .console import ToolError
 from .paths import CACHE, CONFORMANCE
@@ -78,8 +79,8 @@ def main() -> int:
     add = parser.add_argument
     add("filters", nargs="*", metavar="FILTER", help="part of a client's name, or CLIENT:CASE, each a part of the name")
     add("--long", action="store_true", help="run every case, not only each client's quick ones")
-    add("-j", "--jobs", type=conformance.positive, default=1, help="processes at a time")
-    add("--gpu", action="store_true", help="offer the machine's Vulkan drivers, not only lavapipe")
+    add("-j", "--jobs", type=positive, default=1, help="processes at a time")
+    add_gpu(parser)
     add("--quick", action="store_true", help="leave out spirv-val and the validation layer")
     add("-v", "--verbose", action="store_true", help="show all output, of passing cases too")
     runtime.add_library_options(parser)

@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 from . import abilities, outcomes, programs, runtime, sanitizer
+from .arguments import add_gpu, add_jobs, positive
 from .cases import Case, Result, Runner, Verdict
 from .console import ToolError
 from .paths import PACKED
@@ -29,18 +30,12 @@ HIDDEN_FEATURES = (
 OUTPUT_LINES = 40
 
 
-def positive(text: str) -> int:
-    if not text.isdecimal() or int(text) == 0:
-        raise argparse.ArgumentTypeError(f"{text} is not a positive whole number")
-    return int(text)
-
-
 def add_options(parser: argparse.ArgumentParser, timeout: int) -> None:
     add = parser.add_argument
     add("filters", nargs="*", metavar="FILTER", help="part of a program's name, part of a case's, or PROGRAM:CASE")
-    add("-j", "--jobs", type=positive, default=programs.CORES, help="processes at a time (default: one a core)")
+    add_jobs(parser)
     add("--timeout", type=positive, default=timeout, metavar="SECONDS", help=f"for each case (default: {timeout})")
-    add("--gpu", action="store_true", help="offer the machine's Vulkan drivers, not only lavapipe")
+    add_gpu(parser)
     add("--quick", action="store_true", help="run each case once, without spirv-val and the validation layer")
     add("--slow", action="store_true", help="add the cases that lavapipe takes minutes to compile; --gpu implies it")
     add("--list", action="store_true", help="print the cases and run none")

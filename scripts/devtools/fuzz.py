@@ -13,8 +13,8 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from . import environment, install, programs
-from .conformance import positive
+from . import environment, install
+from .arguments import add_jobs, positive
 from .console import Command, run, step
 from .paths import CACHE, CONFORMANCE, HIPCC, ROOT, TARGET
 
@@ -155,7 +155,7 @@ def main() -> int:
     add = parser.add_argument
     add("targets", nargs="*", metavar="TARGET", help=f"default: {' '.join(TARGETS)}")
     add("--seconds", type=positive, default=1200, help="how long each target runs (default: 1200)")
-    add("-j", "--jobs", type=positive, default=programs.CORES, help="targets at a time (default: one a core)")
+    add_jobs(parser)
     options = parser.parse_args()
     for name in options.targets:
         if name not in TARGETS:

@@ -9,8 +9,9 @@ import argparse
 import json
 
 from . import programs, runtime
+from .arguments import add_gpu, positive
 from .cases import Case, Runner, Verdict
-from .conformance import positive, report
+from .conformance import report
 from .console import ToolError
 from .paths import CONFORMANCE
 
@@ -53,7 +54,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("filters", nargs="*", metavar="FILTER", help=f"part of one of: {', '.join(SIZES)}")
     parser.add_argument("--divide", type=positive, default=1, metavar="N", help="divide the sizes by this")
-    parser.add_argument("--gpu", action="store_true", help="offer the machine's Vulkan drivers, not only lavapipe")
+    add_gpu(parser)
     runtime.add_library_options(parser)
     options = parser.parse_args()
     names = [name for name in SIZES if any(word in name for word in options.filters or [""])]

@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from . import programs, runtime
+from .arguments import add_gpu
 from .cases import Runner
 from .console import Command, ToolError
 from .paths import CACHE, CONFORMANCE
@@ -34,7 +35,7 @@ TIMEOUT = 120
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--ranks", type=int, choices=range(2, 9), default=2, metavar="2..8", help="default: 2")
-    parser.add_argument("--gpu", action="store_true", help="offer the machine's Vulkan drivers, not only lavapipe")
+    add_gpu(parser)
     runtime.add_library_options(parser)
     options = parser.parse_args()
     library = runtime.library(options)

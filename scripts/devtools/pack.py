@@ -8,7 +8,7 @@ import shutil
 from pathlib import Path
 
 from . import batches, debian, programs, rocrand, runtime
-from .conformance import positive
+from .arguments import positive
 from .console import ToolError, run, say, step
 from .paths import CACHE, CONFORMANCE, DIST_LIB, PACKED, PACKED_MARK, ROOT, SCRIPTS
 
@@ -20,13 +20,14 @@ def strip(file: Path) -> None:
     run([CACHE / "bin" / "llvm-strip", file])
 
 
-def clear(folder: Path) -> None:
+def clear(folder: Path, advice: str) -> None:
+    """Leaves the folder with only its mark, which holds `advice`."""
     if (folder / PACKED_MARK).exists():
         shutil.rmtree(folder)
     elif folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise ToolError(f"{folder} exists and is not an earlier pack; name a new folder")
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / PACKED_MARK).write_text(f"Written by hipvk's scripts/pack. Run scripts/{{{','.join(COMMANDS)}}}.\n")
+    (folder / PACKED_MARK).write_text(advice + "\n")
 
 
 def main() -> int:
@@ -60,7 +61,7 @@ def main() -> int:
         programs.require(chosen)
 
     with step(f"Packing into {folder}"):
-        clear(folder)
+        clear(folder, f"Written by hipvk's scripts/pack. Run scripts/{{{','.join(COMMANDS)}}}.")
         shutil.copytree(SCRIPTS / "devtools", packed(SCRIPTS / "devtools"), ignore=shutil.ignore_patterns("*.pyc"))
         for command in COMMANDS:
             shutil.copy(SCRIPTS / command, packed(SCRIPTS / command))

@@ -15,9 +15,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from . import batches, programs, runtime
+from .arguments import add_gpu, add_jobs, positive
 from .batches import Batch, Target
 from .cases import Runner
-from .conformance import positive
 from .console import ToolError, say
 from .environment import caches_in
 from .generator.kernels import Kernel
@@ -63,9 +63,8 @@ def difference(kernel: Kernel, actual: bytes, expected: bytes) -> str | None:
 
 
 def invalid_modules(runner: Runner, dumps: Path) -> str:
-    modules = sorted(dumps.rglob("*.spv"))
-    results = [runner.execute(["spirv-val", "--target-env", "vulkan1.2", each], runner.env, dumps) for each in modules]
-    return "".join(f"invalid SPIR-V: {output}" for status, output in results if status != 0)
+    problems = runner.validation_problems(sorted(dumps.rglob("*.spv")), layer_log=None)
+    return "".join(f"{summary}: {detail}" for summary, detail in problems)
 
 
 def launch(runner: Runner, batch: Batch, kernels: Sequence[Kernel], scratch: Path) -> str:
@@ -136,9 +135,9 @@ def parse() -> argparse.Namespace:
     add("--every", action="store_true", help="build each seed in every way, not in one chosen by rotation")
     add("--validate", action="store_true", help="check each module with spirv-val (the default for one seed)")
     add("--build-only", action="store_true", help="compile and run on the host, but not on hipvk")
-    add("-j", "--jobs", type=positive, default=programs.CORES, help="processes at a time (default: one a core)")
+    add_jobs(parser)
     add("--timeout", type=positive, default=120, metavar="SECONDS", help="for each kernel (default: 120)")
-    add("--gpu", action="store_true", help="offer the machine's Vulkan drivers, not only lavapipe")
+    add_gpu(parser)
     runtime.add_library_options(parser)
     options = parser.parse_args()
     if PACKED and (options.every or options.validate or options.build_only):

@@ -11,8 +11,9 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from . import environment, install, programs, runtime
-from .conformance import positive
+from . import environment, install, runtime
+from .arguments import add_jobs, positive
+from .cases import SPIRV_VAL
 from .console import ToolError
 from .paths import CACHE
 
@@ -90,8 +91,7 @@ def check(hipvk: Path, library: str, arch: str, options: argparse.Namespace) -> 
         if child.returncode not in (0, 1) or not tally.kernels or (tally.valid and not modules):
             raise ToolError(f"{' '.join(command)} ended with {child.returncode} after {tally.kernels} kernels")
         for module in modules:
-            validate = ["spirv-val", "--target-env", "vulkan1.2", str(module)]
-            verdict = subprocess.run(validate, env=env, capture_output=True, text=True)
+            verdict = subprocess.run([*SPIRV_VAL, module], env=env, capture_output=True, text=True)
             if verdict.returncode != 0:
                 tally.fail(module.name.partition(".")[0], "spirv-val: " + verdict.stderr.partition("\n")[0])
     return tally
@@ -105,7 +105,7 @@ def main() -> int:
     add("--sample", type=positive, default=1, metavar="N", help="only about one kernel in N (default: all)")
     add("--seed", type=int, default=0, help="chooses the sample (default: 0)")
     add("--subgroup", type=positive, default=32, metavar="SIZE", help="the device's subgroup size (default: 32)")
-    add("-j", "--jobs", type=positive, default=programs.CORES, help="processes at a time (default: one a core)")
+    add_jobs(parser)
     add("-v", "--verbose", action="store_true", help=f"name every failed or slow kernel, not {EXAMPLES} of each kind")
     runtime.add_library_options(parser)
     options = parser.parse_args()

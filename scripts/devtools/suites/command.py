@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 from .. import install, programs, runtime
-from ..conformance import positive
+from ..arguments import add_gpu, add_jobs, positive
 from ..console import ToolError, say, step
 from ..environment import caches_in
 from ..paths import CACHE, PACKED
@@ -33,10 +33,10 @@ def parse() -> argparse.Namespace:
     add("--sample", type=positive, metavar="N", help="only N cases (default: all)")
     add("--seed", type=int, default=0, help="chooses the sample and the order (default: 0)")
     add("--arch", default="gfx1030", help="the target whose code runs (default: gfx1030)")
-    add("-j", "--jobs", type=positive, default=programs.CORES, help="processes at a time (default: one a core)")
+    add_jobs(parser)
     add("--timeout", type=positive, default=300, metavar="SECONDS", help="for each case (default: 300)")
     add("--budget", type=positive, metavar="SECONDS", help="stop after this long, and count what has finished")
-    add("--gpu", action="store_true", help="offer the machine's Vulkan drivers, not only lavapipe")
+    add_gpu(parser)
     add("--list", action="store_true", help="print the cases and run none")
     add("-v", "--verbose", action="store_true", help="print passing cases too")
     add("--pack", type=Path, metavar="DIR", help="pack the suite for a machine that has only Python, and run nothing")

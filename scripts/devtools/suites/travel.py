@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..console import ToolError, run
+from ..pack import clear
 from ..paths import CACHE, PACKED_MARK, SCRIPTS, TARGET
 from . import stand_ins
 from .catalog import Suite
@@ -63,12 +64,8 @@ def copy_with_holes(source: Path, copy: Path, arch: str) -> None:
 
 
 def pack(suite: Suite, arch: str, folder: Path) -> None:
-    if (folder / PACKED_MARK).exists():
-        shutil.rmtree(folder)
-    elif folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise ToolError(f"{folder} exists and is not an earlier pack; name a new folder")
-    (folder / TARGET.name).mkdir(parents=True)
-    (folder / PACKED_MARK).write_text(f"Run scripts/suites {suite.name} --arch {arch} --library DIR.\n")
+    clear(folder, f"Run scripts/suites {suite.name} --arch {arch} --library DIR.")
+    (folder / TARGET.name).mkdir()
     shutil.copytree(SCRIPTS / "devtools", folder / "scripts/devtools", ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(SCRIPTS / "suites", folder / "scripts")
     with tempfile.TemporaryDirectory(dir=folder) as temporary:
