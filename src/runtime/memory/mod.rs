@@ -21,8 +21,8 @@ mod word;
 
 pub(super) use across::on_owner;
 #[cfg(unix)]
-pub(super) use allocation::allocate_aligned;
-pub use allocation::{Allocation, Kind, allocate, find, free, register, unregister, usage};
+pub(super) use allocation::{allocate_aligned, register};
+pub use allocation::{Allocation, Kind, allocate, find, free, unregister, usage};
 pub(super) use allocation::{adopt, forget, free_all};
 pub(super) use copy::is_captured;
 pub use copy::{Completion, Rows, Shape, copy, fill};

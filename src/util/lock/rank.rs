@@ -9,12 +9,15 @@ pub trait Rank {
     const NESTS: bool;
 }
 
+// Windows has no HSA, and so no lock of its ranks.
 macro_rules! ranks {
     ($($(#[$about:meta])* $name:ident $(: $nests:literal)?,)*) => {
+        #[cfg_attr(windows, allow(dead_code))]
         enum Place { $($name),* }
         pub(super) const NAMES: &[&str] = &[$(stringify!($name)),*];
         $(
             $(#[$about])*
+            #[cfg_attr(windows, allow(dead_code))]
             pub enum $name {}
             impl Rank for $name {
                 const PLACE: u32 = Place::$name as u32;
