@@ -3735,7 +3735,7 @@ hipError_t hipStreamCreate(hipStream_t *stream);
 
 hipError_t hipStreamCreateWithFlags(hipStream_t *stream, unsigned int flags);
 
-// On a driver with four queues or more, streams of the greatest priority get one that later ordinary streams keep off.
+// With three queues or more, a stream of the greatest priority can take the runtime's own when the others are busy.
 hipError_t hipStreamCreateWithPriority(hipStream_t *stream, unsigned int flags, int priority);
 
 // Returns at once. The stream's work goes on to its end.

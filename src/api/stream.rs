@@ -43,7 +43,7 @@ pub unsafe extern "C" fn hipStreamCreateWithFlags(stream: *mut hipStream_t, flag
     })
 }
 
-/// On a driver with four queues or more, streams of the greatest priority get one that later ordinary streams keep off.
+/// With three queues or more, a stream of the greatest priority can take the runtime's own when the others are busy.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hipStreamCreateWithPriority(
     stream: *mut hipStream_t,

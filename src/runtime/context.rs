@@ -30,8 +30,8 @@ impl Context {
         peer::count_opening();
         let engine = Arc::new(Engine::new(queues, settings));
         Ok(Arc::new(Self {
-            null: Sequence::new(&engine, Role::Null),
-            internal: Sequence::new(&engine, Role::Internal),
+            null: Sequence::new(&engine, Role::Null, false),
+            internal: Sequence::new(&engine, Role::Internal, false),
             code: LoadedCode::default(),
             transfers: TransferPrograms::default(),
             locks: OnceLock::new(),

@@ -59,7 +59,7 @@ pub(super) fn destroy_all(context: &Arc<Context>) {
 
 impl Stream {
     pub(super) fn new(context: Arc<Context>, role: Role, priority: i32) -> Self {
-        let sequence = Sequence::with_urgency(&context.engine, role, priority == GREATEST_PRIORITY);
+        let sequence = Sequence::new(&context.engine, role, priority == GREATEST_PRIORITY);
         Self { priority, ..Self::over(sequence, context) }
     }
 

@@ -15,7 +15,8 @@ use super::{Abilities, Ability, ImageLimits, quirks, sparse};
 use crate::util::matrix::Tile;
 use crate::util::{environment, os};
 
-const USUAL_QUEUES: u32 = 6;
+/// One for the runtime, and enough for a kernel to overlap a copy in each direction.
+const USUAL_QUEUES: u32 = 4;
 
 /// Each queue takes NVIDIA's driver 20 ms to open, so a short program may want fewer.
 fn wanted_queues() -> u32 {

@@ -20,10 +20,10 @@ mod unimported;
 mod word;
 
 pub(super) use across::on_owner;
-#[cfg(unix)]
-pub(super) use allocation::{allocate_aligned, register};
 pub use allocation::{Allocation, Kind, allocate, find, free, unregister, usage};
 pub(super) use allocation::{adopt, forget, free_all};
+#[cfg(unix)]
+pub(super) use allocation::{allocate_aligned, register};
 pub(super) use copy::is_captured;
 pub use copy::{Completion, Rows, Shape, copy, fill};
 pub(super) use free_list::FreeList;

@@ -41,8 +41,8 @@ fn upload_bytes(command: &Command) -> u64 {
 
 impl Batch {
     /// Records the commands that run on the device. Their programs are built. They are taken only on success.
-    pub fn record(sequence: &Sequence, commands: &mut Vec<Command>) -> Result<Self> {
-        let (engine, queue) = (&sequence.engine, sequence.queue);
+    pub fn record(sequence: &Sequence, queue: usize, commands: &mut Vec<Command>) -> Result<Self> {
+        let engine = &sequence.engine;
         let mut stopwatch = Stopwatch::new(sequence, commands.len());
         let mut mark = |recording: &mut Recording| stopwatch.iter_mut().for_each(|watch| watch.mark(recording));
         let mut batch = Self::record_into(engine, Some(queue), engine.queue(queue).record()?, commands, &mut mark)?;

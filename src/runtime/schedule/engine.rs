@@ -31,8 +31,8 @@ const LINGER: Duration = Duration::from_millis(1);
 /// The times between tries at what lacks memory.
 const MEMORY_PAUSES: [Duration; 3] = [Duration::from_millis(1), Duration::from_millis(10), Duration::from_millis(100)];
 
-/// A submission's queue and number.
-type Submission = (Arc<Queue>, u64);
+/// The queue, perhaps another engine's, and the number of a submission.
+type Rival = (Arc<Queue>, u64);
 
 /// Queues of a Vulkan device, which other engines may run on too.
 #[derive(Clone)]
@@ -40,7 +40,14 @@ pub struct Queues {
     pub device: Arc<vulkan::Device>,
     pub list: Vec<Arc<Queue>>,
     /// The last submission with a cooperative launch. Two at once could each hold multiprocessors that the other waits for.
-    pub last_cooperative: Arc<Mutex<Option<Submission>, rank::Cooperative>>,
+    pub last_cooperative: Arc<Mutex<Option<Rival>, rank::Cooperative>>,
+}
+
+/// By the index of its queue among the engine's, and its number there.
+#[derive(Clone, Copy)]
+pub(super) struct Submission {
+    pub queue: usize,
+    pub number: u64,
 }
 
 pub struct Engine {
@@ -48,9 +55,9 @@ pub struct Engine {
     pub heaps: Heaps,
     pub settings: Arc<Settings>,
     pub(in crate::runtime) services: Services,
-    last_cooperative: Arc<Mutex<Option<Submission>, rank::Cooperative>>,
+    last_cooperative: Arc<Mutex<Option<Rival>, rank::Cooperative>>,
     queues: Vec<(Arc<Queue>, Mutex<Watch, rank::Watch>, Condvar)>,
-    turns: Turns,
+    pub(super) turns: Turns,
     pub(super) busy: Mutex<Busy>,
     /// The first error of any command. No later command runs on the device.
     fault: Mutex<Option<Error>>,
@@ -92,22 +99,18 @@ struct Watch {
 impl Engine {
     pub fn new(Queues { device, list: queues, last_cooperative }: Queues, settings: Arc<Settings>) -> Self {
         Self {
-            heaps: Heaps::new(&device, queues[1.min(queues.len() - 1)].sparse()),
+            heaps: Heaps::new(&device, queues[queues.len() - 1].sparse()),
+            turns: Turns::new(queues.len()),
             device,
             settings,
             services: Services::default(),
             last_cooperative,
             queues: queues.into_iter().map(|queue| (queue, Mutex::default(), Condvar::new())).collect(),
-            turns: Turns::default(),
             busy: Mutex::default(),
             fault: Mutex::default(),
             failed: AtomicBool::new(false),
             lost: AtomicBool::new(false),
         }
-    }
-
-    pub(super) fn choose_queue(&self, role: Role, urgent: bool) -> usize {
-        self.turns.choose(self.queues.len(), role, urgent)
     }
 
     pub(super) fn queue(&self, index: usize) -> &Queue {
@@ -177,48 +180,53 @@ impl Engine {
         self.lost.store(true, Ordering::Release);
     }
 
-    /// The last submission of a queue that is known to have ended.
-    pub(super) fn ended(&self, queue: usize) -> u64 {
-        if self.lost.load(Ordering::Acquire) { u64::MAX } else { self.queue(queue).ended() }
+    /// Whether a submission is known to have ended.
+    pub(super) fn has_ended(&self, Submission { queue, number }: Submission) -> bool {
+        self.queue(queue).ended() >= number || self.lost.load(Ordering::Acquire)
     }
 
-    /// Brings [`Engine::ended`] up to date.
+    /// Brings [`Engine::has_ended`] up to date.
     pub(super) fn poll(&self, queue: usize) {
         _ = self.queue(queue).poll().map_err(|error| self.lose(error));
     }
 
     /// Waits for a submission as `schedule` asks, or else the device's flags. Polling would only take a core from a CPU driver.
-    pub(super) fn wait(&self, queue: usize, number: u64, schedule: u32) {
+    pub(super) fn wait(&self, submission: Submission, schedule: u32) {
         let of_device = || self.settings.flags.load(Ordering::Relaxed) & hipDeviceScheduleMask;
         let schedule = if schedule == hipDeviceScheduleAuto { of_device() } else { schedule };
         if schedule != hipDeviceScheduleBlockingSync && self.device.adapter.kind != AdapterKind::Cpu {
-            self.queue(queue).prepare();
+            self.queue(submission.queue).prepare();
             let start = Instant::now();
-            while self.ended(queue) < number && start.elapsed() < SPIN {
+            while !self.has_ended(submission) && start.elapsed() < SPIN {
                 if schedule == hipDeviceScheduleYield {
                     std::thread::yield_now();
                 }
-                self.poll(queue);
+                self.poll(submission.queue);
             }
         }
-        self.sleep(queue, number);
+        self.sleep(submission);
     }
 
-    fn sleep(&self, queue: usize, number: u64) {
-        while self.ended(queue) < number {
-            _ = self.queue(queue).wait(number, NAP).map_err(|error| self.lose(error));
+    fn sleep(&self, submission: Submission) {
+        while !self.has_ended(submission) {
+            _ = self.queue(submission.queue).wait(submission.number, NAP).map_err(|error| self.lose(error));
         }
     }
 
-    /// Submits a batch after the given submissions of other queues, and sees to it that the sequence is moved on when
-    /// the batch ends. The caller keeps the batch until then.
-    pub(super) fn submit(&self, sequence: &Arc<Sequence>, batch: &mut Batch, after: &[(usize, u64)]) -> Result<u64> {
-        let index = sequence.queue;
+    /// Submits a batch to a queue, after the given submissions of others, and sees to it that the sequence is moved on
+    /// when the batch ends. The caller keeps the batch until then.
+    pub(super) fn submit(
+        &self,
+        sequence: &Arc<Sequence>,
+        index: usize,
+        batch: &mut Batch,
+        after: &[Submission],
+    ) -> Result<Submission> {
         let (queue, watch, _) = &self.queues[index];
         let mut watch = watch.lock();
         let cooperative = batch.provisions.cooperative.then(|| self.last_cooperative.lock());
         let rival = cooperative.as_ref().and_then(|last| last.as_ref().filter(|(other, _)| !Arc::ptr_eq(other, queue)));
-        let after = after.iter().map(|&(other, number)| (self.queue(other), number));
+        let after = after.iter().map(|other| (self.queue(other.queue), other.number));
         let after = after.chain(rival.map(|(other, number)| (&**other, *number)));
         // SAFETY: the batch holds all that its recording uses, and the caller keeps the batch.
         let number = unsafe { queue.submit(&mut batch.recording, after) }.inspect_err(|error| {
@@ -234,7 +242,7 @@ impl Engine {
             let engine = sequence.engine.clone();
             worker::run(move || engine.watch(index));
         }
-        Ok(number)
+        Ok(Submission { queue: index, number })
     }
 
     /// Has the watcher move each of the queue's sequences on as soon as a submission that it has now ends.
@@ -260,7 +268,7 @@ impl Engine {
             watch.has_worker = true;
             drop(watch);
             for (number, sequence) in submissions {
-                self.sleep(queue, number);
+                self.sleep(Submission { queue, number });
                 sequence.advance(false);
             }
         }

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use super::Sequence;
+use super::engine::Submission;
 use crate::runtime::Result;
 
 /// What other threads and sequences may know, without the lock that submitting holds.
 #[derive(Default)]
 pub(super) struct Progress {
-    /// For each batch in flight: how many commands are done when it ends, and its submission number.
-    pub submitted: VecDeque<(u64, u64)>,
+    /// For each batch in flight: how many commands are done when it ends, and its submission.
+    pub submitted: VecDeque<(u64, Submission)>,
     /// The sequences that are held until this one moves, by the count that each waits for and its id.
     pub followers: BTreeMap<(u64, u64), Arc<Sequence>>,
 }
@@ -25,8 +26,8 @@ pub struct Point {
 
 pub(super) enum Standing {
     Reached,
-    /// Reached when this submission of the point's queue ends.
-    Submitted(u64),
+    /// Reached when this ends.
+    Submitted(Submission),
     Held,
 }
 
@@ -55,7 +56,8 @@ impl Point {
     /// Whether the point is reached, by the driver's latest word.
     pub fn query(&self) -> Result<bool> {
         if !self.is_reached() {
-            self.sequence.engine.poll(self.sequence.queue);
+            let oldest = self.sequence.progress.lock().oldest();
+            oldest.inspect(|oldest| self.sequence.engine.poll(oldest.queue));
             self.flush();
         }
         let reached = self.is_reached();
@@ -71,10 +73,10 @@ impl Point {
                 drop(progress);
                 return sequence.engine.check();
             }
-            match progress.covering(self.count).or(progress.submitted.front().map(|&(_, number)| number)) {
-                Some(number) => {
+            match progress.covering(self.count).or(progress.oldest()) {
+                Some(submission) => {
                     drop(progress);
-                    sequence.engine.wait(sequence.queue, number, sequence.schedule.load(Ordering::Relaxed));
+                    sequence.engine.wait(submission, sequence.schedule.load(Ordering::Relaxed));
                 }
                 None => sequence.progressed.wait(&mut progress),
             }
@@ -88,11 +90,12 @@ impl Point {
             return Standing::Reached;
         }
         match progress.covering(self.count) {
-            Some(number) if Arc::ptr_eq(&self.sequence.engine, &follower.engine) => Standing::Submitted(number),
+            Some(submission) if Arc::ptr_eq(&self.sequence.engine, &follower.engine) => Standing::Submitted(submission),
             _ => {
                 progress.followers.insert((self.count, follower.id), follower.clone());
+                let oldest = progress.oldest();
                 drop(progress);
-                self.sequence.engine.hurry(self.sequence.queue);
+                oldest.inspect(|oldest| self.sequence.engine.hurry(oldest.queue));
                 Standing::Held
             }
         }
@@ -101,7 +104,11 @@ impl Point {
 
 impl Progress {
     /// The submission by whose end `count` commands are done.
-    pub fn covering(&self, count: u64) -> Option<u64> {
-        self.submitted.iter().find(|(end, _)| *end >= count).map(|&(_, number)| number)
+    pub fn covering(&self, count: u64) -> Option<Submission> {
+        self.submitted.iter().find(|(end, _)| *end >= count).map(|&(_, submission)| submission)
+    }
+
+    fn oldest(&self) -> Option<Submission> {
+        self.covering(0)
     }
 }

@@ -7,7 +7,9 @@ use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 use smallvec::SmallVec;
 
 use super::batch::Batch;
+use super::engine::Submission;
 use super::point::{Progress, Standing};
+use super::turns::Reach;
 use super::{Command, Engine, Point, worker};
 use crate::abi::hipDeviceScheduleAuto;
 use crate::runtime::handles::unique_id;
@@ -37,7 +39,7 @@ pub enum Role {
 pub struct Sequence {
     pub id: u64,
     pub(super) engine: Arc<Engine>,
-    pub(super) queue: usize,
+    reach: Reach,
     pub role: Role,
     /// How threads wait for it: one of the `hipDeviceSchedule` flags. The automatic one leaves that to the device's.
     pub schedule: AtomicU32,
@@ -53,8 +55,11 @@ struct State {
     pending: VecDeque<Command>,
     /// How many commands have left `pending`.
     started: u64,
-    /// In flight, each with its submission number.
-    batches: VecDeque<(u64, Batch)>,
+    /// In flight, all on one queue.
+    batches: VecDeque<(Submission, Batch)>,
+    /// The queue that the sequence has, or last had.
+    queue: usize,
+    has_queue: bool,
     /// A worker is running a job that must end before the next command starts.
     held: bool,
     /// How many commands of the null sequence this one waits for.
@@ -67,27 +72,27 @@ struct Run {
     length: usize,
     needs_device: bool,
     /// The submissions of other queues to wait for.
-    after: SmallVec<[(usize, u64); 4]>,
+    after: SmallVec<[Submission; 4]>,
 }
 
 /// What is left to do once the state is unlocked.
 #[derive(Default)]
 struct Aftermath {
-    ended: SmallVec<[Batch; 2]>,
+    ended: SmallVec<[(Submission, Batch); 2]>,
     followers: Vec<Arc<Sequence>>,
 }
 
 impl Sequence {
-    pub fn new(engine: &Arc<Engine>, role: Role) -> Arc<Self> {
-        Self::with_urgency(engine, role, false)
-    }
-
-    /// An urgent sequence gets a queue that the others keep off, if there are enough.
-    pub fn with_urgency(engine: &Arc<Engine>, role: Role, urgent: bool) -> Arc<Self> {
+    /// An urgent sequence can take a queue that the others keep off, if there are enough.
+    pub fn new(engine: &Arc<Engine>, role: Role, urgent: bool) -> Arc<Self> {
         Arc::new(Self {
             id: unique_id(),
             engine: engine.clone(),
-            queue: engine.choose_queue(role, urgent),
+            reach: match role {
+                Role::Internal => Reach::Runtime,
+                _ if urgent => Reach::Urgent,
+                _ => Reach::Ordinary,
+            },
             role,
             schedule: AtomicU32::new(hipDeviceScheduleAuto),
             enqueued: AtomicU64::new(0),
@@ -115,11 +120,11 @@ impl Sequence {
             self.engine.busy.lock().add(self);
         }
         self.step(&mut state, false, &mut aftermath);
-        let backlog = state.batches.front().filter(|_| state.pending.len() > MOST_PENDING).map(|(number, _)| *number);
+        let backlog = state.batches.front().filter(|_| state.pending.len() > MOST_PENDING).map(|(oldest, _)| *oldest);
         drop(state);
         self.settle(aftermath);
-        if let Some(number) = backlog {
-            self.engine.wait(self.queue, number, self.schedule.load(Ordering::Relaxed));
+        if let Some(oldest) = backlog {
+            self.engine.wait(oldest, self.schedule.load(Ordering::Relaxed));
         }
         Point { sequence: self.clone(), count }
     }
@@ -156,15 +161,19 @@ impl Sequence {
     }
 
     fn recycle(&self, aftermath: &mut Aftermath) {
-        aftermath.ended.drain(..).for_each(|batch| self.engine.queue(self.queue).recycle(batch.recording));
+        aftermath.ended.drain(..).for_each(|(ended, batch)| self.engine.queue(ended.queue).recycle(batch.recording));
     }
 
     fn step(self: &Arc<Self>, state: &mut State, flush: bool, aftermath: &mut Aftermath) {
         self.retire(state, aftermath);
+        self.leave_queue_if_idle(state);
         while !state.held && !state.pending.is_empty() {
             let hurry = flush || state.pending.len() >= WORTHWHILE_COMMANDS;
             if state.batches.len() >= if hurry { MOST_BATCHES } else { EAGER_BATCHES } {
                 break;
+            }
+            if !std::mem::replace(&mut state.has_queue, true) {
+                state.queue = self.engine.turns.take(self.reach, state.queue);
             }
             let run = self.next_run(state);
             if run.length == 0 {
@@ -173,29 +182,34 @@ impl Sequence {
             }
             self.start_run(state, &run, aftermath);
         }
+        self.leave_queue_if_idle(state);
         if !state.pending.is_empty() && !state.batches.is_empty() {
-            self.engine.hurry(self.queue);
+            self.engine.hurry(state.queue);
+        }
+    }
+
+    fn leave_queue_if_idle(&self, state: &mut State) {
+        if state.batches.is_empty() && std::mem::take(&mut state.has_queue) {
+            self.engine.turns.leave(state.queue);
         }
     }
 
     fn retire(self: &Arc<Self>, state: &mut State, aftermath: &mut Aftermath) {
-        let ended = self.engine.ended(self.queue);
-        while let Some((_, batch)) = state.batches.front().filter(|(number, _)| *number <= ended) {
+        while let Some((_, batch)) = state.batches.front().filter(|(oldest, _)| self.engine.has_ended(*oldest)) {
             // What the batch has waited for retires first, so that its traps and its output are known by then.
             let awaited = || batch.awaited().filter(|point| !point.is_reached());
             if awaited().next().is_some() {
                 aftermath.followers.push(self.clone());
                 for Point { sequence, count } in awaited() {
-                    if sequence.progress.lock().covering(*count) > Some(self.engine.ended(sequence.queue)) {
-                        self.engine.poll(sequence.queue);
-                    }
+                    let covering = sequence.progress.lock().covering(*count);
+                    covering.filter(|it| !self.engine.has_ended(*it)).inspect(|it| self.engine.poll(it.queue));
                     aftermath.followers.push(sequence.clone());
                 }
                 return;
             }
-            let Some((_, batch)) = state.batches.pop_front() else { break };
+            let Some((submission, batch)) = state.batches.pop_front() else { break };
             batch.collect(&self.engine).unwrap_or_else(|error| self.engine.fail(error));
-            aftermath.ended.push(batch);
+            aftermath.ended.push((submission, batch));
             self.publish(aftermath, |progress| progress.submitted.pop_front().map(|(end, _)| end));
         }
     }
@@ -235,10 +249,10 @@ impl Sequence {
                 }
                 Command::Wait(point) => match point.standing(self) {
                     Standing::Reached => {}
-                    Standing::Submitted(_) if point.sequence.queue == self.queue => run.needs_device = true,
+                    Standing::Submitted(other) if other.queue == state.queue => run.needs_device = true,
                     // A batch waits as a whole, and earlier work must not wait with it.
-                    Standing::Submitted(number) if run.after.len() == run.length || !run.needs_device => {
-                        run.after.push((point.sequence.queue, number));
+                    Standing::Submitted(other) if run.after.len() == run.length || !run.needs_device => {
+                        run.after.push(other);
                         run.needs_device = true;
                     }
                     Standing::Submitted(_) | Standing::Held => break,
@@ -258,15 +272,15 @@ impl Sequence {
         let end = state.started;
         if run.needs_device && self.engine.check().is_ok() {
             let submitted = self.engine.persist(|| {
-                let mut batch = Batch::record(self, &mut commands)?;
-                let number = self.engine.submit(self, &mut batch, &run.after);
-                Ok((number.inspect_err(|_| commands = std::mem::take(&mut batch.commands))?, batch))
+                let mut batch = Batch::record(self, state.queue, &mut commands)?;
+                let submission = self.engine.submit(self, state.queue, &mut batch, &run.after);
+                Ok((submission.inspect_err(|_| commands = std::mem::take(&mut batch.commands))?, batch))
             });
             match submitted {
-                Ok((number, batch)) => {
-                    state.batches.push_back((number, batch));
+                Ok((submission, batch)) => {
+                    state.batches.push_back((submission, batch));
                     return self.publish(aftermath, |progress| {
-                        progress.submitted.push_back((end, number));
+                        progress.submitted.push_back((end, submission));
                         None
                     });
                 }

@@ -1,48 +1,76 @@
-//! Which of a device's queues each sequence gets.
+//! Which of a device's queues a sequence runs on. It has one only while it has work in flight.
+//!
+//! Queues are slow to open, so there are few, and a stream that is idle must not keep one from a stream that is not.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use crate::util::lock::Mutex;
 
-use super::Role;
+/// The queues that a sequence may take.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    /// The last one, so that the runtime's own commands stand behind none of the program's.
+    Runtime,
+    /// The others, unless that would leave fewer than two.
+    Ordinary,
+    /// The runtime's too, if no other is free.
+    Urgent,
+}
 
-#[derive(Default)]
-pub(super) struct Turns {
-    /// The number of ordinary streams that were given a queue.
-    streams: AtomicUsize,
-    has_urgent: AtomicBool,
+pub(super) struct Turns(Mutex<Vec<Use>>);
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Use {
+    sequences: usize,
+    /// Greater for a queue that was taken later, whose work is likely to last longer.
+    taken: u64,
 }
 
 impl Turns {
-    /// The null stream and the runtime have a queue each, if there are enough. Other streams take turns at the rest.
-    /// From the first urgent stream on, the last queue goes to urgent ones alone.
-    pub fn choose(&self, queues: usize, role: Role, urgent: bool) -> usize {
-        let reserved = 2.min(queues - 1);
-        match role {
-            Role::Null => 0,
-            Role::Internal => 1.min(queues - 1),
-            _ if urgent => {
-                self.has_urgent.store(true, Ordering::Relaxed);
-                queues - 1
-            }
-            _ => {
-                let shared = queues - reserved - usize::from(self.has_urgent.load(Ordering::Relaxed));
-                reserved + self.streams.fetch_add(1, Ordering::Relaxed) % shared.max(1)
-            }
-        }
+    pub fn new(queues: usize) -> Self {
+        Self(Mutex::new(vec![Use::default(); queues]))
+    }
+
+    /// The queue that a sequence had `before` if that is free, or else the least used.
+    pub fn take(&self, reach: Reach, before: usize) -> usize {
+        let mut uses = self.0.lock();
+        let last = uses.len() - 1;
+        let ordinary = if last < 2 { 0..last + 1 } else { 0..last };
+        let is_free = |queue: usize| uses[queue].sequences == 0;
+        let least_used = ordinary.clone().min_by_key(|&queue| uses[queue]).unwrap_or(last);
+        let queue = match reach {
+            Reach::Runtime => last,
+            _ if ordinary.contains(&before) && is_free(before) => before,
+            Reach::Urgent if !is_free(least_used) => last,
+            _ => least_used,
+        };
+        let latest = uses.iter().map(|queue| queue.taken).max().unwrap_or(0);
+        uses[queue] = Use { sequences: uses[queue].sequences + 1, taken: latest + 1 };
+        queue
+    }
+
+    pub fn leave(&self, queue: usize) {
+        self.0.lock()[queue].sequences -= 1;
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::Reach::*;
     use super::*;
 
     #[test]
-    fn ordinary_streams_keep_off_the_queue_of_urgent_ones() {
-        let chosen = |queues, urgent: [u8; 6]| {
-            let turns = Turns::default();
-            urgent.map(|urgent| turns.choose(queues, Role::Blocking, urgent == 1))
+    fn busy_streams_share_a_queue_only_if_none_is_free() {
+        let turns = Turns::new(4);
+        assert_eq!([Urgent, Ordinary, Ordinary, Ordinary, Urgent].map(|reach| turns.take(reach, 0)), [0, 1, 2, 0, 3]);
+        turns.leave(2);
+        assert_eq!([1, 2].map(|before| turns.take(Ordinary, before)), [2, 1]);
+    }
+
+    #[test]
+    fn the_runtime_has_a_queue_to_itself_if_two_are_left() {
+        let taken = |queues| {
+            let turns = Turns::new(queues);
+            [Ordinary, Ordinary, Ordinary, Runtime].map(|reach| turns.take(reach, 0))
         };
-        assert_eq!(chosen(6, [0; 6]), [2, 3, 4, 5, 2, 3]);
-        assert_eq!(chosen(6, [0, 1, 0, 0, 0, 1]), [2, 5, 3, 4, 2, 5]);
-        assert_eq!(chosen(1, [0, 1, 0, 0, 0, 1]), [0; 6]);
+        assert_eq!([1, 2, 3].map(taken), [[0; 4], [0, 1, 0, 1], [0, 1, 0, 2]]);
     }
 }
