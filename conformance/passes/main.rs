@@ -44,7 +44,7 @@ fn check(path: &Path) -> Result<(), Failed> {
 fn run(pass: &str, function: &mut Function) -> Result<(), Failed> {
     let features = Features { subgroups_progress: false, max_push_constant_bytes: 16, ..Features::generic(8) };
     match pass {
-        "align_accesses" => align_accesses(function, &[(32, 4)], &features),
+        "align_accesses" => align_accesses(function, &[(32, 4)], None, &features),
         "bound_waits" => bound_waits(function, Some(32), &features),
         "cancel_ballots" => cancel_ballots(function),
         "drop_selects" => drop_selects(function),

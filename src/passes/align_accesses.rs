@@ -4,25 +4,45 @@
 //! other lanes take narrower accesses. Afterwards, scratch is accessed by single words alone, and so is other memory
 //! below 4 bytes where the driver has no such narrow accesses.
 
-use super::analysis::{AlignedWords, Bits, KnownBits};
+use rustc_hash::FxHashSet;
+
+use super::analysis::{AlignedWords, Bits, KnownBits, hostcall_addresses};
 use super::edit::rewrite;
 use crate::ir::{Access, AtomicOp, Builder, Cond, Emit, Features, Function, Op, Space, Type, Value};
 
-pub fn align_accesses(function: &mut Function, aligned: &AlignedWords, features: &Features) {
-    align(function, aligned, features, |_| true);
+/// `hostcall` is the word of the launch block that holds the address of the hostcall buffer, if the kernel has one.
+pub fn align_accesses(function: &mut Function, aligned: &AlignedWords, hostcall: Option<u32>, features: &Features) {
+    let in_buffer = hostcall.map(|word| hostcall_addresses(function, word)).unwrap_or_default();
+    align(function, aligned, &in_buffer, features, |_| true);
 }
 
 pub fn align_scratch(function: &mut Function) {
-    align(function, &[], &Features::generic(32), |space| space == Space::Scratch);
+    align(function, &[], &FxHashSet::default(), &Features::generic(32), |space| space == Space::Scratch);
 }
 
-fn align(function: &mut Function, aligned: &AlignedWords, features: &Features, wanted: impl Fn(Space) -> bool) {
+fn align(
+    function: &mut Function,
+    aligned: &AlignedWords,
+    in_hostcall_buffer: &FxHashSet<Value>,
+    features: &Features,
+    wanted: impl Fn(Space) -> bool,
+) {
     let known = KnownBits::new(function, aligned);
     let mut pending = vec![false; function.value_count()];
     function.placed().for_each(|value| pending[value.index()] = function[value].op.space().is_some_and(&wanted));
     // Addresses are judged before any is replaced by a value that the analysis has not seen.
+    let judge = |value: Value| {
+        let (address, mut bits) = (function[value].args[0], known.of(function[value].args[0]));
+        // Its fields are naturally aligned, and compilers inline dozens of accesses to them for each `printf`.
+        if let (Op::Load(access) | Op::Store(access), true) =
+            (function[value].op, in_hostcall_buffer.contains(&address))
+        {
+            bits.zeros |= u64::from(access.bytes.min(4) - 1) & !bits.ones;
+        }
+        bits
+    };
     let facts: Vec<Option<Bits>> =
-        function.values().map(|value| pending[value.index()].then(|| known.of(function[value].args[0]))).collect();
+        function.values().map(|value| pending[value.index()].then(|| judge(value))).collect();
     rewrite(function, |b, value| {
         let (Op::Load(access) | Op::Store(access)) = b.function[value].op else { return None };
         let inst = b.function[value].clone();

@@ -1,7 +1,7 @@
 //! Cancels lane tests against ballots, so that masks become a `bool` in each lane.
 //!
-//! A mask that is tested gets a `bool` twin, through logic, selects and phis. The integer stays for whatever else uses
-//! it, and dies if nothing does.
+//! A mask that is tested gets a `bool` twin, through logic, selects and phis. What needs the integer takes a ballot of
+//! the twin, so that the logic is not done twice.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -38,6 +38,7 @@ pub fn cancel_ballots(function: &mut Function) {
             _ => {}
         }
     }
+    pass.vote_again(&uniformity, &mut forwarding);
     pass.twins.finish(pass.function);
     forwarding.apply(function);
 }
@@ -69,6 +70,26 @@ impl Pass<'_> {
         let bit = self.derive(&words).unwrap_or_else(|| self.add(&words, Op::LaneBit, &words));
         self.found.insert(words, bit);
         bit
+    }
+
+    /// Replaces the masks that are made of ballots alone.
+    fn vote_again(&mut self, uniformity: &Uniformity, forwarding: &mut Forwarding) {
+        let mut masks: Vec<(Args, Value)> = self.found.drain().collect();
+        masks.sort_unstable();
+        let tested = masks.iter().filter(|(_, bit)| self.function[*bit].op == Op::LaneBit);
+        let mut stays = spread(self.function, tested.flat_map(|(words, _)| words).copied().collect(), carries_masks);
+        for (words, bit) in masks {
+            let is_logic = |&word: &Value| {
+                carries_masks(self.function[word].op) && !stays[word.index()] && uniformity.is_uniform(word)
+            };
+            if words.iter().all(is_logic) && self.twins.stand_together(self.function, &words) {
+                for (index, &word) in (0..).zip(&words) {
+                    let ballot = Inst::new(Op::Ballot(index), Type::B32, &[bit]);
+                    forwarding.insert(word, self.twins.add(self.function, &words, ballot));
+                    stays[word.index()] = true;
+                }
+            }
+        }
     }
 
     fn add(&mut self, words: &[Value], op: Op, args: &[Value]) -> Value {

@@ -3,7 +3,7 @@
 //! The vote costs more than the block does. With no lane active the block must do nothing: each access has a guard that
 //! implies the vote's condition, and each value that leaves it is then the one that skipping would have given.
 
-use super::analysis::{Formula, Masks};
+use super::analysis::{Formula, Masks, Vote};
 use super::simplify;
 use crate::ir::{Block, Cfg, Exit, Function, Op, Type, Value};
 
@@ -36,10 +36,7 @@ pub fn drop_skips(function: &mut Function) {
 }
 
 fn short_skip(function: &Function, from: Block) -> Option<Skip> {
-    let Exit::Branch(condition, yes, no) = function[from].exit else { return None };
-    let (vote, body, after) =
-        function.matches(condition, Op::Not).map_or((condition, yes, no), |[vote]| (vote, no, yes));
-    let [lanes] = function.matches(vote, Op::Any)?;
+    let Vote { lanes, some: body, none: after } = Vote::at(function, from)?;
     let rejoins = match function[body].exit {
         Exit::Return => function[after].exit == Exit::Return && function[after].insts.is_empty(),
         exit => exit == Exit::Jump(after),

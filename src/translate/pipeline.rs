@@ -121,7 +121,7 @@ pub fn lower(function: &mut Function, facts: &Facts, features: &Features) -> Res
         expand_atomics(features),
         move_scratch(piece),
         bound_waits(facts.hostcall_word, features),
-        align_accesses(aligned, features),
+        align_accesses(aligned, facts.hostcall_word, features),
         simplify,
         share_barrier(features),
         make_reducible,

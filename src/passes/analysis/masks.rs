@@ -5,8 +5,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Vote;
 use super::bdd::{Formula, Formulas};
-use crate::ir::{Block, Cfg, Exit, Function, Op, Type, Value};
+use crate::ir::{Block, Cfg, Function, Op, Type, Value};
 
 pub struct Masks {
     pub formulas: Formulas,
@@ -108,22 +109,25 @@ impl Masks {
         self.last_atom[value.index()]
     }
 
-    /// What the last branch on the way from `from` to `to` says of every lane.
+    /// What the branch from `from` to `to` says of every lane.
     pub fn on_edge(&mut self, function: &Function, from: Block, to: Block) -> Formula {
-        match (function[from].exit, function[from].preds.as_slice()) {
-            (Exit::Branch(condition, yes, _), _) => self.settled(function, condition, to == yes),
-            (_, &[pred]) if function[pred].exit.condition().is_some() => self.on_edge(function, pred, from),
+        match Vote::at(function, from) {
+            Some(vote) if vote.none == to => self.formulas.not(self.of(vote.lanes)),
             _ => Formula::TRUE,
         }
     }
 
-    /// What holds in every lane once a vote, or its negation, is known.
-    fn settled(&mut self, function: &Function, condition: Value, truth: bool) -> Formula {
-        match (function[condition].op, truth) {
-            (Op::Not, _) => self.settled(function, function[condition].args[0], !truth),
-            (Op::Any, false) => self.formulas.not(self.of(function[condition].args[0])),
-            _ => Formula::TRUE,
+    /// For each block, what the branches that it can only be reached by say of every lane.
+    pub fn in_blocks(&mut self, function: &Function, cfg: &Cfg) -> Vec<Formula> {
+        let mut holds = vec![Formula::TRUE; function.blocks.len()];
+        for &block in &cfg.order {
+            let Some(parent) = cfg.dominators.parent(block) else { continue };
+            let own =
+                if function[block].preds == [parent] { self.on_edge(function, parent, block) } else { Formula::TRUE };
+            let both = self.formulas.and(holds[parent.index()], own);
+            holds[block.index()] = if self.formulas.is_small(both) { both } else { own };
         }
+        holds
     }
 
     /// Restates a formula from the top of `block` for the end of one of its predecessors. It may come out weaker.

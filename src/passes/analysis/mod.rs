@@ -2,20 +2,24 @@
 
 mod address_words;
 mod bdd;
+mod demands;
 pub mod groups;
 mod hostcall;
 mod known_bits;
 mod loaded_addresses;
 mod masks;
 mod used_bits;
+mod vote;
 
 pub use address_words::address_words;
 pub use bdd::Formula;
+pub use demands::{Choice, Demands};
 pub use hostcall::hostcall_addresses;
 pub use known_bits::{AlignedWords, Bits, KnownBits};
 pub use loaded_addresses::writes_to_loaded_addresses;
 pub use masks::{Masks, bool_phis};
 pub use used_bits::used_bits;
+pub use vote::Vote;
 
 use crate::ir::{Function, Op, Users, Value};
 

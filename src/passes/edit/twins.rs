@@ -25,6 +25,13 @@ impl Twins {
         self.homes[value.index()]
     }
 
+    /// Whether a twin of one or two placed values comes before every use of them.
+    pub fn stand_together(&self, function: &Function, originals: &[Value]) -> bool {
+        let &[a, b] = originals else { return true };
+        let are_phis = function[a].op == Op::Phi && function[b].op == Op::Phi;
+        self.home(a) == self.home(b) && (are_phis || self.ranks[a.index()].abs_diff(self.ranks[b.index()]) == 1)
+    }
+
     /// Adds an instruction after the last of `originals`.
     pub fn add(&mut self, function: &mut Function, originals: &[Value], inst: Inst) -> Value {
         let placed = originals.iter().copied().filter(|&value| !function[value].op.is_leaf());
