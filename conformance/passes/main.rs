@@ -57,6 +57,7 @@ fn run(pass: &str, function: &mut Function) -> Result<(), Failed> {
         "keep_arranged" => keep_arranged(function),
         "load_arranged" => load_arranged(function),
         "overlap_loads" => overlap_loads(function),
+        "part_lanes" => part_lanes(function, &Features::generic(32)),
         "place_arrangements" => place_arrangements(function),
         "rescale_residuals" => rescale_residuals(function),
         "make_reducible" => make_reducible(function),

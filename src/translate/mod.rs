@@ -18,6 +18,7 @@ use crate::ir::{Function, Op, Type};
 use crate::isa::Generation;
 use crate::{lift, spirv};
 use dump::Dump;
+use pipeline::Shape;
 use stored::Stored;
 use variant::Variants;
 pub use variant::{Variant, argument_word};
@@ -147,18 +148,17 @@ impl Kernel {
 
     fn lower(&self, variant: &Variant) -> Result<Shader, Error> {
         let _span = tracing::info_span!("lower").entered();
-        let (function, (piece_bytes, checks), output) = stack::on_new(stack::needed_by(&self.function), || {
+        let attempt = |shape: Shape| {
             let mut function = self.function.clone();
-            let lowered = pipeline::lower(&mut function, &self.variants.facts(variant), &self.features)?;
-            let output = match spirv::write(&function, &self.features) {
-                Err(spirv::Error::TooDeep) => {
-                    pipeline::flatten(&mut function)?;
-                    spirv::write(&function, &self.features)
-                }
-                written => written,
-            };
+            let lowered = pipeline::lower(&mut function, &self.variants.facts(variant), &self.features, shape)?;
+            let output = spirv::write(&function, &self.features);
             Ok((function, lowered, output))
-        })?;
+        };
+        let (function, (piece_bytes, checks), output) =
+            stack::on_new(stack::needed_by(&self.function), || match attempt(Shape::Nested)? {
+                (.., Err(spirv::Error::TooDeep)) => attempt(Shape::Flat),
+                written => Ok(written),
+            })?;
         let dump = self.dump.for_variant(variant);
         dump.write("ir", || function.to_string().into_bytes());
         let spirv::Output { spirv, push_words } = output.map_err(Error::of)?;

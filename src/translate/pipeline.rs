@@ -12,7 +12,7 @@ use crate::passes::*;
 const MAX_MEMORY_BYTES: u32 = 2 << 20;
 
 /// The passes that only make the code faster.
-const OPTIONAL: [&str; 14] = [
+const OPTIONAL: [&str; 15] = [
     "forward_spills",
     "promote_scratch",
     "cancel_ballots",
@@ -24,6 +24,7 @@ const OPTIONAL: [&str; 14] = [
     "keep_arranged",
     "load_arranged",
     "place_arrangements",
+    "part_lanes",
     "join_merges",
     "overlap_loads",
     "group_guards",
@@ -73,9 +74,21 @@ pub fn prepare(function: &mut Function) -> Result<(), Error> {
     Ok(())
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    Nested,
+    /// One loop over a program counter, for code that would nest too deeply. Lanes that parted there would not meet again.
+    Flat,
+}
+
 /// Specialises for a launch, and lowers to what the SPIR-V writer takes. Gives the size of a workgroup's [`Piece`],
 /// and the accesses that are checked.
-pub fn lower(function: &mut Function, facts: &Facts, features: &Features) -> Result<(u32, Checks), Error> {
+pub fn lower(
+    function: &mut Function,
+    facts: &Facts,
+    features: &Features,
+    shape: Shape,
+) -> Result<(u32, Checks), Error> {
     for (what, bytes) in [("LDS", facts.shared_bytes), ("scratch for each thread", facts.scratch_bytes)] {
         if bytes > MAX_MEMORY_BYTES {
             return Err(Error(format!("it needs {bytes} bytes of {what}, and hipvk's limit is {MAX_MEMORY_BYTES}")));
@@ -129,17 +142,13 @@ pub fn lower(function: &mut Function, facts: &Facts, features: &Features) -> Res
         soften_floats(features),
         widen_halves(features),
         simplify,
-        join_merges,
-        hide_narrowing,
-        place_words(features),
-        overlap_loads,
-        group_guards,
     );
+    if shape == Shape::Nested {
+        run!(function: part_lanes(features), simplify);
+    }
+    run!(function: join_merges, hide_narrowing, place_words(features), overlap_loads, group_guards);
+    if shape == Shape::Flat {
+        run!(function: flatten_flow, remove_dead_code);
+    }
     check(function, "lowering").map(|()| (piece.bytes(), checks))
-}
-
-/// For a lowered function that nests too deeply.
-pub fn flatten(function: &mut Function) -> Result<(), Error> {
-    run!(function: flatten_flow, remove_dead_code);
-    check(function, "flattening")
 }

@@ -130,6 +130,12 @@ impl Masks {
         holds
     }
 
+    /// What a formula from within a loop says of the atoms that exist at the top of its header. It may come out weaker.
+    pub fn at_top(&mut self, function: &Function, formula: Formula, header: Block) -> Formula {
+        let last = self.first_atom[header.index()] - 1 + bool_phis(function, header).count() as u32;
+        self.formulas.project(formula, last)
+    }
+
     /// Restates a formula from the top of `block` for the end of one of its predecessors. It may come out weaker.
     pub fn across_edge(&mut self, function: &Function, formula: Formula, block: Block, edge: usize) -> Formula {
         let first = self.first_atom[block.index()];
