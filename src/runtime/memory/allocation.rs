@@ -2,21 +2,19 @@
 
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use super::advice::Advice;
 use super::{Place, Span, mapping, peer, pool};
-use crate::abi::*;
+use crate::abi::hipMemAccessFlagsProtNone;
 use crate::runtime::checker::{self, Owner, Permit};
 use crate::runtime::handles::unique_id;
-use crate::runtime::properties::PITCH_ALIGNMENT;
-use crate::runtime::{Context, Error, Result, device, process};
+use crate::runtime::{Context, Result, device};
 use crate::util::lock::{Mutex, RwLock, rank};
-use crate::util::{log, os};
-use crate::vulkan::{self, Placement};
+use crate::vulkan::Placement;
 
 /// By first address. Host memory stands here under its host address, and under its address on each device.
-static ALLOCATIONS: RwLock<BTreeMap<u64, Arc<Allocation>>, rank::Allocations> = RwLock::new(BTreeMap::new());
+pub(super) static ALLOCATIONS: RwLock<BTreeMap<u64, Arc<Allocation>>, rank::Allocations> = RwLock::new(BTreeMap::new());
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -55,7 +53,7 @@ pub struct Allocation {
     /// What makes it valid for the memory checker, on its own device and on those others.
     permits: Mutex<Vec<Permit>, rank::Holder>,
     /// Earlier registrations of the same host address. Kernels may use their device addresses until this one ends.
-    covered: Mutex<Vec<Arc<Allocation>>>,
+    pub(super) covered: Mutex<Vec<Arc<Allocation>>>,
 }
 
 /// What HSA lets a program attach to an allocation.
@@ -89,7 +87,7 @@ impl Kind {
 }
 
 impl Allocation {
-    fn new(context: &Arc<Context>, kind: Kind, flags: u32, start: Place, size: u64) -> Arc<Self> {
+    pub(super) fn new(context: &Arc<Context>, kind: Kind, flags: u32, start: Place, size: u64) -> Arc<Self> {
         let host = start.host().filter(|_| !matches!(kind, Kind::Device | Kind::Image | Kind::Mapped));
         let mut permits = Vec::new();
         match kind {
@@ -124,7 +122,7 @@ impl Allocation {
         find(self.address()).is_some_and(|(known, _)| known.id == self.id)
     }
 
-    fn keys(&self) -> impl Iterator<Item = u64> {
+    pub(super) fn keys(&self) -> impl Iterator<Item = u64> {
         let mut imported = Vec::new();
         if peer::any() {
             imported.extend(self.imports.lock().iter().filter_map(|(_, place)| Some(place.as_ref()?.address)));
@@ -156,7 +154,7 @@ impl Allocation {
     }
 
     /// The first byte for a device's commands. Another Vulkan device than the owner's imports the pages, if it can.
-    pub(super) fn place_on(self: &Arc<Self>, context: &Arc<Context>) -> Option<Place> {
+    pub(in crate::runtime) fn place_on(self: &Arc<Self>, context: &Arc<Context>) -> Option<Place> {
         if self.context.shares_buffers(context) {
             return Some(self.start.clone());
         }
@@ -224,46 +222,6 @@ pub fn find(address: u64) -> Option<(Arc<Allocation>, u64)> {
     (address - start < allocation.size).then(|| (allocation.clone(), address - start))
 }
 
-/// Managed memory cannot move, so the user says which side gets it at full speed.
-fn managed_on_device() -> bool {
-    static CHOICE: LazyLock<bool> = LazyLock::new(|| {
-        let choice = std::env::var("HIPVK_MANAGED").unwrap_or_default();
-        if !matches!(choice.as_str(), "" | "host" | "device") {
-            log::notice(&format!("HIPVK_MANAGED={choice} is ignored; it takes host or device"));
-        }
-        choice == "device"
-    });
-    *CHOICE
-}
-
-/// Allocates `size` bytes, which is not zero, of any kind but registered memory and images.
-pub fn allocate(context: &Arc<Context>, kind: Kind, flags: u32, size: u64) -> Result<Arc<Allocation>> {
-    allocate_aligned(context, kind, flags, size, PITCH_ALIGNMENT as u64)
-}
-
-/// The same at a multiple of a power of two, which is at most a page.
-pub fn allocate_aligned(
-    context: &Arc<Context>,
-    kind: Kind,
-    flags: u32,
-    size: u64,
-    alignment: u64,
-) -> Result<Arc<Allocation>> {
-    let placement = match kind {
-        Kind::Device => Placement::Device,
-        Kind::FineGrained | Kind::Coherent => Placement::Coherent,
-        Kind::Managed if managed_on_device() => Placement::Coherent,
-        _ => Placement::Pinned,
-    };
-    let slack = if kind == Kind::Device { alignment - PITCH_ALIGNMENT as u64 } else { 0 };
-    let allocate = || context.engine.heaps.allocate(placement, size.saturating_add(slack));
-    let span = Arc::new(allocate().or_else(|_| {
-        pool::release_idle();
-        allocate()
-    })?);
-    Ok(adopt(context, kind, flags, span.start().offset(span.address().wrapping_neg() % alignment), size))
-}
-
 /// Makes memory that the runtime has placed known by its addresses.
 pub fn adopt(context: &Arc<Context>, kind: Kind, flags: u32, start: Place, size: u64) -> Arc<Allocation> {
     let allocation = Allocation::new(context, kind, flags, start, size);
@@ -289,84 +247,10 @@ pub(super) fn withdraw(allocation: &Arc<Allocation>) -> Option<Vec<Permit>> {
     })
 }
 
-/// Frees the allocation that starts at `address` if it is of an accepted kind, once no kernel can be using it.
-fn release(address: u64, accepted: impl Fn(Kind) -> bool, otherwise: hipError_t) -> Result<()> {
-    process::check()?;
-    let found = find(address).filter(|(allocation, offset)| *offset == 0 && accepted(allocation.kind));
-    let (allocation, _) = found.ok_or(otherwise)?;
-    let status = allocation.wait_for_users();
-    if !forget(&allocation) {
-        return Err(otherwise.into());
-    }
-    if pool::give_back(&allocation, || allocation.context.internal.end()) {
-        pool::release_excess();
-    }
-    status
-}
-
-/// Frees what [`allocate`] gave.
-pub fn free(address: u64) -> Result<()> {
-    release(address, Kind::can_be_freed, hipErrorInvalidValue)
-}
-
 pub fn free_all(context: &Arc<Context>) {
     mapping::reset(context);
     let doomed =
         |allocation: &Allocation| Arc::ptr_eq(&allocation.context, context) && allocation.kind != Kind::ManagedVariable;
     let all: Vec<_> = ALLOCATIONS.read().values().filter(|allocation| doomed(allocation)).cloned().collect();
     all.iter().for_each(|allocation| _ = forget(allocation));
-}
-
-/// Gives `size` bytes of the program's own memory, which is not zero, a device address.
-///
-/// With `may_overlap`, some of it may be registered already. The pages are imported anew all the same, because the
-/// program may have freed the earlier ones without saying so. Registrations of one address end together.
-///
-/// # Safety
-/// The memory stays mapped and writable until it is unregistered.
-pub unsafe fn register(host: u64, size: u64, flags: u32, may_overlap: bool) -> Result<()> {
-    let context = device::context()?;
-    let end = host.checked_add(size).filter(|_| os::is_mapped(host, size)).ok_or(hipErrorInvalidValue)?;
-    let vacant = |allocations: &BTreeMap<u64, Arc<Allocation>>| {
-        let before = allocations.range(..host).next_back().filter(|(start, last)| **start + last.size > host);
-        before.into_iter().chain(allocations.range(host..end)).try_for_each(|(&start, other)| match other.kind {
-            Kind::Registered if !may_overlap => Err(hipErrorHostMemoryAlreadyRegistered),
-            Kind::Registered if other.host == Some(start) => Ok(()),
-            _ => Err(hipErrorInvalidValue),
-        })
-    };
-    vacant(&ALLOCATIONS.read())?;
-    // What was registered under this address stays so, unless it is gone.
-    let earlier = ALLOCATIONS.read().get(&host).map(|earlier| earlier.size);
-    let size = earlier.filter(|&earlier| earlier > size && os::is_mapped(host, earlier)).unwrap_or(size);
-    // SAFETY: the caller keeps the memory until `unregister`, which waits for the device and drops the buffer.
-    let span = unsafe { Span::over_host(&context.engine.device, host, size) }.map_err(|error| match error {
-        vulkan::Error::Driver(_) => Error::with_cause(hipErrorInvalidValue, format!("{error} for these pages")),
-        other => other.into(),
-    })?;
-    let allocation = Allocation::new(&context, Kind::Registered, flags, Arc::new(span).start(), size);
-    let mut allocations = ALLOCATIONS.write();
-    vacant(&allocations)?;
-    if let Some(earlier) = allocations.get(&host) {
-        let mut covered = std::mem::take(&mut *earlier.covered.lock());
-        covered.push(earlier.clone());
-        *allocation.covered.lock() = covered;
-    }
-    allocations.extend(allocation.keys().map(|key| (key, allocation.clone())));
-    Ok(())
-}
-
-pub fn unregister(host: u64) -> Result<()> {
-    if super::unimported::forget(host) {
-        return Ok(());
-    }
-    release(host, |kind| kind == Kind::Registered, hipErrorHostMemoryNotRegistered)
-}
-
-/// The free and the total bytes of device memory.
-pub fn usage(context: &Context) -> (u64, u64) {
-    let total = context.adapter().limits.memory_bytes;
-    let (used, held_free) = context.engine.heaps.get(Placement::Device).usage();
-    let spare = context.adapter().spare_memory().map_or(u64::MAX, |spare| spare + held_free);
-    (spare.min(total.saturating_sub(used)), total)
 }

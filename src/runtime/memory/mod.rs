@@ -10,9 +10,11 @@ mod free_list;
 mod heap;
 pub(super) mod large;
 pub mod mapping;
+mod owned;
 pub mod peer;
 pub mod physical;
 pub mod pool;
+mod registered;
 mod reservation;
 mod span;
 mod transfer;
@@ -20,10 +22,14 @@ mod unimported;
 mod word;
 
 pub(super) use across::on_owner;
-pub use allocation::{Allocation, Kind, allocate, find, free, unregister, usage};
+pub use allocation::{Allocation, Kind, find};
 pub(super) use allocation::{adopt, forget, free_all};
 #[cfg(unix)]
-pub(super) use allocation::{allocate_aligned, register};
+pub(super) use owned::allocate_aligned;
+pub use owned::{allocate, free, usage};
+#[cfg(unix)]
+pub(super) use registered::register;
+pub use registered::unregister;
 pub(super) use copy::is_captured;
 pub use copy::{Completion, Rows, Shape, copy, fill};
 pub(super) use free_list::FreeList;

@@ -3,7 +3,8 @@
 
 use std::collections::BTreeMap;
 
-use super::allocation::{self, find};
+use super::find;
+use super::registered::register;
 use crate::abi::*;
 use crate::runtime::{Error, Result, device};
 use crate::util::lock::Mutex;
@@ -28,14 +29,14 @@ fn out_of_reach() -> Error {
     Error::with_cause(hipErrorNotSupported, cause)
 }
 
-/// As [`allocation::register`], for memory that only copies may turn out to use.
+/// As [`register`], for memory that only copies may turn out to use.
 ///
 /// # Safety
 /// As for that function.
 pub unsafe fn register_for_copies(host: u64, size: u64, flags: u32, may_overlap: bool) -> Result<()> {
     if device::context()?.adapter().has(Ability::HostImport) {
         // SAFETY: as this function requires.
-        return unsafe { allocation::register(host, size, flags, may_overlap) };
+        return unsafe { register(host, size, flags, may_overlap) };
     }
     let is_own = |end: &u64| os::is_mapped(host, size) && find(host).or(find(end - 1)).is_none();
     let end = host.checked_add(size).filter(is_own).ok_or(hipErrorInvalidValue)?;

@@ -31,6 +31,7 @@ enum Role {
 }
 
 /// What a handle points to. Programs may read it: `hipMipmappedArray` is public, as is HIP 5's `hipArray`.
+#[derive(Clone, Copy)]
 #[repr(C, align(8))]
 struct Header([u32; 16]);
 
@@ -51,6 +52,11 @@ fn is_volume(extent: [usize; 3], flags: u32) -> bool {
     flags & LAYERS == 0 && extent[2] > 0
 }
 
+/// How many axes shrink from one level to the next.
+fn halved(is_volume: bool) -> usize {
+    if is_volume { 3 } else { 2 }
+}
+
 pub fn check_shape(context: &Context, [width, height, depth]: [usize; 3], flags: u32) -> Result<()> {
     require(flags & !(LAYERS | hipArraySurfaceLoadStore | hipArrayTextureGather) == 0 && width > 0)?;
     require(flags & hipArrayTextureGather == 0 || height > 0 && depth == 0)?;
@@ -68,7 +74,7 @@ pub fn check_shape(context: &Context, [width, height, depth]: [usize; 3], flags:
 
 /// Makes an array, or with `levels` a mipmapped one, and returns its handle. The levels are cut to what the size allows.
 pub fn create(element: Element, extent: [usize; 3], flags: u32, levels: Option<u32>) -> Result<u64> {
-    make(device::context()?, None, element, extent, flags, levels)
+    make(device::context()?, None, element, extent, flags, levels).map(publish)
 }
 
 /// Makes a plain array on any device.
@@ -78,14 +84,13 @@ pub(in crate::runtime) fn create_on(
     extent: [usize; 3],
     flags: u32,
 ) -> Result<u64> {
-    make(context.clone(), None, element, extent, flags, None)
+    make(context.clone(), None, element, extent, flags, None).map(publish)
 }
 
 /// An array that has no handle, and goes with the last reference to it.
 #[cfg(unix)]
 pub fn create_hidden(context: &Arc<Context>, element: Element, extent: [usize; 3], flags: u32) -> Result<Arc<Array>> {
-    let handle = create_on(context, element, extent, flags)?;
-    Ok(ARRAYS.write().remove(&handle).ok_or(hipErrorInvalidHandle)?)
+    make(context.clone(), None, element, extent, flags, None)
 }
 
 /// Makes a mipmapped array over the image that a Vulkan program has at an offset in some memory.
@@ -106,7 +111,7 @@ pub fn create_over(
     if flags & hipArrayCubemap != 0 {
         return Err(Error::with_cause(hipErrorNotSupported, "a cube map cannot be shared; use a layered image"));
     }
-    make(memory.context.clone(), Some((&memory.file, offset)), element, extent, flags, Some(levels))
+    make(memory.context.clone(), Some((&memory.file, offset)), element, extent, flags, Some(levels)).map(publish)
 }
 
 fn make(
@@ -116,34 +121,28 @@ fn make(
     extent: [usize; 3],
     flags: u32,
     levels: Option<u32>,
-) -> Result<u64> {
+) -> Result<Arc<Array>> {
     capture::forbid_unsafe()?;
     super::limits::require_images(&context)?;
     check_shape(&context, extent, flags)?;
     let is_volume = is_volume(extent, flags);
-    let halved = if is_volume { 3 } else { 2 };
-    let count = levels.unwrap_or(1).clamp(1, 1 + extent[..halved].iter().fold(1, |most, &size| size.max(most)).ilog2());
+    let count = levels.unwrap_or(1).clamp(1, 1 + extent[..halved(is_volume)].iter().fold(1, |most, &size| size.max(most)).ilog2());
     let (format, size) = (element.read_as(Number::Unsigned), extent.map(|size| size.max(1) as u32));
     // SAFETY: the size and the levels were checked.
     let image = unsafe { Image::new(&context.engine.device, format, size, is_volume, count, over) };
     let image = Arc::new(image.map_err(if over.is_some() { rejected } else { Error::from })?);
     Stream::internal(context.clone()).enqueue([Command::Prepare(image.clone())]).wait()?;
 
-    let add = |role, levels: [u32; 2]| {
-        let mut extent = extent;
-        extent[..halved].iter_mut().filter(|size| **size > 0).for_each(|size| *size = (*size >> levels[0]).max(1));
-        let (context, image) = (context.clone(), image.clone());
-        let mut array = Array { header: Header([0; 16]), role, context, image, levels, element, extent, flags };
-        array.header = array.describe();
-        let array = Arc::new(array);
-        ARRAYS.write().insert(array.handle(), array.clone());
-        array.handle()
-    };
-    if levels.is_none() {
-        return Ok(add(Role::Plain, [0, 1]));
-    }
-    (0..count).for_each(|level| _ = add(Role::Level, [level, 1]));
-    Ok(add(Role::Mipmapped, [0, count]))
+    let role = if levels.is_some() { Role::Mipmapped } else { Role::Plain };
+    Ok(Array { header: Header([0; 16]), role, context, image, levels: [0, count], element, extent, flags }.described())
+}
+
+/// Gives an array, and each of its levels, a handle.
+fn publish(array: Arc<Array>) -> u64 {
+    let levels = (0..array.levels[1]).filter(|_| array.is_mipmapped()).map(|level| array.cut_to(level));
+    let all: Vec<_> = levels.chain([array.clone()]).map(|array| (array.handle(), array)).collect();
+    ARRAYS.write().extend(all);
+    array.handle()
 }
 
 fn find_as(handle: u64, mipmapped: bool) -> Result<Arc<Array>> {
@@ -212,8 +211,16 @@ impl Array {
         status
     }
 
-    /// The two structures agree as far as the depth.
-    fn describe(&self) -> Header {
+    fn cut_to(&self, level: u32) -> Arc<Self> {
+        let mut extent = self.extent;
+        let sizes = extent[..halved(self.is_volume())].iter_mut().filter(|size| **size > 0);
+        sizes.for_each(|size| *size = (*size >> level).max(1));
+        let (context, image) = (self.context.clone(), self.image.clone());
+        Self { role: Role::Level, context, image, levels: [level, 1], extent, ..*self }.described()
+    }
+
+    /// Fills in the header. The two structures agree as far as the depth.
+    fn described(mut self) -> Arc<Self> {
         let (desc, Element { format, channels, .. }) = (self.element.channel_desc(), self.element);
         let [x, y, z, w] = [desc.x, desc.y, desc.z, desc.w].map(|bits| bits as u32);
         let [width, height, depth] = self.extent.map(|size| size as u32);
@@ -221,6 +228,7 @@ impl Array {
             Role::Mipmapped => [0, self.levels[1] - 1, self.flags, format, channels],
             _ => [format, channels, 0, 0, self.flags],
         };
-        Header([0, 0, x, y, z, w, desc.f, 0, width, height, depth, a, b, c, d, e])
+        self.header = Header([0, 0, x, y, z, w, desc.f, 0, width, height, depth, a, b, c, d, e]);
+        Arc::new(self)
     }
 }

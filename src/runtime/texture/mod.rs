@@ -8,6 +8,7 @@ mod element;
 mod limits;
 pub mod object;
 pub mod reference;
+mod sampler;
 
 use std::sync::Arc;
 

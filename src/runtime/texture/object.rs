@@ -7,19 +7,17 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::array::Array;
 use super::descriptor::Descriptor;
 use super::limits::Limits;
+use super::sampler::sampling;
 use super::{Element, require};
 use crate::abi::*;
 use crate::runtime::memory::{self, Span};
 use crate::runtime::properties::PITCH_ALIGNMENT;
-use crate::runtime::{Context, Error, Result, process};
+use crate::runtime::{Context, Result, process};
 use crate::translate::texture::{FACES, Kind};
 use crate::util::lock::{RwLock, rank};
-use crate::vulkan::{AddressMode, Number, Sampling, Subset, View};
+use crate::vulkan::{Number, Subset, View};
 
 static OBJECTS: RwLock<FxHashMap<u64, Arc<Object>>, rank::Holder> = RwLock::new(FxHashMap::with_hasher(FxBuildHasher));
-
-/// Above the level of any image.
-const NO_CLAMP: f32 = 64.;
 
 #[derive(Clone)]
 pub enum Resource {
@@ -49,41 +47,6 @@ pub struct Object {
     /// None for a surface.
     pub texture: Option<hipTextureDesc>,
     pub view: Option<hipResourceViewDesc>,
-}
-
-/// HIP's rules for a sampler over this many axes. An axis that the texture lacks is clamped.
-fn sampling(desc: &hipTextureDesc, element: Element, axes: usize, mipmapped: bool) -> Result<Sampling> {
-    let normalized = desc.normalizedCoords != 0;
-    require(desc.filterMode <= hipFilterModeLinear)?;
-    let mut address = [AddressMode::Clamp; 3];
-    for (mode, &asked) in address.iter_mut().zip(&desc.addressMode).take(axes) {
-        let modes = [AddressMode::Wrap, AddressMode::Clamp, AddressMode::Mirror, AddressMode::Border];
-        let asked = *modes.get(asked as usize).ok_or(hipErrorInvalidValue)?;
-        // Only normalized coordinates wrap and mirror.
-        *mode = if normalized || asked == AddressMode::Border { asked } else { AddressMode::Clamp };
-    }
-    let (number, color) = (element.number(desc), desc.borderColor);
-    // Shaders round what they read to a value that a texel can hold, so the border must be one.
-    let held = |value: f32| element.divisor(number).map_or(value, |one| (value * one as f32).round() / one as f32);
-    let border = if address.contains(&AddressMode::Border) { color } else { [0.; 4] }.map(|channel| match number {
-        // The floats hold the bits of integers.
-        Number::Unsigned => channel.to_bits() & u32::MAX >> (32 - element.bits),
-        Number::Float => channel.to_bits(),
-        Number::SignedNormalized => held(channel.clamp(-1., 1.)).to_bits(),
-        Number::UnsignedNormalized | Number::Srgb => held(channel.clamp(0., 1.)).to_bits(),
-    });
-    let (linear, integer) = (desc.filterMode == hipFilterModeLinear, number == Number::Unsigned);
-    let linear_levels = mipmapped && desc.mipmapFilterMode == hipFilterModeLinear;
-    if integer && (linear || linear_levels) {
-        let cause = "integers cannot be filtered; use hipFilterModePoint, or read normalized floats";
-        return Err(Error::with_cause(hipErrorInvalidValue, cause));
-    }
-    // AMD's runtime ignores the clamps, so programs leave them zero.
-    let greatest = if desc.maxMipmapLevelClamp == 0. { NO_CLAMP } else { desc.maxMipmapLevelClamp };
-    let levels = if mipmapped { [desc.mipmapLevelBias, desc.minMipmapLevelClamp, greatest] } else { [0.; 3] };
-    let levels = levels.map(|level| (level.clamp(-NO_CLAMP, NO_CLAMP) * 256.).round() as i32);
-    let anisotropy = if linear { desc.maxAnisotropy.min(16) } else { 0 };
-    Ok(Sampling { address, linear, linear_levels, integer, border, anisotropy, levels })
 }
 
 /// The first and the count of the levels or layers that a view names, out of `all`. Two zeros name them all.
@@ -140,8 +103,8 @@ fn over_array(
 /// A view of `texels` at an address, and the memory that it needs.
 fn over_memory(context: &Arc<Context>, address: u64, texels: u64, of: &Descriptor) -> Result<(View, Arc<Span>)> {
     let (allocation, offset) = memory::find(address).ok_or(hipErrorInvalidValue)?;
-    let place = allocation.start.offset(offset);
-    require(Arc::ptr_eq(&allocation.context, context) && address.is_multiple_of(PITCH_ALIGNMENT as u64))?;
+    let place = allocation.place_on(context).ok_or(hipErrorInvalidValue)?.offset(offset);
+    require(address.is_multiple_of(PITCH_ALIGNMENT as u64))?;
     require((1..=Limits::of(context.adapter()).linear.into()).contains(&texels))?;
     require(allocation.holds(offset, texels * of.element.bytes()) && place.has(texels * of.element.bytes()))?;
     require(
