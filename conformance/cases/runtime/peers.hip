@@ -3,6 +3,7 @@
 // also-without: host_addresses host_addresses,shared_device host_import,shared_device
 #include "../by_name.h"
 #include "../devices.h"
+#include "../texture/texture.h"
 
 __global__ void transform(u32* data) { data[global_id()] = data[global_id()] * 3 + 1; }
 
@@ -193,6 +194,23 @@ CASE(a_reset_spares_the_other_device) {
     HIP_OK(hipSetDevice(1));
     transform<<<1, 100>>>(theirs.dev);
     theirs.expect("theirs", transformed);
+}
+
+__global__ void fetch(hipTextureObject_t texture, u32* out) {
+#ifndef __HIP_NO_IMAGE_SUPPORT
+    out[global_id()] = tex1Dfetch<u32>(texture, global_id());
+#endif
+}
+
+IMAGE_CASE(a_texture_reads_a_peers_memory) {
+    Buffer<u32>&out = buffer_on(0, 100, zero), &theirs = buffer_on(1, 100, mix);
+    hipResourceDesc from = linear_resource(theirs.dev, 100);
+    hipTextureDesc desc = {};
+    hipTextureObject_t texture;
+    if (!are_peers()) return HIP_GIVES(hipErrorInvalidValue, hipCreateTextureObject(&texture, &from, &desc, nullptr));
+    HIP_OK(hipDeviceEnablePeerAccess(1, 0));
+    fetch<<<1, 100>>>(texture_of(from), out.dev);
+    out.expect("out", mix);
 }
 
 CASE(a_box_goes_through_another_devices_array) {

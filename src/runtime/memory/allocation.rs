@@ -1,8 +1,8 @@
 //! The program's allocations, found by any address inside them.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::AtomicBool;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use super::advice::Advice;
 use super::{Place, Span, mapping, peer, pool};

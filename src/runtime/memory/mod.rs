@@ -24,16 +24,16 @@ mod word;
 pub(super) use across::on_owner;
 pub use allocation::{Allocation, Kind, find};
 pub(super) use allocation::{adopt, forget, free_all};
+pub(super) use copy::is_captured;
+pub use copy::{Completion, Rows, Shape, copy, fill};
+pub(super) use free_list::FreeList;
+pub(super) use heap::Heaps;
 #[cfg(unix)]
 pub(super) use owned::allocate_aligned;
 pub use owned::{allocate, free, usage};
 #[cfg(unix)]
 pub(super) use registered::register;
 pub use registered::unregister;
-pub(super) use copy::is_captured;
-pub use copy::{Completion, Rows, Shape, copy, fill};
-pub(super) use free_list::FreeList;
-pub(super) use heap::Heaps;
 pub(super) use span::{Place, Span};
 pub(super) use transfer::TransferPrograms;
 pub use unimported::{not_allocated, register_for_copies, unimported_flags};

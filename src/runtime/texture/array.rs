@@ -126,7 +126,9 @@ fn make(
     super::limits::require_images(&context)?;
     check_shape(&context, extent, flags)?;
     let is_volume = is_volume(extent, flags);
-    let count = levels.unwrap_or(1).clamp(1, 1 + extent[..halved(is_volume)].iter().fold(1, |most, &size| size.max(most)).ilog2());
+    let count = levels
+        .unwrap_or(1)
+        .clamp(1, 1 + extent[..halved(is_volume)].iter().fold(1, |most, &size| size.max(most)).ilog2());
     let (format, size) = (element.read_as(Number::Unsigned), extent.map(|size| size.max(1) as u32));
     // SAFETY: the size and the levels were checked.
     let image = unsafe { Image::new(&context.engine.device, format, size, is_volume, count, over) };
