@@ -24,6 +24,7 @@ CASE(refused_launches_run_nothing) {
     HIP_GIVES(hipErrorInvalidConfiguration, launch(0, 1));
     HIP_GIVES(hipErrorInvalidConfiguration, launch(1, dim3(1, 1, 0)));
     HIP_GIVES(hipErrorInvalidConfiguration, launch(1 << 26, 128));
+    HIP_GIVES(hipErrorInvalidConfiguration, launch(dim3(~0u, ~0u, ~0u), 1));
     HIP_GIVES(hipErrorInvalidValue, launch(1, 1, 1 << 24));
     HIP_GIVES(hipErrorInvalidDeviceFunction, hipLaunchKernel((const void*)sleep_ms, 1, 1, pointers, 0, nullptr));
     // AMD's releases differ in the error that they give for a block that is too large.

@@ -8,14 +8,14 @@ use smallvec::SmallVec;
 use super::arguments::{self, set_address};
 use super::loaded::LoadedKernel;
 use super::{Arguments, Configuration, Function, cooperative};
-use crate::abi::hipErrorInvalidHandle;
+use crate::abi::{hipErrorInvalidConfiguration, hipErrorInvalidHandle};
 use crate::code_object::{Kernel, ValueKind};
 use crate::runtime::event::Event;
 use crate::runtime::graph::{self, Operation, capture};
 use crate::runtime::memory::{Span, peer};
 use crate::runtime::schedule::{Command, Dispatch, Input};
 use crate::runtime::stream::Stream;
-use crate::runtime::{Context, Result};
+use crate::runtime::{Context, Error, Result};
 use crate::translate::argument_word;
 use crate::translate::launch::{
     ARGUMENTS, FAULT_ADDRESS, GRID_SYNC_ADDRESS, GROUP_BASE, GROUP_COUNT, IMAGE_BASE, LOCKS_ADDRESS,
@@ -23,6 +23,9 @@ use crate::translate::launch::{
 use crate::vulkan::Ability;
 
 pub type Commands = SmallVec<[Command; 1]>;
+
+/// Each takes host memory, and a grid with a wild size would take all of it.
+const MOST_DISPATCHES: u64 = 1 << 24;
 
 /// Enqueues a kernel. Its first launch with each variant translates it.
 ///
@@ -124,6 +127,11 @@ pub(super) unsafe fn dispatches(
         set_address(&mut block, FAULT_ADDRESS, parts.fault.as_ref().map_or(0, |word| word.address()));
         let most = if launch.cooperative { u64::MAX } else { parts.needs.most_groups() };
         let limits = narrow(context.adapter().limits.workgroup_count, region.blocks, most);
+        if count_pieces(region.blocks, limits) > MOST_DISPATCHES {
+            let cause =
+                format!("a grid of {:?} blocks needs over {MOST_DISPATCHES} dispatches; split it", region.blocks);
+            return Err(Error::with_cause(hipErrorInvalidConfiguration, cause));
+        }
         for (base, groups) in split(region.blocks, limits) {
             (0..3).for_each(|axis| block[GROUP_BASE + axis] = region.first[axis] + base[axis]);
             block[GROUP_COUNT..][..2].copy_from_slice(&groups[..2]);
@@ -147,12 +155,23 @@ fn narrow(limits: [u32; 3], blocks: [u32; 3], mut most: u64) -> [u32; 3] {
     })
 }
 
-/// Cuts a grid into pieces within the driver's limits, each as its first block and its size. Blocks keep their order
-/// as far as the cuts allow, because kernels that look back wait for blocks with lower numbers.
-fn split(blocks: [u32; 3], mut limits: [u32; 3]) -> impl Iterator<Item = ([u32; 3], [u32; 3])> {
+/// A piece is one block thick along the axes after the first that is cut.
+fn piece_size(blocks: [u32; 3], mut limits: [u32; 3]) -> [u32; 3] {
     if let Some(cut) = (0..3).find(|&axis| blocks[axis] > limits[axis]) {
         limits[cut + 1..].fill(1);
     }
+    limits
+}
+
+fn count_pieces(blocks: [u32; 3], limits: [u32; 3]) -> u64 {
+    let size = piece_size(blocks, limits);
+    (0..3).map(|axis| u64::from(blocks[axis].div_ceil(size[axis]))).fold(1, u64::saturating_mul)
+}
+
+/// Cuts a grid into pieces within the driver's limits, each as its first block and its size. Blocks keep their order
+/// as far as the cuts allow, because kernels that look back wait for blocks with lower numbers.
+fn split(blocks: [u32; 3], limits: [u32; 3]) -> impl Iterator<Item = ([u32; 3], [u32; 3])> {
+    let limits = piece_size(blocks, limits);
     let starts = move |axis: usize| (0..blocks[axis]).step_by(limits[axis] as usize);
     let bases = starts(2).flat_map(move |z| starts(1).flat_map(move |y| starts(0).map(move |x| [x, y, z])));
     bases.map(move |base| (base, std::array::from_fn(|axis| limits[axis].min(blocks[axis] - base[axis]))))
