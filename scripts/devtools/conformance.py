@@ -57,8 +57,8 @@ def parse_filters(words: Sequence[str], candidates: Sequence[Program]) -> list[t
     return filters or [("", "")]
 
 
-def is_slow(case: Case) -> bool:
-    return any(part in case.title for part in (programs.directive(case.program.source, "slow") or "").split())
+def is_marked(case: Case, directive: str) -> bool:
+    return any(part in case.title for part in (programs.directive(case.program.source, directive) or "").split())
 
 
 def checker(library: Path) -> list[str | Path]:
@@ -111,14 +111,16 @@ def summarise(results: Sequence[Result], validated: bool) -> int:
 
 def run_cases(runner: Runner, cases: Sequence[Case], jobs: int, verbose: bool, expected: Sequence[str]) -> list[Result]:
     results = []
-    pool = ThreadPoolExecutor(jobs)
-    try:
-        for done, future in enumerate(as_completed([pool.submit(runner.run, case) for case in cases]), 1):
-            results.append(outcomes.expect(future.result(), expected))
-            report(results[-1], f"[{done}/{len(cases)}] ", verbose)
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
-        runner.stop()
+    solitary = [case for case in cases if is_marked(case, "no-parallel")]
+    for group, width in (([case for case in cases if case not in solitary], jobs), (solitary, 1)):
+        pool = ThreadPoolExecutor(width)
+        try:
+            for future in as_completed([pool.submit(runner.run, case) for case in group]):
+                results.append(outcomes.expect(future.result(), expected))
+                report(results[-1], f"[{len(results)}/{len(cases)}] ", verbose)
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+            runner.stop()
     return results
 
 
@@ -126,7 +128,7 @@ def run_suite(candidates: Sequence[Program], options: argparse.Namespace, env: d
     filters = parse_filters(options.filters, candidates)
     chosen = [each for each in candidates if any(part in each.name for part, _ in filters)]
     takes_slow = options.slow or options.gpu or PACKED
-    chosen = [each for each in chosen if takes_slow or not is_slow(Case(each, ""))]
+    chosen = [each for each in chosen if takes_slow or not is_marked(Case(each, ""), "slow")]
     expected = outcomes.read_list(options.expect_failures) if options.expect_failures else []
     if options.driver:
         if not options.driver.is_file():
@@ -156,7 +158,7 @@ def run_suite(candidates: Sequence[Program], options: argparse.Namespace, env: d
                 continue
             if any(program_part in program.name and case_part in name for program_part, case_part in filters):
                 cases += modes(program, name, options.quick, options.without, takes_slow)
-    cases = [case for case in cases if takes_slow or not is_slow(case)]
+    cases = [case for case in cases if takes_slow or not is_marked(case, "slow")]
     if not cases and not results:
         raise ToolError(f"no case matches {' '.join(options.filters)}" if options.filters else "there are no cases")
     if not (runner.library / "libhipvk.so").exists():

@@ -90,6 +90,15 @@ class Verdicts(Scratch):
     def test_hang_fails(self) -> None:
         self.assert_fails(self.run_case("time.sleep(600)", timeout=0.2), "timed out")
 
+    def test_a_case_that_needs_quiet_runs_last(self) -> None:
+        (self.folder / "fake.hip").write_text("// no-parallel: :watcher")
+        program = programs.Program("fake", self.folder / "fake.hip")
+        runner = mock.Mock(run=lambda case: Result(case.name, Verdict.PASSED))
+        cases = [Case(program, name) for name in ("watcher", "first", "second")]
+        with contextlib.redirect_stdout(io.StringIO()):
+            results = conformance.run_cases(runner, cases, 4, False, [])
+        self.assertEqual([each.title for each in results][2:], ["watcher"])
+
     def test_invalid_module_fails(self) -> None:
         self.assert_fails(self.run_case(f"dump({VALID_MODULE.replace('OpReturn', '')!r}); use_vulkan()"), "SPIR-V")
 

@@ -1,6 +1,7 @@
 // Single allocations that are larger than a driver's buffers, or than 32 bits can count.
 // also-without: large_buffers large_buffers,host_addresses
 // slow: all_of
+// no-parallel: :edges_past
 #include "../check.h"
 
 constexpr size_t GiB = size_t(1) << 30, stride = GiB / 4;

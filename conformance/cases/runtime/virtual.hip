@@ -1,5 +1,6 @@
 // Virtual memory: reserving addresses, and mapping memory into them.
 // devices: 2
+// no-parallel: :memory_and_addresses_come_back
 // also-without: host_addresses,vulkan_1_3
 #include "../devices.h"
 

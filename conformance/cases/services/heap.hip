@@ -1,6 +1,7 @@
 // malloc, free, new and delete in kernels.
 // variants: -O3 | -O3 --offload-arch=gfx1100 -mcode-object-version=4
 // slow: :small_and_large :holds_its_limit :new_in_ HIPVK_DISABLE version=4
+// no-parallel: :holds_its_limit
 #include "../check.h"
 
 constexpr u32 threads = 256, block = 32;

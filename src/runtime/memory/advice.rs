@@ -57,7 +57,11 @@ impl Advice {
         }
         runs.range_mut(pages.clone()).for_each(|(_, hints)| change(hints));
         let mut last = pages.start.checked_sub(1).map_or(NO_HINTS, |page| hints_at(&runs, page));
-        runs.extract_if(pages.start..=pages.end, |_, hints| std::mem::replace(&mut last, *hints) == *hints).count();
+        let repeats =
+            runs.range(pages.start..=pages.end).filter(|(_, hints)| std::mem::replace(&mut last, **hints) == **hints);
+        for page in repeats.map(|(&page, _)| page).collect::<Vec<_>>() {
+            runs.remove(&page);
+        }
     }
 }
 
