@@ -11,7 +11,7 @@ WITH_FALLBACK = """
     float16 float64 fused_f16 fused_f32 fused_f64 buffer_int64_atomics shared_int64_atomics float32_atomic_add
     exact_division accurate_exp2 ordered_zeros f64_rounding subgroups_progress masked_loads barriers_count_arrivals
     deep_nesting unaligned_global_memory fast_global_memory fast_transfers timestamps memory_budget
-    concurrent_compilation cooperative_matrix bf16_matrix whole_numbers word_pairs low_addresses
+    concurrent_compilation host_queries cooperative_matrix bf16_matrix whole_numbers word_pairs low_addresses
     rounded_division accurate_sqrt saturating_conversion barriers_order_memory fast_plain_matrices
 """.split()  # noqa: SIM905
 # A case may be refused, with hipErrorNotSupported and a line that says why.

@@ -71,6 +71,8 @@ abilities! {
     Anisotropy = "anisotropy",
     /// The queues can write timestamps.
     Timestamps = "timestamps",
+    /// The host can reset a query and read it, with no wait for other work.
+    HostQueries = "host_queries",
     /// Division and square root are correctly rounded.
     ExactDivision = "exact_division",
     /// `Exp2` is within 2 ULP over its whole range.
@@ -148,6 +150,7 @@ const PREREQUISITES: &[(Ability, &[Ability])] = {
         (HostAddresses, &[HostImport]),
         (LargeSystemMemory, &[LargeBuffers, Maintenance4]),
         (DeviceClock, &[Clock]),
+        (HostQueries, &[Timestamps]),
         (CooperativeMatrix, &[MemoryModel, SubgroupSizeControl, WholeSubgroups, Storage8, Storage16]),
         (BrainMatrix, &[CooperativeMatrix]),
     ]

@@ -153,6 +153,7 @@ features! {
         v12.shader_uniform_texel_buffer_array_non_uniform_indexing;
     BorderColors: border.custom_border_colors, border.custom_border_color_without_format;
     SparseBuffers: core.sparse_binding, core.sparse_residency_buffer, core.sparse_residency_aliased;
+    HostQueries: v12.host_query_reset;
     Anisotropy: core.sampler_anisotropy;
     PlacedMapping: placed.memory_map_placed;
 }

@@ -52,15 +52,18 @@ pub(super) fn merits(driver: DriverId, version: u32) -> Abilities {
 /// What a driver lacks, whatever it claims.
 pub(super) fn faults(driver: DriverId, subgroup_size: u32) -> Abilities {
     let own: &[Ability] = match driver {
-        // With LP_NATIVE_VECTOR_WIDTH=512, it also overruns an array as it compiles a pair, rounds by hand and wrongly,
-        // and crashes on some kernels with cooperative matrices.
-        DriverId::MESA_LLVMPIPE if subgroup_size > 8 => &[DenormPreserve, WordPairs, WholeNumbers, CooperativeMatrix],
-        // It advertises modes that keep denormals, and flushes them all the same.
-        DriverId::MESA_LLVMPIPE => &[DenormPreserve],
+        // It advertises modes that keep denormals and flushes them all the same, and reading a query waits for the device.
+        DriverId::MESA_LLVMPIPE => &[DenormPreserve, HostQueries],
         DriverId::MESA_RADV if cfg!(unix) => &[LowAddresses],
         _ => &[],
     };
-    own.iter().copied().collect()
+    // With LP_NATIVE_VECTOR_WIDTH=512, lavapipe overruns an array as it compiles a pair, rounds by hand and wrongly, and
+    // crashes on some kernels with cooperative matrices.
+    let wide: &[Ability] = match driver == DriverId::MESA_LLVMPIPE && subgroup_size > 8 {
+        true => &[WordPairs, WholeNumbers, CooperativeMatrix],
+        false => &[],
+    };
+    own.iter().chain(wide).copied().collect()
 }
 
 /// Whether a driver's f16 keeps denormals and rounds to nearest with no mode that asks for it.

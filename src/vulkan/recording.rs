@@ -9,12 +9,16 @@ use super::{Buffer, Device, Pipeline, Result};
 
 const ANY_WORK: Stage = Stage::from_raw(Stage::COMPUTE_SHADER.as_raw() | Stage::TRANSFER.as_raw());
 
+// A recording's timestamp queries.
+const COPIED_QUERY: u32 = 0;
+const READ_QUERY: u32 = 1;
+
 pub struct Recording {
     device: Arc<Device>,
     pool: vk::CommandPool,
     pub(super) commands: vk::CommandBuffer,
-    /// One timestamp query, made when first needed.
-    query: vk::QueryPool,
+    /// Made when first needed.
+    queries: vk::QueryPool,
     bound: vk::Pipeline,
     /// The stages that the next operation must wait for.
     last: Stage,
@@ -62,7 +66,7 @@ impl Recording {
             // SAFETY: the device has queues of this family.
             pool: unsafe { device.raw.create_command_pool(&info, None) }?,
             commands: vk::CommandBuffer::null(),
-            query: vk::QueryPool::null(),
+            queries: vk::QueryPool::null(),
             bound: vk::Pipeline::null(),
             last: ANY_WORK,
             used: Stage::empty(),
@@ -184,29 +188,59 @@ impl Recording {
         unsafe { self.device.raw.cmd_fill_buffer(self.commands, to.0.raw, to.1 - to.0.address(), size, word) };
     }
 
-    /// Stores the time at which all earlier work ended, in ticks. It goes through memory because lavapipe's
-    /// `vkGetQueryPoolResults` waits for the whole device.
+    fn queries(&mut self) -> Result<vk::QueryPool> {
+        if self.queries == vk::QueryPool::null() {
+            let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(2);
+            // SAFETY: `info` is complete.
+            self.queries = unsafe { self.device.raw.create_query_pool(&info, None) }?;
+        }
+        Ok(self.queries)
+    }
+
+    /// Stores in memory the time at which all earlier work ended, in ticks.
     ///
     /// # Safety
     /// The device has timestamps, and the buffer is its own. The address is that of 8 aligned bytes inside it.
-    pub unsafe fn timestamp(&mut self, to: (&Buffer, u64)) -> Result<()> {
-        if self.query == vk::QueryPool::null() {
-            let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(1);
-            // SAFETY: `info` is complete.
-            self.query = unsafe { self.device.raw.create_query_pool(&info, None) }?;
-        }
+    pub unsafe fn store_time(&mut self, to: (&Buffer, u64)) -> Result<()> {
+        let (queries, commands) = (self.queries()?, self.commands);
         // SAFETY: the buffer is recording, and the query is reset before it is written.
         unsafe {
-            self.device.raw.cmd_reset_query_pool(self.commands, self.query, 0, 1);
-            self.device.raw.cmd_write_timestamp(self.commands, Stage::BOTTOM_OF_PIPE, self.query, 0);
+            self.device.raw.cmd_reset_query_pool(commands, queries, COPIED_QUERY, 1);
+            self.device.raw.cmd_write_timestamp(commands, Stage::BOTTOM_OF_PIPE, queries, COPIED_QUERY);
         }
         self.order(Stage::TRANSFER);
         let (offset, flags) = (to.1 - to.0.address(), vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT);
         // SAFETY: the query was just written, and the caller vouches for the destination.
         unsafe {
-            self.device.raw.cmd_copy_query_pool_results(self.commands, self.query, 0, 1, to.0.raw, offset, 8, flags)
+            self.device.raw.cmd_copy_query_pool_results(commands, queries, COPIED_QUERY, 1, to.0.raw, offset, 8, flags)
         };
         Ok(())
+    }
+
+    /// Keeps that time for [`Recording::noted_time`] instead, which spares the device a reset, a barrier and a copy.
+    ///
+    /// # Safety
+    /// The device has host queries. The recording is not reusable, and has noted no time since it began.
+    pub unsafe fn note_time(&mut self) -> Result<()> {
+        let queries = self.queries()?;
+        // SAFETY: the buffer is recording, and the submission that last used the query has ended.
+        unsafe {
+            self.device.raw.reset_query_pool(queries, READ_QUERY, 1);
+            self.device.raw.cmd_write_timestamp(self.commands, Stage::BOTTOM_OF_PIPE, queries, READ_QUERY);
+        }
+        Ok(())
+    }
+
+    /// Fails unless the submission has ended.
+    ///
+    /// # Safety
+    /// The recording has noted a time.
+    pub unsafe fn noted_time(&self) -> Result<u64> {
+        self.device.running()?;
+        let (mut ticks, flags) = ([0u64], vk::QueryResultFlags::TYPE_64);
+        // SAFETY: the query exists and was reset.
+        unsafe { self.device.raw.get_query_pool_results(self.queries, READ_QUERY, &mut ticks, flags) }?;
+        Ok(ticks[0])
     }
 }
 
@@ -215,7 +249,7 @@ impl Drop for Recording {
         let Some(device) = self.device.destroyer() else { return };
         // SAFETY: whoever submits a recording keeps it until the submission has ended.
         unsafe {
-            device.destroy_query_pool(self.query, None);
+            device.destroy_query_pool(self.queries, None);
             device.destroy_command_pool(self.pool, None);
         }
     }

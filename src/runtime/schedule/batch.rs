@@ -14,7 +14,7 @@ use crate::runtime::services::Provisions;
 use crate::translate::launch;
 use crate::vulkan::{Ability, Placement, Recording};
 
-/// The alignment of launch blocks. The first slot of a batch's upload holds its timestamp.
+/// The alignment of launch blocks. The first slot of a batch's upload is for its timestamp.
 const SLOT_BYTES: u64 = 64;
 /// The word of the dispatch packet that holds the address of the arguments.
 const PACKET_ARGUMENTS: usize = launch::PACKET + 10;
@@ -98,9 +98,13 @@ impl Batch {
                 }
                 // SAFETY: the command keeps the replay, whose recording is sealed.
                 Command::Replay(replay) => unsafe { recording.execute(&replay.build(engine)?.recording) },
+                Command::Marker(Some(_)) if engine.device.adapter.has(Ability::HostQueries) => {
+                    // SAFETY: a batch has one marker at most, and a replay has none.
+                    unsafe { recording.note_time() }?;
+                }
                 Command::Marker(Some(_)) if engine.device.adapter.has(Ability::Timestamps) => {
                     // SAFETY: the first slot of the upload is aligned and has no other use.
-                    unsafe { recording.timestamp((uploads().buffer(), uploads().address())) }?;
+                    unsafe { recording.store_time((uploads().buffer(), uploads().address())) }?;
                 }
                 Command::Marker(_) | Command::Wait(_) | Command::Host(_) | Command::Hold(_) => {}
             }
@@ -114,18 +118,26 @@ impl Batch {
 
     /// Collects what an ended batch has to tell: its timestamp, what it printed, and whether a kernel trapped.
     pub fn collect(&self, engine: &Engine) -> Result<()> {
-        static EPOCH: LazyLock<Instant> = LazyLock::new(Instant::now);
-        if let (Some(Command::Marker(Some(time))), Some(upload)) = (self.commands.last(), &self.upload) {
-            let on_device = engine.device.adapter.has(Ability::Timestamps);
-            time.get_or_init(|| if on_device { upload.read(0) } else { EPOCH.elapsed().as_nanos() as u64 });
-        }
         self.provisions.collect();
         self.stopwatch.iter().for_each(|watch| watch.report(engine, &self.commands));
         self.commands.iter().try_for_each(|command| match command {
             Command::Dispatch(dispatch) => dispatch.program.check(),
             Command::Replay(replay) => replay.build(engine)?.collect(engine),
+            Command::Marker(Some(time)) => self.time(engine).map(|ticks| _ = time.set(ticks)),
             _ => Ok(()),
         })
+    }
+
+    /// The time of an ended batch's timed marker.
+    fn time(&self, engine: &Engine) -> Result<u64> {
+        static EPOCH: LazyLock<Instant> = LazyLock::new(Instant::now);
+        let adapter = &engine.device.adapter;
+        match &self.upload {
+            // SAFETY: the marker was recorded in this way.
+            _ if adapter.has(Ability::HostQueries) => Ok(unsafe { self.recording.noted_time() }?),
+            Some(upload) if adapter.has(Ability::Timestamps) => Ok(upload.read(0)),
+            _ => Ok(EPOCH.elapsed().as_nanos() as u64),
+        }
     }
 }
 

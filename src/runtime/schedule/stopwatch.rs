@@ -46,7 +46,7 @@ impl Stopwatch {
     pub fn mark(&mut self, recording: &mut Recording) {
         let place = (self.stamps.buffer(), self.stamps.address() + STAMP_BYTES * self.marked);
         // SAFETY: the device has timestamps, and the span has an aligned slot for each mark.
-        self.failed |= unsafe { recording.timestamp(place) }.is_err();
+        self.failed |= unsafe { recording.store_time(place) }.is_err();
         (self.marked, self.began) = (self.marked + 1, timeline::now());
     }
 
