@@ -152,7 +152,12 @@ CASE(host_memory_is_portable) {
         HIP_OK(hipMemcpyAsync(host, theirs.dev, 400, hipMemcpyDefault, nullptr));
         HIP_GIVES(imports ? hipSuccess : hipErrorInvalidValue, hipHostGetDevicePointer((void**)&seen, host + 1, 0));
         if (imports) transform<<<1, 99>>>(seen);
-        if (are_peers()) CHECK_EQ(seen, host + 1);
+        if (are_peers()) {
+            OnDevice owner(0);
+            u32* seen_by_owner;
+            HIP_OK(hipHostGetDevicePointer((void**)&seen_by_owner, host + 1, 0));
+            CHECK(seen == seen_by_owner && (seen == host + 1 || host == registered));
+        }
         HIP_OK(hipMemsetD32Async(host + 2, 5, 1, nullptr));
         gate.open();
         finish();
