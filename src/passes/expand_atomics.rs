@@ -4,19 +4,25 @@
 //! takes one of the locks at [`launch::LOCKS_ADDRESS`]. So does each 8-byte store of such a kernel, as it may be an
 //! atomic one. A lock is given back in the turn that took it, so no lane waits for one that its own wave holds.
 
+use super::analysis::hostcall_addresses;
 use super::edit::Forwarding;
 use super::promote_variables;
 use crate::ir::{
     Access, AtomicOp, Builder, Emit, Exit, Features, Function, Inst, Op, Order, Scope, Space, Type, Value, launch,
 };
 
-pub fn expand_atomics(function: &mut Function, features: &Features) {
+/// `hostcall` is the word of the launch block that holds the address of the hostcall buffer, if the kernel has one.
+pub fn expand_atomics(function: &mut Function, hostcall: Option<u32>, features: &Features) {
     let is_wide = |inst: &Inst| inst.ty == Type::B64 && matches!(inst.op, Op::Atomic(_, Space::Global));
     let locks = !features.buffer_int64_atomics && function.placed().any(|value| is_wide(&function[value]));
     let flushes = function.flushes_f32;
-    let is_locked = |inst: &Inst| {
-        locks && (is_wide(inst) || matches!(inst.op, Op::Store(Access { space: Space::Global, bytes: 8, .. })))
+    // No word of the hostcall buffer gets both stores and atomics.
+    let in_buffer = hostcall.filter(|_| locks).map(|word| hostcall_addresses(function, word)).unwrap_or_default();
+    let may_be_atomic = |inst: &Inst| {
+        matches!(inst.op, Op::Store(Access { space: Space::Global, bytes: 8, .. }))
+            && !in_buffer.contains(&inst.args[0])
     };
+    let is_locked = |inst: &Inst| locks && (is_wide(inst) || may_be_atomic(inst));
     let is_soft = |inst: &Inst| {
         matches!(inst.op, Op::Atomic(AtomicOp::FAdd | AtomicOp::FMin | AtomicOp::FMax, _))
             && features.is_soft(inst.ty, flushes)

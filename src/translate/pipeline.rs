@@ -11,6 +11,9 @@ use crate::passes::*;
 /// Of LDS, and of a lane's scratch. A workgroup's memory then has 32-bit offsets.
 const MAX_MEMORY_BYTES: u32 = 2 << 20;
 
+/// The addresses that the runtime puts in the launch block, each with its low zeros.
+const OWN_ADDRESSES: [(u32, u8); 2] = [(launch::PIECES_ADDRESS as u32, 4), (launch::FAULT_ADDRESS as u32, 2)];
+
 /// The passes that only make the code faster.
 const OPTIONAL: [&str; 15] = [
     "forward_spills",
@@ -98,7 +101,7 @@ pub fn lower(
     function.settle();
     function.shared_bytes = facts.shared_bytes;
     function.scratch_bytes = facts.scratch_bytes;
-    let aligned = &[facts.aligned_words.as_slice(), &[(launch::PIECES_ADDRESS as u32, 4)]].concat();
+    let aligned = &[facts.aligned_words.as_slice(), &OWN_ADDRESSES].concat();
     run!(function:
         specialise(facts.block, &facts.fixed_words),
         simplify,
@@ -131,9 +134,9 @@ pub fn lower(
         move_shared(piece),
         infer_fences,
         order_memory,
-        expand_atomics(features),
-        move_scratch(piece),
         bound_waits(facts.hostcall_word, features),
+        expand_atomics(facts.hostcall_word, features),
+        move_scratch(piece),
         align_accesses(aligned, facts.hostcall_word, features),
         simplify,
         share_barrier(features),

@@ -28,6 +28,7 @@ fn derived(function: &Function, is_source: impl Fn(Value) -> bool) -> FxHashSet<
                 Op::Phi => inst.args.iter().all(is_found_or_unset),
                 Op::Select => inst.args[1..].iter().all(is_found_or_unset),
                 Op::Add | Op::Concat | Op::Part(_) | Op::First => inst.args.iter().any(|arg| found.contains(arg)),
+                Op::Shuffle => found.contains(&inst.args[0]),
                 _ => false,
             };
             if !stays {
