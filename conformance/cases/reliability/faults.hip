@@ -202,6 +202,24 @@ CASE(failed_pipeline_on_a_busy_device_lasts_until_reset) {
     CHECK(data[0] == 0x01010101 && data[4] == 0 && data[8] == 0x01010101);
 }
 
+CASE(peers_on_one_vulkan_device_are_lost_and_come_back_together) {
+    // Lavapipe's logical devices then share a Vulkan device, as a GPU's do.
+    setenv("HIPVK_LOGICAL_DEVICES", "2", 1), setenv("HIPVK_DISABLE", "host_addresses", 1);
+    start();
+    auto on_each = [](auto action) {
+        for (int device : {1, 0}) HIP_OK(hipSetDevice(device)), action();
+    };
+    on_each(expect_a_step);
+    faults->lost = true;
+    on_each([] { HIP_OK(hipDeviceReset()); });
+    on_each(expect_a_step);
+    Buffer<u32> data(N, all(1));
+    HIP_OK(hipSetDevice(1));
+    HIP_OK(hipDeviceEnablePeerAccess(0, 0));
+    launch_step(nullptr, data.dev, 2);
+    data.expect("data", all(12));
+}
+
 CASE(lost_device_wakes_every_waiter) {
     start();
     expect_a_step();
