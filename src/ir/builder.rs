@@ -112,6 +112,18 @@ pub trait Emit: Sized {
         self.function().leaf(Op::Word(index as u32), Type::B32)
     }
 
+    /// The address in two words of the launch block.
+    fn address_at(&mut self, word: usize) -> Value {
+        nest!(self, pair(word(word), word(word + 1)))
+    }
+
+    /// The work-item's index in its flattened block.
+    fn item_index(&mut self) -> Value {
+        let (wave, lane) = (self.input(Input::WaveId), self.input(Input::LaneId));
+        let wave_size = u64::from(self.function().wave_size);
+        nest!(self, or(mul(wave, wave_size), lane))
+    }
+
     binary! { add = Add, sub = Sub, mul = Mul, and = And, or = Or, xor = Xor, fadd = FAdd, fmul = FMul, }
     shifts! { shl = Shl, shr = Shr, sar = Sar, }
 
@@ -273,8 +285,19 @@ pub trait Emit: Sized {
         self.and(x, sign - 1)
     }
 
+    /// A float, with a zero of its sign in place of a denormal.
+    fn without_denormal(&mut self, x: Value) -> Value {
+        let format = self.format(x);
+        nest!(self, select(has(x, format.infinity()), x, and(x, format.sign())))
+    }
+
     fn any(&mut self, condition: Value) -> Value {
         self.emit(Op::Any, Type::Bool, &[condition])
+    }
+
+    /// A `b32` that lanes may see differently, as lane 0 has it.
+    fn agreed(&mut self, value: Value) -> Value {
+        nest!(self, binary(Op::First, value, bool(true)))
     }
 
     fn get(&mut self, var: Var) -> Value {
@@ -298,6 +321,14 @@ impl<'a> Builder<'a> {
     #[inline]
     pub fn new(function: &'a mut Function, block: Block) -> Self {
         Self { function, block, guard: None }
+    }
+
+    /// Puts what `build` emits at the top of the function.
+    pub fn at_top<T>(function: &mut Function, build: impl FnOnce(&mut Builder) -> T) -> T {
+        let body = std::mem::take(&mut function[Block::ENTRY].insts);
+        let result = build(&mut Builder::new(function, Block::ENTRY));
+        function[Block::ENTRY].insts.extend(body);
+        result
     }
 }
 

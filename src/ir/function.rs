@@ -1,14 +1,13 @@
 //! A function: its blocks, instructions and variables.
 
 use std::fmt;
-use std::mem::discriminant;
 use std::ops::{Index, IndexMut};
 use std::str::FromStr;
 
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::history::History;
+use super::leaves::Leaves;
 use super::op::{Input, Op, named};
 
 named! {
@@ -206,6 +205,11 @@ impl Exit {
         }
     }
 
+    #[inline]
+    pub fn map_condition(self, map: impl FnOnce(Value) -> Value) -> Exit {
+        if let Exit::Branch(condition, yes, no) = self { Exit::Branch(map(condition), yes, no) } else { self }
+    }
+
     pub fn map_successors(self, mut map: impl FnMut(Block) -> Block) -> Exit {
         match self {
             Exit::Jump(to) => Exit::Jump(map(to)),
@@ -227,7 +231,7 @@ pub struct BlockData {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Function {
     pub(super) insts: Vec<Inst>,
-    pub(super) leaves: FxHashMap<(Op, Type), Value>,
+    pub(super) leaves: Leaves,
     pub(super) history: History,
     pub blocks: Vec<BlockData>,
     pub vars: Vec<Type>,
@@ -246,7 +250,7 @@ impl Function {
     pub fn new(wave_size: u32) -> Self {
         Self {
             insts: Vec::new(),
-            leaves: FxHashMap::default(),
+            leaves: Leaves::default(),
             history: History::default(),
             blocks: vec![BlockData::default()],
             vars: Vec::new(),
@@ -289,7 +293,7 @@ impl Function {
 
     /// Whether an instruction or an exit uses this leaf.
     pub fn uses(&self, op: Op, ty: Type) -> bool {
-        self.leaves.get(&(op, ty)).is_some_and(|&leaf| {
+        self.leaves.find(op, ty).is_some_and(|leaf| {
             self.blocks.iter().any(|block| block.exit.condition() == Some(leaf))
                 || self.has(|inst| inst.has_operand(|operand| operand == leaf))
         })
@@ -297,9 +301,7 @@ impl Function {
 
     /// Every leaf that was made, in order. Some may be out of use.
     pub fn leaves(&self) -> Vec<Value> {
-        let mut leaves: Vec<Value> = self.leaves.values().copied().collect();
-        leaves.sort_unstable();
-        leaves
+        self.leaves.in_order.clone()
     }
 
     pub fn placed_count(&self) -> usize {
@@ -313,19 +315,6 @@ impl Function {
             self[block].insts.iter().for_each(|value| homes[value.index()] = block);
         }
         homes
-    }
-
-    /// For each value, the placed instructions that use it.
-    pub fn users(&self) -> Vec<Args> {
-        let mut users: Vec<_> = self.values().map(|_| Args::new()).collect();
-        for value in self.placed() {
-            for operand in self[value].operands() {
-                if users[operand.index()].last() != Some(&value) {
-                    users[operand.index()].push(value);
-                }
-            }
-        }
-        users
     }
 
     pub fn values(&self) -> impl Iterator<Item = Value> + use<> {
@@ -365,13 +354,19 @@ impl Function {
     }
 
     /// The one value of a leaf operation.
+    #[inline]
     pub fn leaf(&mut self, op: Op, ty: Type) -> Value {
-        *self.leaves.entry((op, ty)).or_insert_with(|| {
-            self.insts.push(Inst::new(op, ty, &[]));
-            Value::new(self.insts.len() - 1)
-        })
+        self.leaves.find(op, ty).unwrap_or_else(|| self.add_leaf(op, ty))
     }
 
+    #[cold]
+    fn add_leaf(&mut self, op: Op, ty: Type) -> Value {
+        let value = self.add_inst(Inst::new(op, ty, &[]));
+        self.leaves.insert(op, ty, value);
+        value
+    }
+
+    #[inline]
     pub fn constant(&mut self, ty: Type, bits: u64) -> Value {
         self.leaf(Op::Const(bits & ty.ones()), ty)
     }
@@ -397,9 +392,7 @@ impl Function {
     #[inline(always)]
     pub fn matches<const N: usize>(&self, value: Value, op: Op) -> Option<[Value; N]> {
         let inst = &self[value];
-        // The first test is all that is left for an operation that is known and has no fields.
-        let is_it = discriminant(&inst.op) == discriminant(&op) && inst.op == op;
-        if is_it { inst.args.as_slice().try_into().ok() } else { None }
+        if inst.op == op { inst.args.as_slice().try_into().ok() } else { None }
     }
 
     /// Splits a value into a base and the constant that is added to it.
@@ -451,9 +444,7 @@ impl Function {
                     self.history.edited.push(value);
                 }
             }
-            if let Exit::Branch(condition, ..) = &mut block.exit {
-                *condition = map(*condition);
-            }
+            block.exit = block.exit.map_condition(&mut map);
         }
     }
 
@@ -479,21 +470,12 @@ impl Function {
                 self.insts[value.index()].map_operands(renumber);
                 *value = renumber(*value);
             }
-            if let Exit::Branch(condition, ..) = &mut block.exit {
-                *condition = renumber(*condition);
-            }
+            block.exit = block.exit.map_condition(renumber);
         }
-        self.leaves.retain(|_, value| kept[std::mem::replace(value, renumber(*value)).index()]);
+        self.leaves.renumber(|value| kept[value.index()].then(|| renumber(value)));
         let mut kept = kept.into_iter();
         self.insts.retain(|_| kept.next() == Some(true));
         self.history = History::default();
-    }
-
-    /// Takes out of their blocks the instructions that `keep` refuses.
-    pub fn retain(&mut self, mut keep: impl FnMut(Value, &Inst) -> bool) {
-        for block in &mut self.blocks {
-            block.insts.retain(|&value| keep(value, &self.insts[value.index()]));
-        }
     }
 }
 

@@ -1,8 +1,8 @@
 //! What has changed in a function, so that a pass that runs often need not look at the rest again.
 
-use std::hash::BuildHasher;
+use std::hash::{Hash, Hasher};
 
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHasher;
 
 use super::{Function, Value};
 
@@ -12,8 +12,9 @@ pub(super) struct History {
     /// The values before this index count as unchanged, but for those in `edited`.
     old_values: usize,
     pub edited: Vec<Value>,
-    /// A hash of the blocks, which passes change directly.
-    blocks: Option<u64>,
+    /// Passes change the blocks directly, so only their hashes can tell.
+    edges: Option<u64>,
+    contents: Option<u64>,
 }
 
 impl Clone for History {
@@ -32,7 +33,7 @@ impl Function {
     /// The instructions that were made or borrowed mutably since the last call, with repeats.
     pub fn take_edits(&mut self) -> impl Iterator<Item = Value> + use<> {
         let first_new = std::mem::replace(&mut self.history.old_values, self.insts.len());
-        self.history.blocks = None;
+        (self.history.edges, self.history.contents) = (None, None);
         std::mem::take(&mut self.history.edited).into_iter().chain((first_new..self.insts.len()).map(Value::new))
     }
 
@@ -43,14 +44,42 @@ impl Function {
 
     /// Takes the edits, and remembers the blocks.
     pub fn settle(&mut self) {
+        self.settle_edges();
+        self.history.contents = Some(self.hash_contents());
+    }
+
+    /// Takes the edits, and remembers the control flow alone.
+    pub fn settle_edges(&mut self) {
         _ = self.take_edits();
-        self.history.blocks = Some(FxBuildHasher.hash_one(&self.blocks));
+        self.history.edges = Some(self.hash_edges());
     }
 
     /// Whether the code is as [`Self::settle`] left it.
     pub fn is_settled(&self) -> bool {
-        let History { edited, blocks, .. } = &self.history;
-        edited.is_empty() && blocks.is_some_and(|hash| hash == FxBuildHasher.hash_one(&self.blocks))
+        self.history.edited.is_empty()
+            && self.has_settled_edges()
+            && self.history.contents == Some(self.hash_contents())
+    }
+
+    /// Whether the control flow is.
+    pub fn has_settled_edges(&self) -> bool {
+        self.history.edges == Some(self.hash_edges())
+    }
+
+    fn hash_edges(&self) -> u64 {
+        let mut hasher = FxHasher::default();
+        self.blocks.iter().for_each(|block| block.exit.map_condition(|_| Value::new(0)).hash(&mut hasher));
+        hasher.finish()
+    }
+
+    fn hash_contents(&self) -> u64 {
+        let mut hasher = FxHasher::default();
+        for block in &self.blocks {
+            // The sum of the running sums depends on the order, and no step waits for a product.
+            let step = |(sum, sums): (usize, usize), value: &Value| (sum + value.index(), sums.wrapping_add(sum));
+            (block.exit.condition(), block.insts.len(), block.insts.iter().fold((0, 0), step)).hash(&mut hasher);
+        }
+        hasher.finish()
     }
 }
 

@@ -16,6 +16,7 @@ mod format;
 mod function;
 mod history;
 pub mod launch;
+mod leaves;
 pub mod matrix;
 #[cfg(test)]
 pub mod model;

@@ -1,6 +1,7 @@
 //! The operations, their names and what they mean.
 
 use std::fmt;
+use std::mem::discriminant;
 use std::str::FromStr;
 
 use super::Var;
@@ -184,8 +185,35 @@ impl FromStr for Access {
 /// Declares `Op`. In the text form, an operation's fields follow its name, each after a dot.
 macro_rules! ops {
     ($($(#[$doc:meta])* $variant:ident $(($($field:ident: $ty:ty),*))? = $text:literal,)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, Eq, Hash)]
+        #[expect(clippy::derived_hash_with_manual_eq, reason = "it means what the derived one does")]
         pub enum Op { $($(#[$doc])* $variant $(($($ty),*))?,)* }
+
+        // The derived form is too large to be inlined, and passes compare operations all the time.
+        impl PartialEq for Op {
+            #[inline(always)]
+            fn eq(&self, other: &Self) -> bool {
+                discriminant(self) == discriminant(other) && (!other.has_fields() || self.has_fields_of(other))
+            }
+        }
+
+        impl Op {
+            #[inline(always)]
+            fn has_fields(self) -> bool {
+                match self {
+                    $(Self::$variant { .. } => !<[&str]>::is_empty(&[$($(stringify!($field)),*)?]),)*
+                }
+            }
+
+            fn has_fields_of(&self, other: &Self) -> bool {
+                match *self {
+                    $(Self::$variant $(($($field),*))? => {
+                        let own = ($($($field,)*)?);
+                        matches!(*other, Self::$variant $(($($field),*))? if own.eq(&($($($field,)*)?)))
+                    })*
+                }
+            }
+        }
 
         impl fmt::Display for Op {
             fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -291,9 +319,6 @@ ops! {
     NativeSqrt = "native_sqrt",
     NativeRsq = "native_rsq",
     NativeExp2 = "native_exp2",
-    NativeLog2 = "native_log2",
-    NativeSin = "native_sin",
-    NativeCos = "native_cos",
     NativeMin = "native_min",
     NativeMax = "native_max",
     /// The `b32` at an index, which must be in range, of one of [`super::Function::tables`].

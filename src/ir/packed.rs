@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::leaves::Leaves;
 use super::{Block, BlockData, Exit, Function, Inst, Op, Type, Value};
 use crate::util::packing::{Packer, Unpacker};
 
@@ -49,7 +50,7 @@ impl Function {
             pack_values(out, args).index(guard.map_or(0, |guard| guard.index() + 1));
             if op.space().is_some() { out.number(*origin) } else { out }
         });
-        pack_values(&mut out, &self.leaves()).list(blocks, |out, BlockData { insts, exit, preds }| {
+        out.list(blocks, |out, BlockData { insts, exit, preds }| {
             pack_values(out, insts).list(preds, |out, pred| out.index(pred.index()));
             match *exit {
                 Exit::Return => out.index(0),
@@ -84,10 +85,7 @@ impl Function {
                 origin: if op.space().is_some() { from.number()? } else { 0 },
             })
         })?;
-        let leaves = from.list(|from| {
-            let leaf = value(from)?;
-            insts.get(leaf.index()).map(|inst| ((inst.op, inst.ty), leaf))
-        })?;
+        let leaves = Leaves::among(&insts);
         let blocks = from.list(|from| {
             let (insts, preds) = (from.list(value)?, from.list(block)?);
             let exit = match from.number::<u8>()? {

@@ -1,6 +1,6 @@
 //! Which values are the same in all lanes of a wave, or in all waves of a workgroup.
 
-use super::{Block, Dominators, Function, Input, Op, Space, Users, Value};
+use super::{Block, Cfg, Dominators, Function, Input, Op, Space, Users, Value};
 
 /// The widest set of lanes that is known to agree on a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,16 +21,21 @@ impl Uniformity {
         let post = Dominators::post(function);
         let mut this =
             Self { levels: vec![Level::Group; function.value_count()], divergent: vec![false; function.blocks.len()] };
+        function.leaves().into_iter().for_each(|leaf| this.levels[leaf.index()] = this.derive(function, leaf));
         // Most values are seen at once to differ between lanes. Only the others can change, and so count as users.
-        let mut pending = Vec::new();
-        function.leaves().into_iter().chain(function.placed()).for_each(|value| {
-            let level = this.derive(function, value);
-            this.levels[value.index()] = level;
-            if level < Level::Lane {
-                pending.push(value);
+        let (mut open, mut pending) = (Vec::new(), Vec::new());
+        for block in Cfg::order_of(function) {
+            for &value in &function[block].insts {
+                let level = this.derive(function, value);
+                this.levels[value.index()] = level;
+                if level < Level::Lane {
+                    open.push(value);
+                }
             }
-        });
-        let users = Users::among(function, pending.iter().copied());
+            // They alone have come before their operands.
+            pending.extend(function.phis(block));
+        }
+        let users = Users::among(function, open.into_iter());
         pending.reverse();
         let mut parted = vec![false; function.blocks.len()];
         loop {

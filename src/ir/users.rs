@@ -1,4 +1,4 @@
-//! The users of each value among a few instructions. It is much cheaper than [`Function::users`].
+//! The users of each value among a few instructions.
 
 use super::{Function, Value};
 
@@ -14,9 +14,11 @@ impl Users {
     pub fn among(function: &Function, candidates: impl Iterator<Item = Value>) -> Self {
         let (mut first, mut links) = (vec![END; function.value_count()], Vec::new());
         candidates.for_each(|user| {
-            function[user].operands().for_each(|operand| {
+            let mut add = |operand: Value| {
                 links.push((user, std::mem::replace(&mut first[operand.index()], links.len() as u32)));
-            })
+            };
+            function[user].args.iter().for_each(|&arg| add(arg));
+            function[user].guard.into_iter().for_each(add);
         });
         Self { first, links }
     }

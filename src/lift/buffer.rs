@@ -121,7 +121,7 @@ impl Lifter<'_> {
         starts
             .map(|start| {
                 let word = self.locate_in_buffer(memory, memory.offset + start, 4);
-                let wanted = if start + 4 == bytes.into() { self.is_swizzled(memory) } else { left_out };
+                let wanted = if start + 4 == i32::from(bytes) { self.is_swizzled(memory) } else { left_out };
                 Place { guard: word.guard.map(|fits| self.and(fits, wanted)), ..word }
             })
             .collect()

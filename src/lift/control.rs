@@ -130,7 +130,7 @@ impl Lifter<'_> {
 
     /// Tells the host, and ends the wave.
     pub fn trap(&mut self, number: u32) {
-        let address = nest!(self, pair(word(launch::FAULT_ADDRESS), word(launch::FAULT_ADDRESS + 1)));
+        let address = self.address_at(launch::FAULT_ADDRESS);
         let code = self.b32(number + 1);
         self.emit(Op::Store(Access { coherent: true, ..Access::new(Space::Global, 4) }), Type::Void, &[address, code]);
         self.end_wave();
@@ -160,8 +160,7 @@ impl Lifter<'_> {
 
     /// Lanes may see different times, but a scalar register holds one.
     fn uniform_part(&mut self, value: Value, index: usize) -> Value {
-        let args = [self.part(value, index), self.bool(true)];
-        self.op(Op::First, &args)
+        nest!(self, agreed(part(value, index)))
     }
 
     fn read_clock(&mut self, inst: &Instruction, scope: Scope) -> Lifted {

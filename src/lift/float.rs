@@ -24,8 +24,8 @@ impl Lifter<'_> {
                 self.rounded_float(sum, Type::B16)
             }
             v_mad_f16 => {
-                let product = nest!(self, flush_half(rounded_product(flush_half(a), flush_half(b))));
-                nest!(self, flush_half(rounded_sum(product, flush_half(c))))
+                let product = nest!(self, without_denormal(rounded_product(without_denormal(a), without_denormal(b))));
+                nest!(self, without_denormal(rounded_sum(product, without_denormal(c))))
             }
             v_mul_dx9_zero_f32 => self.legacy_product(a, b),
             v_mad_legacy_f32 => nest!(self, flushing_add(legacy_product(flush(a), flush(b)), c)),
@@ -167,11 +167,6 @@ impl Lifter<'_> {
 
     fn singles(&mut self, values: [Value; 3]) -> [Value; 3] {
         values.map(|x| self.single(x))
-    }
-
-    fn flush_half(&mut self, x: Value) -> Value {
-        let format = self.format(x);
-        nest!(self, select(has(x, format.infinity()), x, and(x, format.sign())))
     }
 
     fn flushing_add(&mut self, a: Value, b: Value) -> Value {

@@ -10,7 +10,7 @@ const ROUND: u32 = 1 << 16;
 impl Lifter<'_> {
     pub fn grid_barrier(&mut self, inst: &Instruction) -> Lifted {
         let offset = inst.memory().ok_or(UNSUPPORTED)?.offset;
-        let state = nest!(self, pair(word(launch::GRID_SYNC_ADDRESS), word(launch::GRID_SYNC_ADDRESS + 1)));
+        let state = self.address_at(launch::GRID_SYNC_ADDRESS);
         let is_cooperative = self.ne(state, 0);
         self.trap_unless(is_cooperative, launch::TRAP_NOT_COOPERATIVE);
 

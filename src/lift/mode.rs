@@ -107,8 +107,8 @@ impl Lifter<'_> {
     }
 
     fn flush_unless(&mut self, keep: u32, x: Value) -> Value {
-        let (format, keep) = (self.format(x), keep << field_offset(self.ty(x)));
-        self.by_mode(keep, 0, x, |l| nest!(l, select(has(x, format.infinity()), x, and(x, format.sign()))))
+        let keep = keep << field_offset(self.ty(x));
+        self.by_mode(keep, 0, x, |l| l.without_denormal(x))
     }
 
     /// A source, or one element of it, as float arithmetic sees it.
@@ -142,7 +142,7 @@ impl Lifter<'_> {
             result = self.by_mode(if gfx12 { 0 } else { IEEE | kept }, 0, result, |l| {
                 let (scaled, format) = (nest!(l, rounded_product(result, like(result, factor))), l.format(result));
                 if gfx12 {
-                    let flushed = nest!(l, select(has(scaled, format.infinity()), scaled, and(scaled, format.sign())));
+                    let flushed = l.without_denormal(scaled);
                     return nest!(l, select(has(result, format.infinity()), flushed, 0));
                 }
                 nest!(l, select(has(scaled, format.infinity()), scaled, 0))

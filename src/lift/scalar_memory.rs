@@ -3,7 +3,7 @@
 use super::lifter::Lifter;
 use super::memory::Place;
 use super::{Lifted, Refusal};
-use crate::ir::{Emit, Op, Space, Value};
+use crate::ir::{Emit, Space, Value};
 use crate::isa::{self, Instruction, Memory};
 
 /// Not an error: the kernel has to be lifted again, with [`Lifter::writes_scalars`] set.
@@ -49,8 +49,7 @@ impl Lifter<'_> {
     }
 
     pub fn first_lane(&mut self, value: Value) -> Value {
-        let all = self.bool(true);
-        let words: Vec<_> = self.split(value).into_iter().map(|word| self.op(Op::First, &[word, all])).collect();
+        let words: Vec<_> = self.split(value).into_iter().map(|word| self.agreed(word)).collect();
         self.concat(&words)
     }
 }

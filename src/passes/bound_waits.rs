@@ -86,7 +86,7 @@ fn end_late_waves(function: &mut Function) {
     function[body].insts = std::mem::take(&mut function[Block::ENTRY].insts);
     function.move_exit(Block::ENTRY, body);
     let mut b = Builder::new(function, Block::ENTRY);
-    let address = address_in(&mut b, launch::FAULT_ADDRESS);
+    let address = b.address_at(launch::FAULT_ADDRESS);
     let fault = watch(&mut b, address);
     let has_trapped = b.compare(Cond::Ne, fault, 0);
     function.set_exit(Block::ENTRY, Exit::Branch(has_trapped, end, body));
@@ -107,11 +107,11 @@ fn add_look(function: &mut Function, header: Block, state: [Var; 4], hostcall: O
     let is_due = b.compare(Cond::Eq, phase, 0);
 
     b.block = look;
-    let fault_address = address_in(&mut b, launch::FAULT_ADDRESS);
+    let fault_address = b.address_at(launch::FAULT_ADDRESS);
     let fault = watch(&mut b, fault_address);
     let mut gives_up = b.compare(Cond::Ne, fault, 0);
     if let Some(word) = hostcall {
-        let buffer = address_in(&mut b, word as usize);
+        let buffer = b.address_at(word as usize);
         let heartbeat = b.add(buffer, launch::HEARTBEAT_OFFSET);
         let (beat, tick) = (watch(&mut b, heartbeat), tick(&mut b, turn, features));
         let [has_beaten, has_ticked] = [(last_beat, beat), (last_tick, tick)].map(|(last, now)| {
@@ -136,20 +136,9 @@ fn add_look(function: &mut Function, header: Block, state: [Var; 4], hostcall: O
 
 const WORD: Access = Access { space: Space::Global, bytes: 4, align: 4, coherent: true };
 
-fn address_in(b: &mut Builder, word: usize) -> Value {
-    let halves = [b.word(word), b.word(word + 1)];
-    b.concat(&halves)
-}
-
-/// Lanes may see different values, but the wave must decide as one.
-fn agreed(b: &mut Builder, value: Value) -> Value {
-    let all = b.bool(true);
-    b.op(Op::First, &[value, all])
-}
-
 fn watch(b: &mut Builder, address: Value) -> Value {
     let value = b.emit(Op::Load(WORD), Type::B32, &[address]);
-    agreed(b, value)
+    b.agreed(value)
 }
 
 fn tick(b: &mut Builder, turn: Value, features: &Features) -> Value {
@@ -159,5 +148,5 @@ fn tick(b: &mut Builder, turn: Value, features: &Features) -> Value {
     let time = b.emit(Op::Clock(Scope::Device), Type::B64, &[]);
     let low = b.part(time, 0);
     let tick = b.shr(low, CLOCK_TICK_SHIFT);
-    agreed(b, tick)
+    b.agreed(tick)
 }

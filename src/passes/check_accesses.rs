@@ -39,7 +39,7 @@ pub fn check_accesses(function: &mut Function, hostcall: Option<u32>, sites: &mu
     }
 
     let faults = [(); 2].map(|()| Fault { site: function.add_var(Type::B32), address: function.add_var(Type::B64) });
-    let (log, root) = begin(function, faults);
+    let (log, root) = Builder::at_top(function, |b| begin(b, faults));
     rewrite(function, |b, value| {
         let site = (*found.get(value.index())?)?;
         sites.push(site);
@@ -84,22 +84,17 @@ fn site(inst: &Inst, used: u128) -> Option<Site> {
     Some(Site { origin: inst.origin, touch, bytes })
 }
 
-/// Clears the faults at the top of the function, and gives the addresses of the log and of the table's root.
-fn begin(function: &mut Function, faults: [Fault; 2]) -> (Value, Value) {
-    let body = std::mem::take(&mut function[Block::ENTRY].insts);
-    let b = &mut Builder::new(function, Block::ENTRY);
+/// Clears the faults, and gives the addresses of the log and of the table's root.
+fn begin(b: &mut Builder, faults: [Fault; 2]) -> (Value, Value) {
     for (var, ty) in faults.into_iter().flat_map(|fault| [(fault.site, Type::B32), (fault.address, Type::B64)]) {
         let zero = b.constant(ty, 0);
         b.set(var, zero);
     }
-    let halves = [0, 1].map(|half| b.word(launch::CHECK_LOG_ADDRESS + half));
-    let log = b.concat(&halves);
+    let log = b.address_at(launch::CHECK_LOG_ADDRESS);
     // The masks show the alignment, so that no pass tests it.
     let log = b.and(log, !(RECORD_BYTES - 1));
     let root = b.emit(Op::Load(Access::new(Space::Constant, 8)), Type::B64, &[log]);
-    let root = b.and(root, !7);
-    function[Block::ENTRY].insts.extend(body);
-    (log, root)
+    (log, b.and(root, !7))
 }
 
 /// An access's address in flat form, and whether it is valid.
@@ -193,9 +188,7 @@ impl Fault {
         let none_before = b.compare(Cond::Eq, before, 0);
         let is_first = b.and(has_fault, none_before);
 
-        let (wave, lane, wave_size) = (b.input(Input::WaveId), b.input(Input::LaneId), b.function.wave_size);
-        let first_lane = b.mul(wave, u64::from(wave_size));
-        let mut words = vec![b.part(address, 0), b.part(address, 1), b.or(first_lane, lane)];
+        let mut words = vec![b.part(address, 0), b.part(address, 1), b.item_index()];
         for (axis, group) in [Input::GroupX, Input::GroupY, Input::GroupZ].into_iter().enumerate() {
             let (index, base) = (b.input(group), b.word(launch::GROUP_BASE + axis));
             words.push(b.add(index, base));

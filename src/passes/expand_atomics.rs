@@ -14,7 +14,7 @@ use crate::ir::{
 /// `hostcall` is the word of the launch block that holds the address of the hostcall buffer, if the kernel has one.
 pub fn expand_atomics(function: &mut Function, hostcall: Option<u32>, features: &Features) {
     let is_wide = |inst: &Inst| inst.ty == Type::B64 && matches!(inst.op, Op::Atomic(_, Space::Global));
-    let locks = !features.buffer_int64_atomics && function.placed().any(|value| is_wide(&function[value]));
+    let locks = !features.buffer_int64_atomics && function.has(is_wide);
     let flushes = function.flushes_f32;
     // No word of the hostcall buffer gets both stores and atomics.
     let in_buffer = hostcall.filter(|_| locks).map(|word| hostcall_addresses(function, word)).unwrap_or_default();
@@ -27,7 +27,7 @@ pub fn expand_atomics(function: &mut Function, hostcall: Option<u32>, features: 
         matches!(inst.op, Op::Atomic(AtomicOp::FAdd | AtomicOp::FMin | AtomicOp::FMax, _))
             && features.is_soft(inst.ty, flushes)
     };
-    if !locks && !function.placed().any(|value| is_soft(&function[value])) {
+    if !locks && !function.has(is_soft) {
         return;
     }
     let mut forwarding = Forwarding::default();
@@ -82,7 +82,7 @@ fn by_swapping(b: &mut Builder, inst: &Inst, trying: Value, expected: Value) -> 
 fn under_lock(b: &mut Builder, inst: &Inst, trying: Value, before: Value) -> (Value, Value) {
     let coherent = |bytes| Access { align: bytes, coherent: true, ..Access::new(Space::Global, bytes) };
     let swap = Op::Atomic(AtomicOp::Swap, Space::Global);
-    let table = nest!(b, pair(word(launch::LOCKS_ADDRESS), word(launch::LOCKS_ADDRESS + 1)));
+    let table = b.address_at(launch::LOCKS_ADDRESS);
     let lock = nest!(b, and(add(table, and(shr(inst.args[0], 1), launch::LOCKS_BYTES - 4)), !3));
     let (free, taken) = (b.b32(0), b.b32(1));
     // Looking first keeps the waiting lanes' atomics from delaying the holder's.

@@ -3,7 +3,7 @@
 
 use super::analysis::{AlignedWords, Bits, KnownBits};
 use super::edit::rewrite;
-use crate::ir::{Builder, Cond, Emit, Function, Op, Type, Uniformity, Value};
+use crate::ir::{Builder, Cond, Emit, Function, Inst, Op, Type, Uniformity, Value};
 
 pub fn fold_known(function: &mut Function, aligned: &AlignedWords) {
     let bits = KnownBits::new(function, aligned);
@@ -14,19 +14,19 @@ pub fn fold_known(function: &mut Function, aligned: &AlignedWords) {
 }
 
 fn by_bits(builder: &mut Builder, known: &KnownBits, value: Value) -> Option<Value> {
-    let inst = builder.function[value].clone();
-    if !inst.op.is_pure() || inst.ty > Type::B64 {
+    let Inst { op, ty, ref args, .. } = builder.function[value];
+    if !op.is_pure() || ty > Type::B64 {
         return None;
     }
     if let Some(constant) = known.of(value).constant() {
-        return Some(builder.constant(inst.ty, constant));
+        return Some(builder.constant(ty, constant));
     }
-    let (first, last) = (*inst.args.first()?, *inst.args.last()?);
+    let (first, last) = (*args.first()?, *args.last()?);
     let (a, b) = (known.of(first), known.of(last));
     let from = builder.ty(first);
     let positive = |bits: Bits| bits.max() <= from.ones() >> 1;
     // Two 16-bit values share a register, and most uses want only one of them.
-    let wanted = match (inst.op, b.constant()) {
+    let wanted = match (op, b.constant()) {
         (Op::Narrow, _) => Some(0xffff),
         (Op::And, Some(mask)) => Some(mask),
         (Op::Shr | Op::Sar, Some(count)) => Some(u64::MAX.wrapping_shl(count as u32)),
@@ -36,19 +36,20 @@ fn by_bits(builder: &mut Builder, known: &KnownBits, value: Value) -> Option<Val
     if let (Some(wanted), Some([x, y])) = (wanted, builder.function.matches(first, Op::Or))
         && let Some((kept, _)) = [(x, y), (y, x)].into_iter().find(|&(_, other)| known.of(other).max() & wanted == 0)
     {
-        let mut args = inst.args.clone();
+        let mut args = builder.function[value].args.clone();
         args[0] = kept;
-        return Some(builder.emit(inst.op, inst.ty, &args));
+        return Some(builder.emit(op, ty, &args));
     }
-    match inst.op {
-        Op::Shr if builder.function.as_const(last).is_some() => {
+    match op {
+        Op::Shr => {
+            let bits = builder.function.as_const(last)?;
             let [inner, count] = builder.function.matches(first, Op::Shl)?;
-            (count == last && known.of(inner).max() <= from.ones().wrapping_shr(b.ones as u32)).then_some(inner)
+            (count == last && known.of(inner).max() <= from.ones().wrapping_shr(bits as u32)).then_some(inner)
         }
         Op::And if a.max() & !b.ones == 0 => Some(first),
         Op::MinU if a.max() <= b.ones => Some(first),
         Op::Sar if positive(a) => Some(builder.shr(first, last)),
-        Op::Sext if positive(a) => Some(builder.zext(first, inst.ty)),
+        Op::Sext if positive(a) => Some(builder.zext(first, ty)),
         Op::Carry if a.max().saturating_add(b.max()) <= from.ones() => Some(builder.bool(false)),
         Op::Compare(Cond::LtS | Cond::LeS) if !positive(a) || !positive(b) => None,
         Op::Compare(Cond::LeU) if from == Type::B64 && compare(Cond::LeU, a, b).is_none() => {

@@ -9,26 +9,26 @@ use crate::ir::{Emit, Function, Op, Type, launch};
 
 pub fn hide_narrowing(function: &mut Function) {
     rewrite(function, |b, value| {
-        let mut inst = b.function[value].clone();
+        let inst = &b.function[value];
         let at = match inst.op {
             Op::FloatToFloat if inst.ty == Type::B16 => {
-                let (rounded, zero) = (b.place(inst), b.word(launch::ZERO));
+                let (rounded, zero) = (b.place(inst.clone()), b.word(launch::ZERO));
                 let zero = b.emit(Op::Narrow, Type::B16, &[zero]);
                 return Some(b.xor(rounded, zero));
             }
-            Op::Zext if b.ty(inst.args[0]) == Type::B16 && inst.ty == Type::B32 => {
-                let (wide, zero) = (b.place(inst), b.word(launch::ZERO));
+            Op::Zext if b.function[inst.args[0]].ty == Type::B16 && inst.ty == Type::B32 => {
+                let (wide, zero) = (b.place(inst.clone()), b.word(launch::ZERO));
                 return Some(b.add(wide, zero));
             }
             Op::Narrow => 0,
             Op::Store(access) if access.bytes == 2 => 1,
             _ => return None,
         };
-        if matches!(b.function[inst.args[at]].op, Op::Or | Op::Xor | Op::Add | Op::And | Op::Select | Op::Phi) {
+        let word = inst.args[at];
+        if matches!(b.function[word].op, Op::Or | Op::Xor | Op::Add | Op::And | Op::Select | Op::Phi) {
             let zero = b.word(launch::ZERO);
             // A second `xor` would cancel the first.
-            inst.args[at] = b.add(inst.args[at], zero);
-            b.function[value] = inst;
+            b.function[value].args[at] = b.add(word, zero);
         }
         None
     });

@@ -8,7 +8,8 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::ir::{Block, Cfg, Function, Inst, Op, Order, Scope, Space, Type, Value};
+use super::edit::{Revision, is_visible_access, revise_order};
+use crate::ir::{Function, Op, Order, Scope, Space, Value};
 
 /// The lifter's form of a wait for all of a wave's vector accesses.
 const WAIT: Op = Op::Fence(Order::Release, Scope::Wave);
@@ -22,33 +23,14 @@ const PLAIN_WRITE: u8 = 4;
 const ATOMIC_READ: u8 = 8;
 
 pub fn infer_fences(function: &mut Function) {
-    let has = |op: Op| function.placed().any(|value| function[value].op == op);
-    if !has(WAIT) {
+    if !function.has(|inst| inst.op == WAIT) {
         return;
     }
-    let order = Cfg::new(function).order;
-    let arguments = function.placed().flat_map(|value| function[value].args.iter().copied());
-    let used = arguments.chain(order.iter().filter_map(|&block| function[block].exit.condition())).collect();
-    let kernel = Kernel { polls: has(GROUP_FENCE), used };
-    let mut entries = vec![0; function.blocks.len()];
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for &block in &order {
-            let (_, end) = kernel.walk(function, block, entries[block.index()]);
-            for successor in function[block].exit.successors() {
-                changed |= end & !entries[successor.index()] != 0;
-                entries[successor.index()] |= end;
-            }
-        }
-    }
-    for block in order {
-        let (fences, _) = kernel.walk(function, block, entries[block.index()]);
-        for (value, fence) in std::mem::take(&mut function[block].insts).into_iter().zip(fences) {
-            let fence = fence.map(|op| function.add_inst(Inst::new(op, Type::Void, &[])));
-            let kept = (function[value].op != WAIT).then_some(value);
-            function[block].insts.extend(fence.into_iter().chain(kept));
-        }
-    }
+    let kernel = Kernel { polls: function.has(|inst| inst.op == GROUP_FENCE), used: function.used().collect() };
+    revise_order(function, |function, insts, mut pending, out| {
+        out.extend(insts.iter().map(|&value| kernel.step(function[value].op, value, &mut pending)));
+        pending
+    });
 }
 
 struct Kernel {
@@ -57,24 +39,23 @@ struct Kernel {
 }
 
 impl Kernel {
-    /// The fence to go before each instruction, and what is pending at the block's end.
-    fn walk(&self, function: &Function, block: Block, mut pending: u8) -> (Vec<Option<Op>>, u8) {
-        let fences = function[block].insts.iter().map(|&value| {
-            let op = function[value].op;
-            match op {
-                WAIT if pending & GLOBAL_WRITE != 0 => pending |= WAITED_FOR_WRITE,
-                Op::Fence(Order::Both, Scope::Device) => pending = 0,
-                Op::Barrier | GROUP_FENCE => pending &= !(PLAIN_WRITE | ATOMIC_READ),
-                _ if matches!(op.space(), Some(Space::Shared | Space::Global)) => {
-                    return self.access(op, self.used.contains(&value), &mut pending);
-                }
-                _ => {}
-            }
-            None
-        });
-        (fences.collect(), pending)
+    fn step(&self, op: Op, value: Value, pending: &mut u8) -> Revision {
+        if is_visible_access(op) {
+            return self.access(op, self.used.contains(&value), pending).map_or(Revision::Keep, Revision::Precede);
+        }
+        if op == WAIT {
+            *pending |= if *pending & GLOBAL_WRITE != 0 { WAITED_FOR_WRITE } else { 0 };
+            return Revision::Drop;
+        }
+        if op == Op::Fence(Order::Both, Scope::Device) {
+            *pending = 0;
+        } else if op == Op::Barrier || op == GROUP_FENCE {
+            *pending &= !(PLAIN_WRITE | ATOMIC_READ);
+        }
+        Revision::Keep
     }
 
+    /// The fence that must go before an access.
     fn access(&self, op: Op, is_used: bool, pending: &mut u8) -> Option<Op> {
         let (atomic, global) = (matches!(op, Op::Atomic(..)), op.space() == Some(Space::Global));
         // No wider store is atomic.

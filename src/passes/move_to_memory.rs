@@ -5,8 +5,8 @@
 //! access may reach. A flat access is then one access and not three, which matters because such a driver compiles slowly.
 
 use super::edit::rewrite;
-use super::share_barrier::site_bytes;
-use crate::ir::{Access, Block, Builder, Cond, Emit, Features, Function, Input, Op, Space, Type, Value, launch};
+use super::share_barrier::{needs_site, site_bytes};
+use crate::ir::{Access, Builder, Cond, Emit, Features, Function, Input, Op, Space, Type, Value, launch};
 
 /// Vulkan states no limit on private arrays, but NVIDIA's compiler fails on one of 16 KiB.
 const MAX_PRIVATE_BYTES: u32 = 8192;
@@ -21,20 +21,19 @@ pub struct Piece {
 
 impl Piece {
     pub fn plan(function: &Function, features: &Features) -> Self {
-        let has = |space: Space| function.placed().any(|value| function[value].op.space() == Some(space));
+        let has = |space: Space| function.has(|inst| inst.op.space() == Some(space));
         let [shared, scratch] = [function.shared_bytes, function.scratch_bytes].map(|bytes| bytes.next_multiple_of(16));
         let is_flat = features.fast_global_memory && has(Space::Flat);
-        let too_much = (shared + site_bytes(function, features)).next_multiple_of(16) > features.max_shared_bytes;
+        let lacks_room = |more: u32| (shared + more).next_multiple_of(16) > features.max_shared_bytes;
+        let too_much = lacks_room(0) || lacks_room(site_bytes(function)) && needs_site(function, features);
         let wide_atomics = features.shared_int64_atomics && features.explicit_shared_layout;
         let lacks_atomics = !wide_atomics
             && function
-                .placed()
-                .map(|value| &function[value])
-                .any(|inst| inst.ty == Type::B64 && matches!(inst.op, Op::Atomic(_, Space::Shared | Space::Flat)));
-        let has_scratch = has(Space::Scratch) || has(Space::Flat);
+                .has(|inst| inst.ty == Type::B64 && matches!(inst.op, Op::Atomic(_, Space::Shared | Space::Flat)));
         // An invocation has the scratch of each lane that it holds.
         let private = scratch.saturating_mul(function.wave_size.div_ceil(features.subgroup_size));
-        let scratch_moves = has_scratch && (features.fast_global_memory || private > MAX_PRIVATE_BYTES);
+        let scratch_moves =
+            (features.fast_global_memory || private > MAX_PRIVATE_BYTES) && (has(Space::Scratch) || has(Space::Flat));
         Self {
             shared_bytes: if is_flat || too_much || lacks_atomics { shared } else { 0 },
             scratch_bytes: if scratch_moves { scratch } else { 0 },
@@ -48,27 +47,19 @@ impl Piece {
 
     /// Where the workgroup's LDS and the lane's scratch start. They are computed at the top of the function.
     fn bases(self, function: &mut Function) -> [Value; 2] {
-        let (body, wave_size) = (std::mem::take(&mut function[Block::ENTRY].insts), function.wave_size);
-        let mut b = Builder::new(function, Block::ENTRY);
-        let mut group = b.input(Input::GroupZ);
-        for (axis, input) in [(1, Input::GroupY), (0, Input::GroupX)] {
-            let (count, index) = (b.word(launch::GROUP_COUNT + axis), b.input(input));
-            let rows = b.mul(group, count);
-            group = b.add(rows, index);
-        }
-        let halves = [0, 1].map(|half| b.word(launch::PIECES_ADDRESS + half));
-        let (start, group) = (b.concat(&halves), b.zext(group, Type::B64));
-        let offset = b.mul(group, u64::from(self.bytes()));
-        let shared = b.add(start, offset);
-
-        let (wave, lane) = (b.input(Input::WaveId), b.input(Input::LaneId));
-        let first = b.mul(wave, u64::from(wave_size));
-        let index = b.or(first, lane);
-        let offset = b.mul(index, u64::from(self.scratch_bytes));
-        let offset = b.add(offset, u64::from(self.shared_bytes));
-        let scratch = at(&mut b, shared, offset);
-        function[Block::ENTRY].insts.extend(body);
-        [shared, scratch]
+        Builder::at_top(function, |b| {
+            let mut group = b.input(Input::GroupZ);
+            for (axis, input) in [(1, Input::GroupY), (0, Input::GroupX)] {
+                let (count, index) = (b.word(launch::GROUP_COUNT + axis), b.input(input));
+                let rows = b.mul(group, count);
+                group = b.add(rows, index);
+            }
+            let (start, group) = (b.address_at(launch::PIECES_ADDRESS), b.zext(group, Type::B64));
+            let offset = b.mul(group, u64::from(self.bytes()));
+            let shared = b.add(start, offset);
+            let offset = nest!(b, add(mul(item_index(), u64::from(self.scratch_bytes)), u64::from(self.shared_bytes)));
+            [shared, at(b, shared, offset)]
+        })
     }
 }
 

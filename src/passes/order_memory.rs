@@ -7,38 +7,18 @@
 //! the workgroup. But compilers leave out a second wait when no store is pending, so in a kernel that talks to other
 //! workgroups the wait at a barrier may be the only release of its stores, and stays.
 
-use crate::ir::{Block, Cfg, Function, Inst, Op, Order, Scope, Space, Type, Value};
+use super::edit::{Revision, is_visible_access, revise_order};
+use crate::ir::{Function, Op, Order, Scope, Space, Value};
 
 pub fn order_memory(function: &mut Function) {
-    let talks = function.placed().any(|value| match function[value].op {
+    let talks = function.has(|inst| match inst.op {
         Op::Load(access) => access.coherent && access.space == Space::Global,
         op => matches!(op, Op::Atomic(_, Space::Global) | Op::Fence(Order::Both, Scope::Device)),
     });
-    let order = Cfg::order_of(function);
-    let mut entries = vec![Pending::default(); function.blocks.len()];
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for &block in &order {
-            let (_, end) = walk(function, block, entries[block.index()], talks);
-            for successor in function[block].exit.successors() {
-                let entry = &mut entries[successor.index()];
-                changed |= end.0 & !entry.0 != 0;
-                entry.0 |= end.0;
-            }
-        }
-    }
-    for block in order {
-        let (steps, _) = walk(function, block, entries[block.index()], talks);
-        let place = |step| match step {
-            Step::Keep(value) => value,
-            Step::Add(op) => function.add_inst(Inst::new(op, Type::Void, &[])),
-        };
-        function[block].insts = steps.into_iter().map(place).collect();
-    }
+    revise_order(function, |function, insts, pending, out| walk(function, insts, Pending(pending), talks, out).0);
 }
 
 /// The kinds of access that nothing has ordered yet.
-#[derive(Clone, Copy, Default)]
 struct Pending(u8);
 
 impl Pending {
@@ -54,52 +34,41 @@ impl Pending {
     }
 }
 
-enum Step {
-    Keep(Value),
-    Add(Op),
-}
-
-fn walk(function: &Function, block: Block, mut pending: Pending, talks: bool) -> (Vec<Step>, Pending) {
-    let insts = &function[block].insts;
-    let mut steps = Vec::with_capacity(insts.len());
-    let touches_memory = |&value: &Value| matches!(function[value].op.space(), Some(Space::Shared | Space::Global));
-    for run in insts.split_inclusive(touches_memory) {
+fn walk(function: &Function, insts: &[Value], mut pending: Pending, talks: bool, out: &mut Vec<Revision>) -> Pending {
+    for run in insts.split_inclusive(|&value| is_visible_access(function[value].op)) {
         let has = |op: Op| run.iter().any(|&value| function[value].op == op);
         let (barrier, acquires) = (has(Op::Barrier), has(Op::Fence(Order::Acquire, Scope::Group)));
         let device_fence = Op::Fence(Order::Both, Scope::Device);
         let fence_covers = !barrier && has(device_fence);
         // A write-back and an invalidation each lift to a whole fence.
         let mut fenced = false;
-        for &value in run {
-            match function[value].op {
-                op if op == device_fence && std::mem::replace(&mut fenced, true) => {}
-                Op::Fence(Order::Release, Scope::Device) if fence_covers => {}
-                Op::Fence(Order::Release, Scope::Device)
-                    if (barrier || acquires) && !(talks && pending.0 & Pending::UNRELEASED != 0) => {}
-                Op::Fence(Order::Acquire, Scope::Group) if barrier || fence_covers => {}
-                Op::Fence(Order::Acquire, Scope::Group) => steps.push(Step::Add(Op::Fence(Order::Both, Scope::Group))),
-                Op::Fence(Order::Release | Order::Both, Scope::Device) => {
-                    pending.0 &= !Pending::UNRELEASED;
-                    steps.push(Step::Keep(value));
-                }
-                Op::Barrier => {
-                    fenced = false;
-                    pending.0 &= Pending::UNRELEASED;
-                    steps.push(Step::Keep(value));
-                }
-                op => {
-                    steps.extend(note_access(op, &mut pending).map(Step::Add));
-                    steps.push(Step::Keep(value));
-                }
+        out.extend(run.iter().map(|&value| match function[value].op {
+            op if op == device_fence && std::mem::replace(&mut fenced, true) => Revision::Drop,
+            Op::Fence(Order::Release, Scope::Device)
+                if fence_covers || (barrier || acquires) && !(talks && pending.0 & Pending::UNRELEASED != 0) =>
+            {
+                Revision::Drop
             }
-        }
+            Op::Fence(Order::Acquire, Scope::Group) if barrier || fence_covers => Revision::Drop,
+            Op::Fence(Order::Acquire, Scope::Group) => Revision::Replace(Op::Fence(Order::Both, Scope::Group)),
+            Op::Fence(Order::Release | Order::Both, Scope::Device) => {
+                pending.0 &= !Pending::UNRELEASED;
+                Revision::Keep
+            }
+            Op::Barrier => {
+                fenced = false;
+                pending.0 &= Pending::UNRELEASED;
+                Revision::Keep
+            }
+            op => note_access(op, &mut pending).map_or(Revision::Keep, Revision::Precede),
+        }));
     }
-    (steps, pending)
+    pending
 }
 
 /// Gives the lockstep that must come before this operation, if one must.
 fn note_access(op: Op, pending: &mut Pending) -> Option<Op> {
-    let space = op.space().filter(|space| matches!(space, Space::Shared | Space::Global))?;
+    let space = op.space()?;
     let (read, write) = (Pending::read(space), Pending::write(space));
     let writes = op.has_effect();
     let conflicts = pending.0 & if writes { read | write } else { write } != 0;

@@ -7,11 +7,15 @@ use rustc_hash::FxHashSet;
 use crate::ir::{Function, Op, Space, Value};
 
 pub fn overlap_loads(function: &mut Function) {
+    let mut marks = vec![Mark::None; function.value_count()];
     for block in function.block_ids() {
+        if !function[block].insts.iter().any(|&value| is_far_load(function, value)) {
+            continue;
+        }
         let insts = std::mem::take(&mut function[block].insts);
         let runs = insts.split_inclusive(|&value| function[value].op.has_effect() || function[value].op == Op::Phi);
         let insts: Vec<_> = runs.flat_map(|run| loads_first(function, run)).collect();
-        function[block].insts = selects_last(function, &insts);
+        function[block].insts = selects_last(function, &insts, &mut marks);
     }
 }
 
@@ -42,29 +46,42 @@ fn loads_first(function: &Function, run: &[Value]) -> Vec<Value> {
 }
 
 /// Holds back the selects that stand in for a refused load until something needs them.
-fn selects_last(function: &Function, insts: &[Value]) -> Vec<Value> {
-    let (mut loads, mut held) = (FxHashSet::default(), FxHashSet::default());
+fn selects_last(function: &Function, insts: &[Value], marks: &mut [Mark]) -> Vec<Value> {
     let mut done = Vec::with_capacity(insts.len());
     for &value in insts {
         let inst = &function[value];
-        let waits = inst.args.iter().any(|arg| loads.contains(arg) || held.contains(arg));
+        let waits = inst.has_operand(|operand| marks[operand.index()] != Mark::None);
         if waits && matches!(inst.op, Op::Part(_) | Op::Select) && inst.guard.is_none() {
-            held.insert(value);
+            marks[value.index()] = Mark::Held;
             continue;
         }
-        release(function, value, &mut held, &mut done);
+        if waits {
+            release(function, value, marks, &mut done)
+        } else {
+            done.push(value)
+        }
         if is_far_load(function, value) && inst.guard.is_some() {
-            loads.insert(value);
+            marks[value.index()] = Mark::Load;
         }
     }
-    done.extend(insts.iter().filter(|value| held.contains(value)));
+    done.extend(insts.iter().filter(|value| std::mem::take(&mut marks[value.index()]) == Mark::Held));
     done
 }
 
-fn release(function: &Function, value: Value, held: &mut FxHashSet<Value>, done: &mut Vec<Value>) {
+/// What a value of the present block is to [`selects_last`].
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Mark {
+    #[default]
+    None,
+    Load,
+    Held,
+}
+
+fn release(function: &Function, value: Value, marks: &mut [Mark], done: &mut Vec<Value>) {
     for operand in function[value].operands() {
-        if held.remove(&operand) {
-            release(function, operand, held, done);
+        if marks[operand.index()] == Mark::Held {
+            marks[operand.index()] = Mark::None;
+            release(function, operand, marks, done);
         }
     }
     done.push(value);

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Access, Builder, Emit, Exit, Features, Function, Input, Op, Space, Type, Value, launch};
+use crate::ir::{Access, Builder, Emit, Features, Function, Input, Op, Space, Type, Value, launch};
 
 /// Afterwards the two addresses among the inputs are words too, and the remaining words fit the push constants.
 pub fn place_words(function: &mut Function, features: &Features) {
@@ -25,30 +25,39 @@ pub fn place_words(function: &mut Function, features: &Features) {
         return;
     }
 
+    let mut moves = vec![false; function.value_count()];
+    for leaf in leaves {
+        moves[leaf.index()] = match function[leaf].op {
+            Op::Word(index) => index as usize >= first_loaded,
+            op => !words_of(op).is_empty(),
+        };
+    }
+    let moves = |value: Value| moves.get(value.index()) == Some(&true);
+    let phis: Vec<Vec<Value>> = (function.block_ids())
+        .map(|block| function.phis(block).filter(|&phi| function[phi].has_operand(moves)).collect())
+        .collect();
     for block in function.block_ids() {
         let mut made: FxHashMap<Value, Value> = FxHashMap::default();
         let mut place = |function: &mut Function, value: Value| {
-            let op = function[value].op;
-            let b = &mut Builder::new(function, block);
-            match op {
-                Op::Input(Input::LaunchBlock | Input::Image) => *made.entry(value).or_insert_with(|| address(b, op)),
-                Op::Word(index) if index as usize >= first_loaded => {
-                    *made.entry(value).or_insert_with(|| load(b, index))
-                }
-                _ => value,
+            if !moves(value) {
+                return value;
             }
+            *made.entry(value).or_insert_with(|| match function[value].op {
+                Op::Word(index) => load(&mut Builder::new(function, block), index),
+                op => Builder::new(function, block).address_at(words_of(op).start),
+            })
         };
         for value in std::mem::take(&mut function[block].insts) {
-            let mut inst = function[value].clone();
-            if inst.op != Op::Phi {
+            if function[value].op != Op::Phi && function[value].has_operand(moves) {
+                let mut inst = function[value].clone();
                 inst.map_operands(|operand| place(function, operand));
+                function[value] = inst;
             }
-            function[value] = inst;
             function[block].insts.push(value);
         }
-        for successor in Exit::successors(function[block].exit) {
-            let edge = function.edge_index(block, successor);
-            for phi in function.phis(successor).collect::<Vec<_>>() {
+        for successor in function[block].exit.successors() {
+            for &phi in &phis[successor.index()] {
+                let edge = function.edge_index(block, successor);
                 function[phi].args[edge] = place(function, function[phi].args[edge]);
             }
         }
@@ -64,13 +73,8 @@ fn words_of(op: Op) -> std::ops::Range<usize> {
     }
 }
 
-fn address(builder: &mut Builder, input: Op) -> Value {
-    let halves: Vec<Value> = words_of(input).map(|index| builder.word(index)).collect();
-    builder.concat(&halves)
-}
-
 fn load(builder: &mut Builder, index: u32) -> Value {
-    let block = address(builder, Op::Input(Input::LaunchBlock));
+    let block = builder.address_at(launch::SELF_ADDRESS);
     let address = builder.add(block, 4 * u64::from(index));
     builder.emit(Op::Load(Access { align: 4, ..Access::new(Space::Constant, 4) }), Type::B32, &[address])
 }

@@ -13,7 +13,8 @@ pub fn promote_variables(function: &mut Function) {
     let mut undo: Vec<(usize, Value)> = Vec::new();
     let mut path: Vec<(Block, usize)> = Vec::new();
     let mut forwarding = Forwarding::default();
-    for block in cfg.dominators.preorder() {
+    let order = cfg.dominators.preorder();
+    for &block in &order {
         while let Some((_, mark)) = path.pop_if(|&mut (above, _)| !cfg.dominators.dominates(above, block)) {
             undo.drain(mark..).rev().for_each(|(var, value)| current[var] = value);
         }
@@ -21,34 +22,35 @@ pub fn promote_variables(function: &mut Function) {
         for &(var, phi) in &phis[block.index()] {
             undo.push((var, std::mem::replace(&mut current[var], phi)));
         }
-        for &value in &function[block].insts {
+        let mut insts = std::mem::take(&mut function[block].insts);
+        insts.retain(|&value| {
             match function[value].op {
                 Op::Get(var) => forwarding.insert(value, current[var.index()]),
                 Op::Set(var) => {
                     let new = forwarding.resolve(function[value].args[0]);
-                    // Nothing uses it, so this only takes it out.
-                    forwarding.insert(value, new);
                     undo.push((var.index(), std::mem::replace(&mut current[var.index()], new)));
                 }
-                _ => {}
+                _ => {
+                    forwarding.redirect(function, value);
+                    return true;
+                }
             }
-        }
+            false
+        });
+        insts.splice(..0, phis[block.index()].iter().map(|&(_, phi)| phi));
+        function[block].insts = insts;
         for successor in function[block].exit.successors() {
             let edge = function.edge_index(block, successor);
             phis[successor.index()].iter().for_each(|&(var, phi)| function[phi].args[edge] = current[var]);
         }
     }
-    for (block, phis) in function.blocks.iter_mut().zip(phis) {
-        block.insts.splice(..0, phis.into_iter().map(|(_, phi)| phi));
-    }
-    forwarding.apply(function);
+    forwarding.apply_after_walk(function, &order);
     function.vars.clear();
 }
 
 /// The new phis of each block, with the index of their variable.
 fn place_phis(function: &mut Function, cfg: &Cfg) -> Vec<Vec<(usize, Value)>> {
     let mut frontiers: Vec<Vec<Block>> = vec![Vec::new(); function.blocks.len()];
-    let mut writers: Vec<Vec<Block>> = vec![Vec::new(); function.vars.len()];
     for &block in &cfg.order {
         for &pred in &function[block].preds {
             let above = std::iter::successors(Some(pred), |&runner| cfg.dominators.parent(runner));
@@ -59,22 +61,17 @@ fn place_phis(function: &mut Function, cfg: &Cfg) -> Vec<Vec<(usize, Value)>> {
                 frontiers[runner.index()].push(block);
             }
         }
-        for &value in &function[block].insts {
-            if let Op::Set(var) = function[value].op {
-                writers[var.index()].push(block);
-            }
-        }
     }
 
     let mut phis = vec![Vec::new(); function.blocks.len()];
-    let liveness = Liveness::new(function);
-    // For each block, the last variable that got a phi there.
+    let mut liveness = Liveness::new(function);
+    // For each block, the last variable whose definitions met there.
     let mut met = vec![usize::MAX; function.blocks.len()];
-    for (var, mut writers) in writers.into_iter().enumerate() {
+    for (var, mut writers) in std::mem::take(&mut liveness.writers).into_iter().enumerate() {
         while let Some(writer) = writers.pop() {
             for &block in &frontiers[writer.index()] {
-                let is_live = liveness.at(block).binary_search(&Var::new(var)).is_ok();
-                if is_live && std::mem::replace(&mut met[block.index()], var) != var {
+                let is_new = std::mem::replace(&mut met[block.index()], var) != var;
+                if is_new && liveness.at(block).binary_search(&Var::new(var)).is_ok() {
                     let ty = function.vars[var];
                     let args = vec![function.leaf(Op::Undef, ty); function[block].preds.len()];
                     phis[block.index()].push((var, function.add_inst(Inst::new(Op::Phi, ty, &args))));

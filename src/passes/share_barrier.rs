@@ -1,9 +1,9 @@
 //! Gives barriers AMD's meaning, where Vulkan's is not enough.
 //!
 //! On AMD a barrier counts arrivals, from any place in the code, and a wave that has ended no longer counts. Vulkan
-//! wants every invocation at the same barrier. Unless that provably holds, or the driver is known to count as AMD does, all waves meet at one shared site instead:
-//! when they reach a barrier, when they yield, and again and again once they have ended. There each posts its state in
-//! LDS and reads the others', to learn whether it may go on.
+//! wants every invocation at the same barrier. Unless that provably holds, or the driver is known to count as AMD does,
+//! all waves meet at one shared site instead: when they reach a barrier, when they yield, and again and again once they
+//! have ended. There each posts its state in LDS and reads the others', to learn whether it may go on.
 
 use super::edit::{Liveness, demote_values, dispatch, forget};
 use super::promote_variables;
@@ -16,7 +16,7 @@ const WAITING: u32 = 1;
 const ENDED: u32 = 2;
 
 pub fn share_barrier(function: &mut Function, features: &Features) {
-    if site_bytes(function, features) == 0 {
+    if !needs_site(function, features) {
         return;
     }
     let stops = split_at_stops(function);
@@ -46,9 +46,13 @@ pub fn share_barrier(function: &mut Function, features: &Features) {
     promote_variables(function);
 }
 
-/// The LDS that the shared site takes, or 0 if there will be none.
-pub(super) fn site_bytes(function: &Function, features: &Features) -> u32 {
-    if function.waves == 1 || all_waves_meet(function, features) { 0 } else { 8 * function.waves }
+/// The LDS that the shared site takes.
+pub(super) fn site_bytes(function: &Function) -> u32 {
+    8 * function.waves
+}
+
+pub(super) fn needs_site(function: &Function, features: &Features) -> bool {
+    function.waves > 1 && !all_waves_meet(function, features)
 }
 
 fn all_waves_meet(function: &Function, features: &Features) -> bool {
@@ -97,7 +101,7 @@ fn split_at_stops(function: &mut Function) -> Vec<Stop> {
 fn add_site(function: &mut Function, state: Var, round: Var, resume: Block) -> Block {
     // Two tables take turns, so that a wave can post its next state while another still reads the last.
     let (waves, tables) = (u64::from(function.waves), u64::from(function.shared_bytes.next_multiple_of(4)));
-    function.shared_bytes = (tables + 8 * waves) as u32;
+    function.shared_bytes = tables as u32 + site_bytes(function);
     let access = Access { align: 4, ..Access::new(Space::Shared, 4) };
     let [site, decide, done] = [(); 3].map(|()| function.add_block());
 

@@ -37,8 +37,9 @@ pub fn simplify_flow(function: &mut Function) -> bool {
 
 /// Empties the blocks that the entry does not reach.
 pub fn remove_unreachable(function: &mut Function) {
-    let cfg = Cfg::new(function);
-    for block in function.block_ids().filter(|&block| !cfg.reaches(block)) {
+    let mut reached = vec![false; function.blocks.len()];
+    Cfg::order_of(function).into_iter().for_each(|block| reached[block.index()] = true);
+    for block in function.block_ids().filter(|block| !reached[block.index()]) {
         function.set_exit(block, Exit::Return);
         function[block].insts.clear();
     }

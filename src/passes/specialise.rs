@@ -3,22 +3,19 @@
 //! The block is flattened, x fastest, and padded to whole waves, which is how AMD's hardware deals out work-items.
 
 use super::edit::Forwarding;
-use crate::ir::{Block, Builder, Cond, Emit, Function, Input, Op, Type};
+use crate::ir::{Builder, Emit, Function, Input, Op, Type};
 
 pub fn specialise(function: &mut Function, size: [u32; 3], fixed_words: &[(u32, u32)]) {
-    let items: u32 = size.iter().product();
-    let (wave_size, waves) = (function.wave_size, items.div_ceil(function.wave_size));
-    function.waves = waves;
-    let body = std::mem::take(&mut function[Block::ENTRY].insts);
-    let mut b = Builder::new(function, Block::ENTRY);
-    let mut replacements = Forwarding::default();
+    function.waves = size.iter().product::<u32>().div_ceil(function.wave_size);
+    Builder::at_top(function, |b| replacements(b, size, fixed_words)).apply(function);
+}
 
-    let (wave, lane) = (b.input(Input::WaveId), b.input(Input::LaneId));
-    let first = b.mul(wave, u64::from(wave_size));
-    let mut index = if waves == 1 { lane } else { b.or(first, lane) };
+fn replacements(b: &mut Builder, size: [u32; 3], fixed_words: &[(u32, u32)]) -> Forwarding {
+    let (items, mut replacements) = (size.iter().product::<u32>(), Forwarding::default());
+    let mut index = if b.function.waves == 1 { b.input(Input::LaneId) } else { b.item_index() };
     let launched = b.input(Input::Launched);
     // A partly filled wave keeps the input, of which it is known that some lane has it.
-    if items.is_multiple_of(wave_size) {
+    if items.is_multiple_of(b.function.wave_size) {
         replacements.insert(launched, b.bool(true));
     }
     let mut left = items;
@@ -33,8 +30,7 @@ pub fn specialise(function: &mut Function, size: [u32; 3], fixed_words: &[(u32, 
     for &(index, bits) in fixed_words {
         replacements.insert(b.word(index as usize), b.b32(bits));
     }
-    function[Block::ENTRY].insts.extend(body);
-    replacements.apply(function);
+    replacements
 }
 
 /// Computes [`Input::Launched`] for a block of this many work-items, once no pass can use the input any more.
@@ -42,13 +38,7 @@ pub fn define_launched(function: &mut Function, items: u32) {
     if !function.uses(Op::Input(Input::Launched), Type::Bool) {
         return;
     }
-    let body = std::mem::take(&mut function[Block::ENTRY].insts);
-    let wave_size = function.wave_size;
-    let mut b = Builder::new(function, Block::ENTRY);
-    let (wave, lane, input) = (b.input(Input::WaveId), b.input(Input::LaneId), b.input(Input::Launched));
-    let first = b.mul(wave, u64::from(wave_size));
-    let index = b.or(first, lane);
-    let launched = b.compare(Cond::LtU, index, u64::from(items));
-    function[Block::ENTRY].insts.extend(body);
+    let launched = Builder::at_top(function, |b| nest!(b, below(item_index(), u64::from(items))));
+    let input = function.input(Input::Launched);
     function.map_operands(|value| if value == input { launched } else { value });
 }

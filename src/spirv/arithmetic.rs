@@ -1,5 +1,6 @@
 //! Operations within a lane.
 
+use smallvec::SmallVec;
 use spirv::{Decoration, GLOp, Op as S};
 
 use super::Error;
@@ -27,9 +28,6 @@ fn float_form(op: Op) -> Option<Form> {
         Op::NativeSqrt => Glsl(GLOp::Sqrt),
         Op::NativeRsq => Glsl(GLOp::InverseSqrt),
         Op::NativeExp2 => Glsl(GLOp::Exp2),
-        Op::NativeLog2 => Glsl(GLOp::Log2),
-        Op::NativeSin => Glsl(GLOp::Sin),
-        Op::NativeCos => Glsl(GLOp::Cos),
         Op::NativeMin => Glsl(GLOp::NMin),
         Op::NativeMax => Glsl(GLOp::NMax),
         _ => return None,
@@ -106,7 +104,7 @@ impl Writer<'_> {
         let changes_sign = matches!(inst.op, Op::FNeg | Op::FAbs);
         let as_float = takes_float(inst.op) || changes_sign && self.is_float(value);
         let fetch = |&arg: &Value| if as_float { self.float(arg, slot) } else { self.bits(arg, slot) };
-        let mut args: Vec<Id> = inst.args.iter().map(fetch).collect();
+        let mut args: SmallVec<[Id; 4]> = inst.args.iter().map(fetch).collect();
         if inst.ty == Type::B64 && matches!(inst.op, Op::And | Op::Or | Op::Xor | Op::Shl | Op::Shr) {
             for (id, &arg) in args.iter_mut().zip(&inst.args).filter(|(_, arg)| self.function.as_const(**arg).is_some())
             {

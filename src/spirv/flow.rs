@@ -3,6 +3,7 @@
 //! SPIR-V can leave only the innermost loop. A jump that goes further notes its target in a variable, and each scope
 //! on the way tests it.
 
+use smallvec::SmallVec;
 use spirv::Op as S;
 
 use super::Error;
@@ -181,12 +182,12 @@ impl Writer<'_> {
 
     fn guarded(&mut self, guard: Value, run: &[Value]) -> Result<(), Error> {
         let function = self.function;
-        let mut uses: rustc_hash::FxHashMap<Value, u32> = run.iter().map(|&value| (value, 0)).collect();
-        for operand in run.iter().flat_map(|&value| function[value].operands()) {
-            uses.entry(operand).and_modify(|count| *count += 1);
+        let mut uses = rustc_hash::FxHashMap::<Value, u32>::default();
+        for operand in run[1..].iter().flat_map(|&value| &function[value].args) {
+            *uses.entry(*operand).or_default() += 1;
         }
         for slot in 0..self.slots {
-            let present: Vec<Value> =
+            let present: SmallVec<[Value; 8]> =
                 run.iter().copied().filter(|&value| self.slots_of(value).contains(&slot)).collect();
             if present.is_empty() {
                 break;
@@ -197,7 +198,8 @@ impl Writer<'_> {
             result?;
             for value in present {
                 // A uniform value is made in the first slot's `if`, and the other slots use it too.
-                let outlives = uses[&value] < self.use_counts[value.index()] || self.slots_of(value).len() < self.slots;
+                let inside = uses.get(&value).copied().unwrap_or(0);
+                let outlives = inside < self.use_counts[value.index()] || self.slots_of(value).len() < self.slots;
                 if outlives {
                     self.carry_out(value, slot, ways);
                 }

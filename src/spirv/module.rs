@@ -12,6 +12,8 @@ pub type Id = u32;
 const VERSION: u32 = 0x0001_0500;
 const GLSL: Id = 1;
 const MAIN: Id = 2;
+/// Those that open and close the function.
+const FUNCTION_WORDS: usize = 6;
 
 #[derive(Default)]
 pub struct Module {
@@ -35,8 +37,13 @@ pub struct Module {
 #[inline]
 fn push(section: &mut Vec<u32>, op: Op, head: &[u32], tail: &[u32]) {
     section.push(((1 + head.len() + tail.len()) as u32) << 16 | op as u32);
-    section.extend_from_slice(head);
-    tail.iter().for_each(|&word| section.push(word));
+    // They are too short for a call of `memcpy` to pay.
+    for &word in head {
+        section.push(word);
+    }
+    for &word in tail {
+        section.push(word);
+    }
 }
 
 fn string(text: &str) -> Vec<u32> {
@@ -222,7 +229,9 @@ impl Module {
     }
 
     pub fn glsl(&mut self, op: GLOp, ty: Id, operands: &[u32]) -> Id {
-        self.op(Op::ExtInst, ty, &[&[GLSL, op as u32], operands].concat())
+        let id = self.id();
+        push(&mut self.code, Op::ExtInst, &[ty, id, GLSL, op as u32], operands);
+        id
     }
 
     /// An instruction with no result.
@@ -256,7 +265,9 @@ impl Module {
         push(&mut out, Op::MemoryModel, &model, &[]);
         let entry = [spirv::ExecutionModel::GLCompute as u32, MAIN];
         push(&mut out, Op::EntryPoint, &entry, &[string("main"), self.interface].concat());
-        out.extend(self.modes.iter().chain(&self.decorations).chain(&self.globals));
+        let sections = [&self.modes, &self.decorations, &self.globals, &self.locals, &self.code];
+        out.reserve(sections.iter().map(|words| words.len()).sum::<usize>() + FUNCTION_WORDS);
+        sections[..3].iter().for_each(|words| out.extend_from_slice(words));
         push(&mut out, Op::Function, &[void, MAIN, 0, signature], &[]);
         let (first_label, code) = self.code.split_at(2);
         [first_label, &self.locals, code].into_iter().for_each(|words| out.extend_from_slice(words));

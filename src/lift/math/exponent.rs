@@ -48,7 +48,7 @@ impl Lifter<'_> {
     /// A float that is not ordinary, as an operation passes it on.
     fn passed_on(&mut self, x: Value) -> Value {
         let format = self.format(x);
-        if self.flushes(format) { nest!(self, select(ne(exponent(x), 0), x, and(x, format.sign()))) } else { x }
+        if self.flushes(format) { self.without_denormal(x) } else { x }
     }
 
     pub fn frexp_mantissa(&mut self, x: Value) -> Value {

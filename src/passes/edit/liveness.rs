@@ -1,12 +1,14 @@
-//! Which variables are live where, asked before edges are rerouted through a dispatcher.
-//!
-//! A dispatcher seems to lead anywhere, so all that is live at any of its targets would seem live on every way to it, and
-//! get a phi at every merge. Making the others undefined on each way in keeps each variable to where it is really used.
+//! Which variables are live where.
 
-use crate::ir::{Block, Builder, Emit, Function, Op, Var};
+use crate::ir::{Block, Function, Op, Var};
 
-/// The variables that are live at the top of each block, in order.
-pub struct Liveness(Vec<Vec<Var>>);
+pub struct Liveness {
+    /// Where the variables of each block start in `live`, and last where they end.
+    starts: Vec<u32>,
+    live: Vec<Var>,
+    /// For each variable, the blocks that write it.
+    pub writers: Vec<Vec<Block>>,
+}
 
 impl Liveness {
     pub fn new(function: &Function) -> Self {
@@ -21,24 +23,34 @@ impl Liveness {
                 }
             }
         }
-        let mut live: Vec<Vec<Var>> = vec![Vec::new(); function.blocks.len()];
+        let (mut found, mut starts) = (Vec::new(), vec![0; function.blocks.len() + 1]);
         // For each block, the last variable that it writes, and the last that is live there.
-        let mut marks = vec![[None; 2]; function.blocks.len()];
-        for (index, (writers, mut readers)) in writers.into_iter().zip(readers).enumerate() {
-            let var = Var::new(index);
-            writers.iter().for_each(|block| marks[block.index()][0] = Some(var));
+        let mut marks = vec![[usize::MAX; 2]; function.blocks.len()];
+        for (var, mut readers) in readers.into_iter().enumerate() {
+            writers[var].iter().for_each(|block| marks[block.index()][0] = var);
             while let Some(block) = readers.pop() {
-                if marks[block.index()][1].replace(var) != Some(var) {
-                    live[block.index()].push(var);
-                    readers.extend(function[block].preds.iter().filter(|pred| marks[pred.index()][0] != Some(var)));
+                if std::mem::replace(&mut marks[block.index()][1], var) != var {
+                    found.push((block, Var::new(var)));
+                    starts[block.index()] += 1;
+                    for &pred in function[block].preds.iter().filter(|pred| !marks[pred.index()].contains(&var)) {
+                        readers.push(pred);
+                    }
                 }
             }
         }
-        Self(live)
+        // A counting sort by block.
+        (1..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
+        let mut live = vec![Var::new(0); found.len()];
+        for (block, var) in found.into_iter().rev() {
+            starts[block.index()] -= 1;
+            live[starts[block.index()] as usize] = var;
+        }
+        Self { starts, live, writers }
     }
 
+    /// The variables that are live at the top of a block, in order.
     pub fn at(&self, block: Block) -> &[Var] {
-        &self.0[block.index()]
+        &self.live[self.starts[block.index()] as usize..self.starts[block.index() + 1] as usize]
     }
 
     pub fn at_any(&self, blocks: &[Block]) -> Vec<Var> {
@@ -50,7 +62,8 @@ impl Liveness {
 }
 
 /// Makes those of `all` that are not `kept` undefined.
-pub fn forget(builder: &mut Builder, all: &[Var], kept: &[Var]) {
+pub fn forget(builder: &mut crate::ir::Builder, all: &[Var], kept: &[Var]) {
+    use crate::ir::Emit;
     for &var in all.iter().filter(|var| kept.binary_search(var).is_err()) {
         let nothing = builder.function.leaf(Op::Undef, builder.function.vars[var.index()]);
         builder.set(var, nothing);

@@ -7,9 +7,10 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHasher;
 
-use crate::ir::{Function, Op, Value};
+use crate::ir::{Function, Inst, Op, Value};
 
-const END: u32 = u32::MAX;
+/// Marks a bucket that has been searched. The other bits number its first link, from 1.
+const SEARCHED: u32 = 1 << 31;
 /// A search looks no further, which bounds the time. It could only miss a merge.
 const LONGEST_CHAIN: usize = 64;
 
@@ -20,7 +21,7 @@ struct Link {
 }
 
 pub struct Forms {
-    /// The first link of each bucket. Their number is a power of two.
+    /// Their number is a power of two.
     buckets: Vec<u32>,
     links: Vec<Link>,
 }
@@ -28,32 +29,58 @@ pub struct Forms {
 impl Forms {
     pub fn new(function: &Function) -> Self {
         let count = function.placed_count();
-        Self { buckets: vec![END; (4 * count).next_power_of_two()], links: Vec::with_capacity(count) }
+        Self { buckets: vec![0; (2 * count).next_power_of_two()], links: Vec::with_capacity(count + count / 4) }
+    }
+
+    /// A hash, and the bucket.
+    #[inline(always)]
+    fn locate(&self, inst: &Inst) -> (u32, usize) {
+        // The other fields rarely tell two instructions apart.
+        let mut hasher = FxHasher::default();
+        (std::mem::discriminant(&inst.op), if let Op::Part(index) = inst.op { index } else { 0 }).hash(&mut hasher);
+        let (mut hash, mut sum) = (hasher.finish() as usize, 0);
+        let near = hash & 31;
+        inst.visit_operands(|operand| {
+            sum += operand.index();
+            hash = hash.wrapping_add(sum);
+        });
+        (hash as u32, (sum + near) & (self.buckets.len() - 1))
+    }
+
+    #[inline(always)]
+    fn add(&mut self, (hash, bucket): (u32, usize), value: Value, mark: u32) {
+        self.links.push(Link { hash, value, next: self.buckets[bucket] & !SEARCHED });
+        self.buckets[bucket] = self.links.len() as u32 | mark;
+    }
+
+    /// Adds a value that no other one added this way can stand for, unless one that was searched for could. Says
+    /// whether it did.
+    #[inline(always)]
+    pub fn add_unsearched(&mut self, inst: &Inst, value: Value) -> bool {
+        let place = self.locate(inst);
+        let is_alone = self.buckets[place.1] & SEARCHED == 0;
+        if is_alone {
+            self.add(place, value, 0);
+        }
+        is_alone
     }
 
     /// The value that stands for the form of `value`. If there is none yet, that is now `value`.
     #[inline(always)]
     pub fn find_or_add(&mut self, function: &Function, value: Value) -> Option<&mut Value> {
         let inst = &function[value];
-        // The other fields rarely tell two instructions apart.
-        let (mut hasher, mut sum) = (FxHasher::default(), 0);
-        (std::mem::discriminant(&inst.op), if let Op::Part(index) = inst.op { index } else { 0 }).hash(&mut hasher);
-        inst.visit_operands(|operand| {
-            operand.hash(&mut hasher);
-            sum += operand.index();
-        });
-        let hash = hasher.finish() as u32;
-        let bucket = (sum + (hash & 31) as usize) & (self.buckets.len() - 1);
-        let mut at = self.buckets[bucket];
+        let (hash, bucket) = self.locate(inst);
+        let mut number = self.buckets[bucket] & !SEARCHED;
+        self.buckets[bucket] |= SEARCHED;
         for _ in 0..LONGEST_CHAIN {
-            let Some(link) = self.links.get(at as usize) else { break };
+            let Some(at) = (number as usize).checked_sub(1) else { break };
+            let link = &self.links[at];
             if link.hash == hash && function[link.value] == *inst {
-                return Some(&mut self.links[at as usize].value);
+                return Some(&mut self.links[at].value);
             }
-            at = link.next;
+            number = link.next;
         }
-        let next = std::mem::replace(&mut self.buckets[bucket], self.links.len() as u32);
-        self.links.push(Link { hash, value, next });
+        self.add((hash, bucket), value, SEARCHED);
         None
     }
 }

@@ -46,6 +46,8 @@ pub fn simplify(function: &mut Function) {
 /// Says whether another round could find more.
 fn round(function: &mut Function) -> bool {
     let cfg = Cfg::new(function);
+    // Cold values that are equal were merged before, unless one has only now come to dominate the other.
+    let cold_are_distinct = function.has_settled_edges();
     let mut heat = vec![0; function.value_count()];
     function.take_edits().for_each(|value| heat[value.index()] = EDITED);
     function.leaves().into_iter().for_each(|leaf| heat[leaf.index()] = 0);
@@ -64,8 +66,13 @@ fn round(function: &mut Function) -> bool {
         folder.block = block;
         old.append(&mut folder.function[block].insts);
         for value in old.drain(..) {
-            let mut hottest = 0;
-            folder.function[value].visit_operands(|operand| hottest = heat[operand.index()].max(hottest));
+            let (inst, mut hottest) = (&folder.function[value], 0);
+            inst.visit_operands(|operand| hottest = heat[operand.index()].max(hottest));
+            let is_cold = (hottest <= 1) & (heat[value.index()] == 0) & (inst.op != Op::Phi);
+            if is_cold & cold_are_distinct && folder.known.add_unsearched(inst, value) {
+                folder.put(value);
+                continue;
+            }
             if hottest == REPLACED {
                 folder.function[value].map_operands(|operand| forwarding.resolve(operand));
             }
@@ -84,7 +91,7 @@ fn round(function: &mut Function) -> bool {
         }
     }
     let again = folder.finish(&forwarding);
-    _ = function.take_edits();
+    function.settle_edges();
     again
 }
 
@@ -174,9 +181,14 @@ impl Folder<'_> {
             }
             *latest = value;
         }
-        self.homes[value.index()] = Some(block);
-        self.function[block].insts.push(value);
+        self.put(value);
         value
+    }
+
+    #[inline(always)]
+    fn put(&mut self, value: Value) {
+        self.homes[value.index()] = Some(self.block);
+        self.function[self.block].insts.push(value);
     }
 
     /// Redirects the uses that the round saw too early or not at all. Says whether that has made a phi needless.
@@ -187,11 +199,7 @@ impl Folder<'_> {
             self.block = block;
             forwarding.redirect_exit(self.function, block);
             if !self.cfg.reaches(block) {
-                self.function[block]
-                    .insts
-                    .clone()
-                    .into_iter()
-                    .for_each(|value| _ = forwarding.redirect(self.function, value));
+                forwarding.redirect_block(self.function, block);
                 continue;
             }
             phis.clear();

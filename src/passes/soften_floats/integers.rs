@@ -27,11 +27,7 @@ pub fn expand(b: &mut Builder, inst: &Inst) -> Value {
 
 /// Flushes a denormal f32, if the kernel asks for that.
 pub fn in_mode(b: &mut Builder, x: Value) -> Value {
-    let format = b.format(x);
-    if format.ty != Type::B32 || !b.function.flushes_f32 {
-        return x;
-    }
-    nest!(b, select(has(x, format.infinity()), x, and(x, format.sign())))
+    if b.ty(x) == Type::B32 && b.function.flushes_f32 { b.without_denormal(x) } else { x }
 }
 
 /// `finite` if the `largest` magnitude among the operands is finite, and else `infinite` unless the result is NaN.
