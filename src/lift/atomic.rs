@@ -4,7 +4,7 @@ use super::lifter::{EXEC, Lifter, M0};
 use super::memory::Place;
 use super::scalar_memory::is_scalar;
 use super::{Lifted, UNSUPPORTED};
-use crate::ir::{AtomicOp as Native, Emit, Exit, Op, Type, Value};
+use crate::ir::{AtomicOp as Native, Emit, Op, Retry, Value};
 use crate::isa::{self, AtomicOp, Instruction, Memory, Op::*, Operand, Select};
 
 /// The IR's form of an operation, if it has one.
@@ -42,7 +42,11 @@ impl Lifter<'_> {
                 let old = match native(op, ty) {
                     Some(Native::CompareSwap) => self.update(Native::CompareSwap, target, &[a, b]),
                     Some(op) => self.update(op, target, &[a]),
-                    None => self.update_by_retrying(op, ty, target, a, b),
+                    None => {
+                        // The loop touches no register, so the cached ones stay valid across it.
+                        let (width, combine) = (self.ty(a), |l: &mut Self, old| l.combine(op, ty, old, a, b));
+                        self.update_by_swapping((target.space, target.address), target.guard, width, combine)
+                    }
                 };
                 let old = if is_scalar(memory) { self.first_lane(old) } else { old };
                 nest!(self, write(&inst.dst, zero_if_refused(place, memory, old)));
@@ -67,30 +71,6 @@ impl Lifter<'_> {
         let ty = self.ty(operands[0]);
         let args = [&[place.address], operands].concat();
         self.guarded(place.guard, |l| l.emit(Op::Atomic(op, place.space), ty, &args))
-    }
-
-    /// A loop of compare-and-swap, which the wave leaves when all its lanes have succeeded.
-    fn update_by_retrying(&mut self, op: AtomicOp, format: isa::Type, place: Place, a: Value, b: Value) -> Value {
-        let ty = self.ty(a);
-        let (guess, waiting) = (self.function.add_var(ty), self.function.add_var(Type::Bool));
-        nest!(self, set(guess, constant(ty, 0)));
-        let guard = place.guard.unwrap_or_else(|| self.bool(true));
-        self.set(waiting, guard);
-        // The loop touches no register, so the cached ones stay valid across it.
-        let (body, after) = (self.function.add_block(), self.function.add_block());
-        self.function.set_exit(self.block, Exit::Jump(body));
-        self.block = body;
-        let (expected, trying) = (self.get(guess), self.get(waiting));
-        let new = self.combine(op, format, expected, a, b);
-        let seen = self.update(Native::CompareSwap, Place { guard: Some(trying), ..place }, &[new, expected]);
-        let old = self.select(trying, seen, expected);
-        let failed = self.ne(old, expected);
-        self.set(guess, old);
-        self.set(waiting, failed);
-        let again = self.any(failed);
-        self.function.set_exit(body, Exit::Branch(again, body, after));
-        self.block = after;
-        old
     }
 
     /// What an operation with no form in the IR stores.

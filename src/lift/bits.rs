@@ -1,8 +1,9 @@
 //! Integer expressions that several instruction families share.
 
-use super::lifter::Lifter;
+use super::lifter::{Lifter, Step};
 use super::operands::Words;
 use crate::ir::{Emit, Input, Op, Type, Value};
+use crate::isa::Select;
 
 impl Lifter<'_> {
     pub fn lane(&mut self) -> Value {
@@ -19,7 +20,32 @@ impl Lifter<'_> {
 
     /// The low halves of two values, as one word.
     pub fn pack(&mut self, low: Value, high: Value) -> Value {
-        nest!(self, or(and(widened(low), 0xffff), shl(widened(high), 16)))
+        let low = if self.ty(low) == Type::B16 { self.widened(low) } else { self.and(low, 0xffff) };
+        nest!(self, or(low, shl(widened(high), 16)))
+    }
+
+    /// The two `b16` that `pack` made a word of.
+    fn unpacked(&self, word: Value) -> Option<[Value; 2]> {
+        let [low, shifted] = self.function.matches(word, Op::Or)?;
+        let [high, count] = self.function.matches(shifted, Op::Shl)?;
+        let half = |wide| self.function.matches(wide, Op::Zext).filter(|&[half]| self.function[half].ty == Type::B16);
+        let ([low], [high]) = (half(low)?, half(high)?);
+        (self.function.as_const(count) == Some(16)).then_some([low, high])
+    }
+
+    /// The low 16 bits of a part of a word, which is extended first.
+    pub fn half_of(&mut self, word: Value, select: Select, signed: bool) -> Value {
+        let part = match (select.bits(), self.unpacked(word)) {
+            ((offset, 16..), Some(halves)) => return halves[offset as usize / 16],
+            ((_, 32), None) => word,
+            ((offset, width), _) => self.element_of(word, offset, width, signed),
+        };
+        self.once(part, Step::Narrow, |l| l.narrow(part))
+    }
+
+    /// As `field`, for one that other instructions are likely to want too.
+    pub fn element_of(&mut self, word: Value, offset: u32, width: u32, signed: bool) -> Value {
+        self.once(word, Step::Field(offset as u8, width as u8, signed), |l| l.field(word, offset, width, signed))
     }
 
     /// Limits a signed value to what `bits` bits hold.

@@ -14,7 +14,6 @@ const ADD_TID_ENABLE: u32 = 1 << 23;
 pub const PRIVATE_DESCRIPTOR: [u32; 4] = [0, 1 << 31, u32::MAX, ADD_TID_ENABLE | 2 << 28];
 
 struct Descriptor {
-    low: Value,
     high: Value,
     base: Value,
     stride: Value,
@@ -23,16 +22,20 @@ struct Descriptor {
 }
 
 impl Lifter<'_> {
+    /// The calling convention reserves s[0:3] for the private segment. Unoptimised code hides that behind spills.
+    fn is_reserved(&self, memory: &Memory) -> bool {
+        let has_one = self.in_callee && self.kernel.descriptor.enable_private_segment_buffer;
+        has_one && memory.sbase.location == isa::Location::Sgpr(0)
+    }
+
     fn descriptor(&mut self, memory: &Memory) -> Descriptor {
         let mut words = [0, 1, 2, 3].map(|index| self.read_word(&memory.sbase, index));
-        // The calling convention reserves s[0:3] for the private segment. Unoptimised code hides that behind spills.
-        let reserved = self.in_callee && self.kernel.descriptor.enable_private_segment_buffer;
-        if reserved && memory.sbase.location == isa::Location::Sgpr(0) {
+        if self.is_reserved(memory) {
             words[1..].copy_from_slice(&PRIVATE_DESCRIPTOR.map(|word| self.b32(word))[1..]);
         }
         let [low, high, records, flags] = words;
         let base = nest!(self, pair(low, and(high, 0xffff)));
-        Descriptor { low, high, base, stride: self.field(high, 16, 14, false), records, flags }
+        Descriptor { high, base, stride: self.field(high, 16, 14, false), records, flags }
     }
 
     /// Whether a descriptor is [`PRIVATE_DESCRIPTOR`], moved to some frame.
@@ -44,6 +47,9 @@ impl Lifter<'_> {
 
     /// Whether a buffer in device memory interleaves its records.
     pub fn is_swizzled(&mut self, memory: &Memory) -> Value {
+        if self.is_reserved(memory) {
+            return self.bool(false);
+        }
         let descriptor = self.descriptor(memory);
         let bits = if self.generation.is_gfx11_or_later() { 3 << 30 } else { 1 << 31 };
         nest!(self, and(has(descriptor.high, bits), not(is_private(&descriptor))))
@@ -63,7 +69,18 @@ impl Lifter<'_> {
         nest!(self, add(add(group, row), add(shl(in_group, element_shift), in_element)))
     }
 
+    /// The flat address of an access, if its descriptor is the private segment's.
+    fn in_scratch(&mut self, memory: &Memory, immediate: i32) -> Value {
+        // The wave's scratch interleaves its lanes, so its scalar offsets count each byte once for every lane.
+        let shift = u64::from(self.wave_size().ilog2());
+        let frame = nest!(self, shr(add(read_word(&memory.sbase, 0), read(&memory.soffset)), shift));
+        nest!(self, pair(offset(add(read(&memory.vaddr), frame), immediate.into()), b32(launch::PRIVATE_APERTURE)))
+    }
+
     pub fn locate_in_buffer(&mut self, memory: &Memory, immediate: i32, bytes: u8) -> Place {
+        if self.is_reserved(memory) {
+            return Place { space: Space::Flat, address: self.in_scratch(memory, immediate), guard: Some(self.exec()) };
+        }
         let mut descriptor = self.descriptor(memory);
         if self.generation.is_gfx9() {
             // Where the lane number is added, the format's bits widen the stride.
@@ -81,10 +98,7 @@ impl Lifter<'_> {
         let (private, swizzled) = (self.is_private(&descriptor), self.is_swizzled(memory));
         let index = nest!(self, add(index, select(has(descriptor.flags, ADD_TID_ENABLE.into()), lane(), 0)));
 
-        // The wave's scratch interleaves its lanes, so its scalar offsets count each byte once for every lane.
-        let frame = nest!(self, shr(add(descriptor.low, soffset), u64::from(self.wave_size().ilog2())));
-        let in_scratch =
-            nest!(self, pair(offset(add(voffset, frame), immediate.into()), b32(launch::PRIVATE_APERTURE)));
+        let in_scratch = self.in_scratch(memory, immediate);
         let linear = nest!(self, add(mul(index, descriptor.stride), offset));
         let within = nest!(self, extend(select(swizzled, swizzled_offset(&descriptor, index, offset), linear), false));
         let in_memory = nest!(self, add(add(descriptor.base, extend(soffset, false)), within));
@@ -115,6 +129,9 @@ impl Lifter<'_> {
     /// A wide access goes word by word where it is swizzled or runs past the end of its buffer. These are the words' places.
     pub fn straddling_words(&mut self, memory: &Memory, whole: Place, bytes: u8) -> Vec<Place> {
         let (isa::Space::Buffer, 5.., Some(made)) = (memory.space, bytes, whole.guard) else { return Vec::new() };
+        if self.is_reserved(memory) {
+            return Vec::new();
+        }
         let descriptor = self.descriptor(memory);
         let left_out = nest!(self, and(not(made), not(is_private(&descriptor))));
         let starts = (0..i32::from(bytes)).step_by(4);

@@ -1,6 +1,6 @@
 //! Conversions, and packing two results into a register.
 
-use super::lifter::Lifter;
+use super::lifter::{Lifter, Step};
 use crate::ir::{Emit, Op, Type, Value};
 use crate::isa::{self, Instruction, Op::*};
 
@@ -76,7 +76,7 @@ impl Lifter<'_> {
     }
 
     pub fn single(&mut self, x: Value) -> Value {
-        self.resize_float(x, Type::B32)
+        if self.ty(x) == Type::B32 { x } else { self.once(x, Step::Single, |l| l.resize_float(x, Type::B32)) }
     }
 
     pub fn half(&mut self, x: Value) -> Value {

@@ -51,11 +51,14 @@ impl Lifter<'_> {
         }
         match inst.op {
             s_set_gpr_idx_on | s_set_gpr_idx_off | s_set_gpr_idx_idx | s_set_gpr_idx_mode => self.set_indexing(inst),
-            v_mfma(product) => self.matrix_product(inst, product),
-            load_transposed { .. } => self.access(inst, Self::transfer),
-            load { .. } | store { .. } | load_pair { .. } | store_pair { .. } | load_addtid | store_addtid => {
-                self.access(inst, Self::transfer)
-            }
+            v_mfma(product) => self.mfma(inst, product),
+            load { .. }
+            | load_transposed { .. }
+            | store { .. }
+            | load_pair { .. }
+            | store_pair { .. }
+            | load_addtid
+            | store_addtid => self.access(inst, Self::transfer),
             atomic { .. } | swap_pair { .. } | ds_append | ds_consume => self.access(inst, Self::atomic),
             image { .. } | load_format { .. } | store_format { .. } => self.texture(inst),
             ds_gws_barrier => self.grid_barrier(inst),

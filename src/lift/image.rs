@@ -174,7 +174,7 @@ impl Lifter<'_> {
 
     /// Reports a descriptor that the instruction cannot use. The wave goes on, and touches no image.
     fn require_usable(&mut self, usable: Value) {
-        let address = nest!(self, pair(word(launch::FAULT_ADDRESS), word(launch::FAULT_ADDRESS + 1)));
+        let address = self.address_at(launch::FAULT_ADDRESS);
         let guard = Some(nest!(self, and(exec(), not(usable))));
         // No kernel reads the word, so the store needs none of the ordering that global memory gets.
         nest!(self, store_at(Place { space: Space::Constant, address, guard }, 4, b32(texture::MISMATCH_TRAP + 1)));

@@ -1,8 +1,10 @@
 //! The function under construction, and the wave's registers within the present block.
 
+use rustc_hash::FxHashMap;
+
 use super::lanes::Permuted;
 use crate::code_object::{DenormalMode, Kernel};
-use crate::ir::{Block, Emit, Exit, Features, Function, Inst, Op, Type, Value, Var};
+use crate::ir::{Block, Emit, Exit, Features, Function, Inst, Op, Retry, Type, Value, Var};
 use crate::isa::{Generation, Location, Special};
 
 /// A register's number. The scalar ones are numbered much as instructions encode them.
@@ -43,6 +45,15 @@ struct Cached {
     written: bool,
 }
 
+/// A step from a register to one of its elements.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Step {
+    /// The offset, the width, and whether it is signed.
+    Field(u8, u8, bool),
+    Narrow,
+    Single,
+}
+
 pub struct Lifter<'a> {
     pub kernel: &'a Kernel,
     pub generation: Generation,
@@ -55,6 +66,8 @@ pub struct Lifter<'a> {
     /// The registers that have a value in `cache`.
     cached: Vec<Register>,
     exec: Option<Value>,
+    /// What the present block has made of registers' elements.
+    elements: FxHashMap<(Value, Step), Value>,
     /// Set while an instruction with DPP is lifted.
     pub permuted: Option<Permuted>,
     /// MODE, in a kernel whose mode is not the shader's throughout.
@@ -86,6 +99,12 @@ impl Emit for Lifter<'_> {
     }
 }
 
+impl Retry for Lifter<'_> {
+    fn block(&mut self) -> &mut Block {
+        &mut self.block
+    }
+}
+
 impl<'a> Lifter<'a> {
     pub fn new(kernel: &'a Kernel, generation: Generation, features: &'a Features) -> Self {
         let mut function = Function::new(kernel.wave_size);
@@ -101,6 +120,7 @@ impl<'a> Lifter<'a> {
             cache: [Cached::default(); REGISTERS],
             cached: Vec::new(),
             exec: None,
+            elements: FxHashMap::default(),
             permuted: None,
             mode: None,
             writes_scalars: false,
@@ -150,7 +170,7 @@ impl<'a> Lifter<'a> {
     fn sides(&mut self, register: Register) -> (Value, Value) {
         let value = self.whole(register);
         match self.function.matches(value, Op::Select) {
-            Some([condition, new, old]) if register >= FIRST_VGPR && Some(condition) == self.exec => (new, old),
+            Some([condition, new, old]) if register >= FIRST_VGPR && self.is_exec(condition) => (new, old),
             _ => (value, value),
         }
     }
@@ -184,12 +204,29 @@ impl<'a> Lifter<'a> {
         *self.exec.insert(exec)
     }
 
+    pub fn is_exec(&self, value: Value) -> bool {
+        self.exec == Some(value)
+    }
+
     pub fn scc(&mut self) -> Value {
         self.whole(SCC)
     }
 
     pub fn set_scc(&mut self, truth: Value) {
         self.set_whole(SCC, truth);
+    }
+
+    /// What `make` emits for a step from a value, once in a block. Products of matrices take each element many times,
+    /// and the passes would merge the copies at a higher cost.
+    pub fn once(&mut self, from: Value, step: Step, make: impl FnOnce(&mut Self) -> Value) -> Value {
+        if let Some(&made) = self.elements.get(&(from, step)) {
+            return made;
+        }
+        let made = make(self);
+        if self.guard.is_none() {
+            self.elements.insert((from, step), made);
+        }
+        made
     }
 
     /// Ends the present block, with the written registers back in their variables.
@@ -206,6 +243,10 @@ impl<'a> Lifter<'a> {
             }
         }
         self.exec = None;
+        // Clearing takes as long as the table is large.
+        if !self.elements.is_empty() {
+            self.elements = FxHashMap::default();
+        }
     }
 
     /// Ends the wave.

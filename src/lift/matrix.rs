@@ -7,7 +7,7 @@ use super::lifter::{Lifter, register};
 use super::{Lifted, UNSUPPORTED};
 use crate::ir::matrix::{Axis, Bit, Layout, count, index_at, lane_from, place_of};
 use crate::ir::{Emit, Value};
-use crate::isa::{Element, Instruction, Op::*, Operand, Type};
+use crate::isa::{Element, Instruction, Op::*, Operand, Select, Type};
 
 /// The elements of a factor.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -187,10 +187,12 @@ impl Lifter<'_> {
     /// An element as an f32 or a 32-bit integer.
     pub fn factor_element(&mut self, word: Value, at: u32, format: Format) -> Value {
         match format {
-            Format::Half => nest!(self, single(narrow(field(word, at, 16, false)))),
-            Format::Brain => nest!(self, shl(field(word, at, 16, false), 16)),
+            Format::Half => {
+                nest!(self, single(half_of(word, if at == 0 { Select::Word0 } else { Select::Word1 }, false)))
+            }
+            Format::Brain => nest!(self, shl(element_of(word, at, 16, false), 16)),
             Format::Float8(element) => self.single_from_float8(word, at, element),
-            Format::Integer { width, signed } => self.field(word, at, width, signed),
+            Format::Integer { width, signed } => self.element_of(word, at, width, signed),
         }
     }
 }

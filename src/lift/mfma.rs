@@ -5,14 +5,15 @@
 //! four rows, in successive registers, or one row of doubles. What is left over takes further registers.
 
 use super::lifter::{Lifter, register};
+use super::matrix::Format;
 use super::{Lifted, UNSUPPORTED};
 use crate::ir::{Emit, Value};
-use crate::isa::{Broadcast, Detail, Element, Instruction, Operand, Product};
+use crate::isa::{Broadcast, Detail, Element, Instruction, Product};
 
 const LANES: u64 = 64;
 
 impl Lifter<'_> {
-    pub fn matrix_product(&mut self, inst: &Instruction, product: Product) -> Lifted {
+    pub fn mfma(&mut self, inst: &Instruction, product: Product) -> Lifted {
         let (Some(first), &Detail::Broadcast(broadcast)) = (register(inst.dst.location), &inst.detail) else {
             return Err(UNSUPPORTED);
         };
@@ -53,10 +54,6 @@ impl Lifter<'_> {
         Ok(())
     }
 
-    pub fn whole_words(&mut self, operand: &Operand) -> Vec<Value> {
-        (0..operand.ty.dwords().into()).map(|index| self.read_whole(operand, index)).collect()
-    }
-
     /// A row of A or a column of B. `holder` gives the lane of a run, from its distance to that of the first.
     fn factor(
         &mut self,
@@ -83,14 +80,15 @@ impl Lifter<'_> {
     fn matrix_element(&mut self, words: &[Value], position: u32, format: Element) -> Value {
         let bit = position * u32::from(format.bits());
         let (word, at) = (words[bit as usize / 32], bit % 32);
-        match format {
-            Element::Double => self.concat(words),
-            Element::Single => word,
-            Element::Half => nest!(self, single(narrow(field(word, at, 16, false)))),
-            Element::Brain => nest!(self, shl(field(word, at, 16, false), 16)),
-            Element::Fp8 | Element::Bf8 => self.single_from_float8(word, at, format),
-            Element::Byte | Element::Nibble => self.field(word, at, format.bits().into(), true),
-        }
+        let narrow = match format {
+            Element::Double => return self.concat(words),
+            Element::Single => return word,
+            Element::Half => Format::Half,
+            Element::Brain => Format::Brain,
+            Element::Fp8 | Element::Bf8 => Format::Float8(format),
+            Element::Byte | Element::Nibble => Format::Integer { width: format.bits().into(), signed: true },
+        };
+        self.factor_element(word, at, narrow)
     }
 
     /// The lane whose part of B stands in for that of `lane`.

@@ -1,7 +1,7 @@
 //! Machine code to IR.
 //!
 //! The result models the wave exactly. Every register is a variable, lane masks are integers, and a vector write is a
-//! select on EXEC. Nothing is optimised here: the passes recognise these shapes and fold them.
+//! select on EXEC. Hardly anything is optimised here: the passes recognise these shapes and fold them.
 
 #![forbid(unsafe_code)]
 

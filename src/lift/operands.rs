@@ -41,6 +41,10 @@ impl Lifter<'_> {
         }
     }
 
+    pub fn whole_words(&mut self, operand: &Operand) -> Vec<Value> {
+        (0..operand.ty.dwords().into()).map(|index| self.read_whole(operand, index)).collect()
+    }
+
     pub fn read_words(&mut self, operand: &Operand) -> Words {
         (0..operand.ty.dwords().max(1).into()).map(|index| self.read_word(operand, index)).collect()
     }
@@ -78,12 +82,15 @@ impl Lifter<'_> {
 
     pub fn modified(&mut self, mut value: Value, operand: &Operand) -> Value {
         let (offset, width) = operand.select.bits();
-        if width < 32 {
-            value = self.field(value, offset, width, operand.sext);
-        }
-        if operand.ty.is_16_bit() {
-            let has_sign_bit = operand.ty.is_float() || operand.abs || operand.neg;
-            value = if has_sign_bit { self.narrow(value) } else { self.field(value, 0, 16, operand.ty.is_signed()) };
+        if operand.ty.is_16_bit() && (operand.ty.is_float() || operand.abs || operand.neg) {
+            value = self.half_of(value, operand.select, operand.sext);
+        } else {
+            if width < 32 {
+                value = self.field(value, offset, width, operand.sext);
+            }
+            if operand.ty.is_16_bit() {
+                value = self.field(value, 0, 16, operand.ty.is_signed());
+            }
         }
         if operand.abs {
             value = self.fabs(value);
@@ -94,10 +101,18 @@ impl Lifter<'_> {
         if operand.ty == isa::Type::F16 { value } else { self.widened(value) }
     }
 
-    /// This lane's bit of a mask operand.
+    /// This lane's bit of a mask operand, right in the active lanes only.
     pub fn read_mask(&mut self, operand: &Operand) -> Value {
         let words = self.read_words(operand);
-        self.emit(Op::LaneBit, Type::Bool, &words)
+        self.condition_of(&words).unwrap_or_else(|| self.emit(Op::LaneBit, Type::Bool, &words))
+    }
+
+    /// The condition that `write_mask` made these words of, if EXEC is still the same.
+    fn condition_of(&self, words: &[Value]) -> Option<Value> {
+        let [voted] = self.function.matches(words[0], Op::Ballot(0))?;
+        let [condition, exec] = self.function.matches(voted, Op::And)?;
+        let is_whole = words.get(1).is_none_or(|&high| self.function.matches(high, Op::Ballot(1)) == Some([voted]));
+        (is_whole && self.is_exec(exec)).then_some(condition)
     }
 
     /// Writes the mask of the active lanes in which `condition` holds.

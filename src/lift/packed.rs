@@ -99,10 +99,10 @@ impl Lifter<'_> {
     }
 
     /// The dot product of two words with elements of at most 8 bits, which cannot overflow.
-    pub fn integer_dot(&mut self, [a, b]: [Value; 2], width: u32, signs: [bool; 2]) -> Value {
+    fn integer_dot(&mut self, [a, b]: [Value; 2], width: u32, signs: [bool; 2]) -> Value {
         let zero = self.b32(0);
         (0..32).step_by(width as usize).fold(zero, |sum, at| {
-            nest!(self, add(sum, mul(field(a, at, width, signs[0]), field(b, at, width, signs[1]))))
+            nest!(self, add(sum, mul(element_of(a, at, width, signs[0]), element_of(b, at, width, signs[1]))))
         })
     }
 

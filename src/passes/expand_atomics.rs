@@ -8,7 +8,7 @@ use super::analysis::hostcall_addresses;
 use super::edit::Forwarding;
 use super::promote_variables;
 use crate::ir::{
-    Access, AtomicOp, Builder, Emit, Exit, Features, Function, Inst, Op, Order, Scope, Space, Type, Value, launch,
+    Access, AtomicOp, Builder, Emit, Features, Function, Inst, Op, Order, Retry, Scope, Space, Type, Value, launch,
 };
 
 /// `hostcall` is the word of the launch block that holds the address of the hostcall buffer, if the kernel has one.
@@ -36,10 +36,14 @@ pub fn expand_atomics(function: &mut Function, hostcall: Option<u32>, features: 
         let b = &mut Builder::new(function, block);
         for value in insts {
             let inst = b.function[value].clone();
-            match inst.op {
-                _ if is_locked(&inst) => forwarding.insert(value, repeat(b, &inst, under_lock)),
-                _ if is_soft(&inst) => forwarding.insert(value, repeat(b, &inst, by_swapping)),
-                _ => b.function[b.block].insts.push(value),
+            if is_locked(&inst) {
+                let ty = if inst.ty == Type::Void { Type::B32 } else { inst.ty };
+                forwarding.insert(value, b.retry(inst.guard, ty, |b, trying, last| under_lock(b, &inst, trying, last)));
+            } else if let (Op::Atomic(_, space), true) = (inst.op, is_soft(&inst)) {
+                let update = |b: &mut Builder, old| updated(b, &inst, old);
+                forwarding.insert(value, b.update_by_swapping((space, inst.args[0]), inst.guard, inst.ty, update));
+            } else {
+                b.function[b.block].insts.push(value);
             }
         }
     }
@@ -47,38 +51,7 @@ pub fn expand_atomics(function: &mut Function, hostcall: Option<u32>, features: 
     promote_variables(function);
 }
 
-/// One try in the lanes that are waiting, given what each last saw. It gives what they see now, and which must go on.
-type Attempt = fn(&mut Builder, &Inst, Value, Value) -> (Value, Value);
-
-/// Leaves the builder after the loop, and gives the old value.
-fn repeat(b: &mut Builder, inst: &Inst, attempt: Attempt) -> Value {
-    let ty = if inst.ty == Type::Void { Type::B32 } else { inst.ty };
-    let (seen, waiting) = (b.function.add_var(ty), b.function.add_var(Type::Bool));
-    let guard = inst.guard.unwrap_or_else(|| b.bool(true));
-    nest!(b, set(seen, constant(ty, 0)));
-    b.set(waiting, guard);
-    let (body, after) = (b.function.add_block(), b.function.add_block());
-    b.function.move_exit(b.block, after);
-    b.function.set_exit(b.block, Exit::Jump(body));
-    b.block = body;
-    let (before, trying) = (b.get(seen), b.get(waiting));
-    let (now, failed) = attempt(b, inst, trying, before);
-    b.set(seen, now);
-    b.set(waiting, failed);
-    let again = b.any(failed);
-    b.function.set_exit(body, Exit::Branch(again, body, after));
-    b.block = after;
-    now
-}
-
-fn by_swapping(b: &mut Builder, inst: &Inst, trying: Value, expected: Value) -> (Value, Value) {
-    let swap = Op::Atomic(AtomicOp::CompareSwap, inst.op.space().unwrap_or(Space::Global));
-    let new = updated(b, inst, expected);
-    let seen = b.guarded(trying, |b| b.emit(swap, inst.ty, &[inst.args[0], new, expected]));
-    let old = b.select(trying, seen, expected);
-    (old, b.ne(old, expected))
-}
-
+/// An attempt for [`Retry::retry`].
 fn under_lock(b: &mut Builder, inst: &Inst, trying: Value, before: Value) -> (Value, Value) {
     let coherent = |bytes| Access { align: bytes, coherent: true, ..Access::new(Space::Global, bytes) };
     let swap = Op::Atomic(AtomicOp::Swap, Space::Global);

@@ -2,9 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::edit::{Liveness, demote_values, dispatch, forget};
+use super::analysis::Liveness;
+use super::edit::{carry, demote_values, dispatch, undefined_args};
 use super::promote_variables;
-use crate::ir::{Block, Builder, Cfg, Emit, Exit, Function, Type};
+use crate::ir::{Block, Builder, Cfg, Emit, Exit, Function, Type, Value};
 
 /// Gives each cycle that has several entries a single one. Loops inside and around it keep their shape.
 pub fn make_reducible(function: &mut Function) {
@@ -46,22 +47,32 @@ pub fn flatten_flow(function: &mut Function) {
 }
 
 fn route_through_counter(function: &mut Function, targets: &[Block], liveness: &Liveness) {
-    let carried = liveness.at_any(targets);
     let counter = function.add_var(Type::B32);
-    let preds: Vec<Vec<Block>> = targets.iter().map(|&target| function[target].preds.clone()).collect();
-    let head = dispatch(function, counter, targets);
-    for (index, (&target, preds)) in (0..).zip(targets.iter().zip(preds)) {
-        // A block for each edge: a shared one would be a second entry to the cycle.
-        for pred in preds {
-            let edge = function.add_block();
-            let mut builder = Builder::new(function, edge);
-            let index = builder.b32(index);
-            builder.set(counter, index);
-            forget(&mut builder, &carried, liveness.at(target));
-            function.set_exit(edge, Exit::Jump(head));
-            function.set_exit(pred, function[pred].exit.map_successors(|to| if to == target { edge } else { to }));
+    let ways_to = |(index, &target): (u32, &Block)| function[target].preds.iter().map(move |&pred| (index, pred));
+    let ways: Vec<(u32, Block)> = (0..).zip(targets).flat_map(ways_to).collect();
+    // The targets' phis move to the dispatcher.
+    let (mut phis, mut first_way) = (Vec::<Value>::new(), 0);
+    for &target in targets {
+        let (count, own_ways) = (function.phis(target).count(), function[target].preds.len());
+        for phi in function[target].insts.drain(..count).collect::<Vec<_>>() {
+            let mut args = undefined_args(function, function[phi].ty, ways.len());
+            args[first_way..][..own_ways].copy_from_slice(&function[phi].args);
+            function[phi].args = args;
+            phis.push(phi);
         }
+        first_way += own_ways;
     }
+    let head = dispatch(function, counter, targets);
+    for &(index, pred) in &ways {
+        // A block for each edge: a shared one would be a second entry to the cycle.
+        let (edge, target) = (function.add_block(), targets[index as usize]);
+        let b = &mut Builder::new(function, edge);
+        nest!(b, set(counter, b32(index)));
+        function.set_exit(edge, Exit::Jump(head));
+        function.set_exit(pred, function[pred].exit.map_successors(|to| if to == target { edge } else { to }));
+    }
+    function[head].insts = phis;
+    carry(function, head, &liveness.at_any(targets), |edge| liveness.at(targets[ways[edge].0 as usize]));
 }
 
 /// The strongly connected components of the graph that `region` spans, by Kosaraju's two searches.

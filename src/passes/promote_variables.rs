@@ -1,6 +1,7 @@
 //! Turns variables into SSA values, with a phi wherever two definitions meet and the variable is live.
 
-use super::edit::{Forwarding, Liveness};
+use super::analysis::Liveness;
+use super::edit::{Forwarding, undefined_args};
 use super::simplify_flow::remove_unreachable;
 use crate::ir::{Block, Cfg, Function, Inst, Op, Value, Var};
 
@@ -73,8 +74,8 @@ fn place_phis(function: &mut Function, cfg: &Cfg) -> Vec<Vec<(usize, Value)>> {
                 let is_new = std::mem::replace(&mut met[block.index()], var) != var;
                 if is_new && liveness.at(block).binary_search(&Var::new(var)).is_ok() {
                     let ty = function.vars[var];
-                    let args = vec![function.leaf(Op::Undef, ty); function[block].preds.len()];
-                    phis[block.index()].push((var, function.add_inst(Inst::new(Op::Phi, ty, &args))));
+                    let args = undefined_args(function, ty, function[block].preds.len());
+                    phis[block.index()].push((var, function.add_inst(Inst { args, ..Inst::new(Op::Phi, ty, &[]) })));
                     writers.push(block);
                 }
             }

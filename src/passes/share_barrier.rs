@@ -5,7 +5,8 @@
 //! all waves meet at one shared site instead: when they reach a barrier, when they yield, and again and again once they
 //! have ended. There each posts its state in LDS and reads the others', to learn whether it may go on.
 
-use super::edit::{Liveness, demote_values, dispatch, forget};
+use super::analysis::Liveness;
+use super::edit::{carry, demote_values, dispatch};
 use super::promote_variables;
 use crate::ir::{
     Access, Block, Builder, Cfg, Cond, Emit, Exit, Features, Function, Input, Op, Space, Type, Uniformity, Var,
@@ -37,12 +38,16 @@ pub fn share_barrier(function: &mut Function, features: &Features) {
         stops.iter().map(|stop| (stop.block, stop.state)).chain(ends.into_iter().map(|block| (block, ENDED)));
     for (index, (block, arriving)) in (0..).zip(arrivals) {
         let mut b = Builder::new(function, block);
-        forget(&mut b, &carried, resumes.get(index as usize).map_or(&[], |&resume| liveness.at(resume)));
         let (index, arriving) = (b.b32(index), b.b32(arriving));
         b.set(counter, index);
         b.set(state, arriving);
         function.set_exit(block, Exit::Jump(site));
     }
+    // The site's first predecessor is its own retry.
+    carry(function, site, &carried, |edge| match edge.checked_sub(1) {
+        Some(arrival) => resumes.get(arrival).map_or(&[], |&resume| liveness.at(resume)),
+        None => &carried,
+    });
     promote_variables(function);
 }
 

@@ -2,14 +2,12 @@
 
 mod dispatch;
 mod insertions;
-mod liveness;
 mod ordering;
 mod rewrite;
 mod twins;
 
-pub use dispatch::{demote_values, dispatch};
+pub use dispatch::{carry, demote_values, dispatch, undefined_args};
 pub use insertions::{Anchor, Insertions};
-pub use liveness::{Liveness, forget};
 pub use ordering::{Revision, is_visible_access, revise_order};
 pub use rewrite::{Forwarding, rewrite};
 pub use twins::Twins;

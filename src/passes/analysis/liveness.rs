@@ -60,12 +60,3 @@ impl Liveness {
         vars
     }
 }
-
-/// Makes those of `all` that are not `kept` undefined.
-pub fn forget(builder: &mut crate::ir::Builder, all: &[Var], kept: &[Var]) {
-    use crate::ir::Emit;
-    for &var in all.iter().filter(|var| kept.binary_search(var).is_err()) {
-        let nothing = builder.function.leaf(Op::Undef, builder.function.vars[var.index()]);
-        builder.set(var, nothing);
-    }
-}
