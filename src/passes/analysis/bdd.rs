@@ -139,25 +139,27 @@ impl Formulas {
         result
     }
 
-    /// A formula that is implied by `formula` with its atoms from `first` on replaced by `values`.
-    pub fn substitute(&mut self, formula: Formula, first: u32, values: &[Formula]) -> Formula {
-        self.substitute_with(formula, first, values, &mut FxHashMap::default())
+    /// A formula that is implied by `formula` with its atoms from `first` on replaced by their `value`.
+    pub fn substitute(&mut self, formula: Formula, first: u32, value: impl Fn(u32) -> Formula) -> Formula {
+        self.substitute_with(formula, first, &value, &mut FxHashMap::default())
     }
 
     fn substitute_with(
         &mut self,
         formula: Formula,
         first: u32,
-        values: &[Formula],
+        value: &impl Fn(u32) -> Formula,
         done: &mut FxHashMap<Formula, Formula>,
     ) -> Formula {
         let node = self.node(formula);
-        let Some(index) = node.atom.checked_sub(first) else { return formula };
+        if node.atom < first {
+            return formula;
+        }
         if let Some(&known) = done.get(&formula) {
             return known;
         }
-        let [yes, no] = [node.yes, node.no].map(|child| self.substitute_with(child, first, values, done));
-        let chosen = self.choose(values[index as usize], yes, no);
+        let [yes, no] = [node.yes, node.no].map(|child| self.substitute_with(child, first, value, done));
+        let chosen = self.choose(value(node.atom), yes, no);
         let result = self.bounded(chosen);
         done.insert(formula, result);
         result

@@ -115,8 +115,11 @@ impl<'a> Demands<'a> {
         match (inst.op, inst.args.as_slice()) {
             (Op::Phi, args) => {
                 for (edge, &arg) in args.iter().enumerate() {
-                    let before = self.of_argument(value, block, edge);
-                    self.demand(arg, before);
+                    // Most arguments of a dispatcher's phis are leaves, whose demand cannot grow.
+                    if self.of(arg) != Formula::TRUE {
+                        let before = self.of_argument(value, block, edge);
+                        self.demand(arg, before);
+                    }
                 }
             }
             (Op::Select, &[condition, yes, no]) => {

@@ -16,7 +16,10 @@ pub struct Masks {
     last_atom: Vec<u32>,
     /// The first atom of each block. Its `bool` phis have one each, in order.
     first_atom: Vec<u32>,
-    atoms: u32,
+    /// The last of those that belong to phis.
+    last_phi_atom: Vec<u32>,
+    /// The value behind each atom, from the first on.
+    atoms: Vec<Value>,
     /// Most phis of a block ask about the same few formulas.
     crossed: FxHashMap<(Formula, Block, usize), Formula>,
 }
@@ -29,39 +32,45 @@ impl Masks {
             of: vec![Formula::FALSE; count],
             last_atom: vec![0; count],
             first_atom: vec![0; function.blocks.len()],
-            atoms: 0,
+            last_phi_atom: vec![0; function.blocks.len()],
+            atoms: Vec::new(),
             crossed: FxHashMap::default(),
         };
         for value in function.leaves().into_iter().filter(|&value| function[value].ty == Type::Bool) {
             this.of[value.index()] = match function[value].op {
                 Op::Const(1) => Formula::TRUE,
-                Op::Input(_) => this.fresh(),
+                Op::Input(_) => this.fresh(value),
                 _ => Formula::FALSE,
             };
         }
         let mut last_of_block = vec![0; function.blocks.len()];
         for &block in &cfg.order {
-            this.first_atom[block.index()] = this.atoms + 1;
+            this.first_atom[block.index()] = this.atom_count() + 1;
             let in_cycle = function[block].preds.iter().any(|&pred| cfg.goes_back(pred, block));
             let outer = cfg.dominators.parent(block).map_or(0, |parent| last_of_block[parent.index()]);
             for phi in bool_phis(function, block) {
-                let atom = this.fresh();
+                let atom = this.fresh(phi);
                 this.of[phi.index()] = if in_cycle { atom } else { this.merge(function, phi, atom, outer) };
             }
+            this.last_phi_atom[block.index()] = this.atom_count();
             for &value in &function[block].insts {
                 if function[value].ty == Type::Bool && function[value].op != Op::Phi {
-                    this.of[value.index()] = this.logic(function, value).unwrap_or_else(|| this.fresh());
+                    this.of[value.index()] = this.logic(function, value).unwrap_or_else(|| this.fresh(value));
                 }
-                this.last_atom[value.index()] = this.atoms;
+                this.last_atom[value.index()] = this.atom_count();
             }
-            last_of_block[block.index()] = this.atoms;
+            last_of_block[block.index()] = this.atom_count();
         }
         this
     }
 
-    fn fresh(&mut self) -> Formula {
-        self.atoms += 1;
-        self.formulas.atom(self.atoms)
+    fn atom_count(&self) -> u32 {
+        self.atoms.len() as u32
+    }
+
+    fn fresh(&mut self, value: Value) -> Formula {
+        self.atoms.push(value);
+        self.formulas.atom(self.atom_count())
     }
 
     fn logic(&mut self, function: &Function, value: Value) -> Option<Formula> {
@@ -131,9 +140,8 @@ impl Masks {
     }
 
     /// What a formula from within a loop says of the atoms that exist at the top of its header. It may come out weaker.
-    pub fn at_top(&mut self, function: &Function, formula: Formula, header: Block) -> Formula {
-        let last = self.first_atom[header.index()] - 1 + bool_phis(function, header).count() as u32;
-        self.formulas.project(formula, last)
+    pub fn at_top(&mut self, formula: Formula, header: Block) -> Formula {
+        self.formulas.project(formula, self.last_phi_atom[header.index()])
     }
 
     /// Restates a formula from the top of `block` for the end of one of its predecessors. It may come out weaker.
@@ -143,8 +151,8 @@ impl Masks {
             return formula;
         }
         *self.crossed.entry((formula, block, edge)).or_insert_with(|| {
-            let incoming = bool_phis(function, block).map(|phi| self.of[function[phi].args[edge].index()]);
-            self.formulas.substitute(formula, first, &incoming.collect::<Vec<_>>())
+            let incoming = |atom: u32| self.of[function[self.atoms[atom as usize - 1]].args[edge].index()];
+            self.formulas.substitute(formula, first, incoming)
         })
     }
 }

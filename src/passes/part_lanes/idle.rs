@@ -7,11 +7,11 @@ use crate::ir::{Block, Cfg, Function, Op, Type, Value};
 use crate::passes::analysis::{Demands, Formula, Masks};
 
 /// The lanes that are only dragged along. In a loop, those of which the start of a turn shows that they will not vote.
-pub fn lanes(function: &Function, masks: &mut Masks, region: &Region) -> Formula {
+pub fn lanes(masks: &mut Masks, region: &Region) -> Formula {
     let voting = masks.of(region.vote.lanes);
     let active = match region.kind {
         Kind::Skipped => voting,
-        Kind::Repeated => masks.at_top(function, voting, region.vote.some),
+        Kind::Repeated => masks.at_top(voting, region.vote.some),
     };
     masks.formulas.not(active)
 }
@@ -38,8 +38,7 @@ pub fn drop_unproven(function: &Function, cfg: &Cfg, demands: &mut Demands, regi
             // A loop that writes may hold a lock, which a driver could move out of it and past the waiting lanes.
             regions.drop_around(block, |region| {
                 let masks = &mut demands.masks;
-                let (idle, acting) =
-                    (lanes(function, masks, region), inst.guard.map_or(Formula::TRUE, |guard| masks.of(guard)));
+                let (idle, acting) = (lanes(masks, region), inst.guard.map_or(Formula::TRUE, |guard| masks.of(guard)));
                 region.kind == Kind::Repeated || masks.formulas.and(idle, acting) != Formula::FALSE
             });
         }
@@ -47,7 +46,7 @@ pub fn drop_unproven(function: &Function, cfg: &Cfg, demands: &mut Demands, regi
 
     for index in regions.kept().collect::<Vec<_>>() {
         let region = regions[index];
-        let idle = lanes(function, &mut demands.masks, &region);
+        let idle = lanes(&mut demands.masks, &region);
         let contains = &|block: Block| regions.contains(index, block);
         let mut proof = Proof { function, demands, homes: &homes, contains, region, idle };
         let holds = match region.kind {
@@ -103,7 +102,7 @@ impl Proof<'_, '_> {
     /// The lanes that do not vote for another turn, and in which a formula may hold in that turn.
     fn after_leaving(&mut self, formula: Formula) -> Formula {
         let (function, masks, header) = (self.function, &mut self.demands.masks, self.region.vote.some);
-        let at_top = masks.at_top(function, formula, header);
+        let at_top = masks.at_top(formula, header);
         let before = masks.across_edge(function, at_top, header, function.edge_index(self.region.branch, header));
         masks.formulas.without(before, masks.of(self.region.vote.lanes))
     }

@@ -60,7 +60,7 @@ fn running_lanes(function: &Function, cfg: &Cfg, masks: &mut Masks, regions: &Re
             continue;
         }
         let outer = around.next().map_or(Formula::TRUE, |outer| running[outer.vote.some.index()]);
-        let idle = idle::lanes(function, masks, &region);
+        let idle = idle::lanes(masks, &region);
         // A loop's first turn is run by all that reach it.
         let shuts_out = |(edge, &pred)| {
             let arriving = if pred == region.branch { masks.of(region.vote.lanes) } else { outer };
