@@ -20,9 +20,7 @@ const EAGER_BATCHES: usize = 2;
 /// Beyond that they gather until there are this many, because a submission costs as much as several launches.
 const WORTHWHILE_COMMANDS: usize = 64;
 const MOST_COMMANDS: usize = 256;
-/// No batch is added to this many in flight, or to this many commands. Each event ends a batch, so those can be short.
-const MOST_BATCHES: usize = 32;
-const MOST_IN_FLIGHT: u64 = 8 * MOST_COMMANDS as u64;
+const MOST_BATCHES: usize = 8;
 /// A thread that gets further ahead of the device than this waits for it. A sequence that is held has no bound.
 const MOST_PENDING: usize = 1 << 16;
 
@@ -171,8 +169,7 @@ impl Sequence {
         self.leave_queue_if_idle(state);
         while !state.held && !state.pending.is_empty() {
             let hurry = flush || state.pending.len() >= WORTHWHILE_COMMANDS;
-            let is_full = state.started - self.done.load(Ordering::Acquire) >= MOST_IN_FLIGHT;
-            if state.batches.len() >= if hurry && !is_full { MOST_BATCHES } else { EAGER_BATCHES } {
+            if state.batches.len() >= if hurry { MOST_BATCHES } else { EAGER_BATCHES } {
                 break;
             }
             if !std::mem::replace(&mut state.has_queue, true) {
