@@ -44,6 +44,9 @@ def caches_in(folder: Path) -> dict[str, str]:
 def with_tools() -> dict[str, str]:
     """This process's environment as it would be after sourcing env.sh."""
     env = {**os.environ, **SETTINGS}
+    # Lavapipe would take texture functions of another width from its cache, and give wrong results.
+    if width := env.get("LP_NATIVE_VECTOR_WIDTH"):
+        env["MESA_SHADER_CACHE_DIR"] += f"-{width}"
     for name, path in SEARCH_PATHS.items():
         env = prepend(env, name, path)
     return env

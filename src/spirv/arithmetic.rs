@@ -165,7 +165,7 @@ impl Writer<'_> {
     }
 
     /// Hides an operand from a driver that would split a 64-bit operation on it into words, and then fail to join them.
-    fn keep_whole(&mut self, operand: Id, ty: Type) -> Id {
+    pub fn keep_whole(&mut self, operand: Id, ty: Type) -> Id {
         let Some(zero) = self.memory.varying_zero.filter(|_| !self.features.word_pairs) else { return operand };
         let number = self.bits_type(ty);
         let zero = if ty == Type::B64 { self.out.op(S::UConvert, number, &[zero]) } else { zero };
@@ -176,8 +176,10 @@ impl Writer<'_> {
     pub fn join(&mut self, ty: Type, words: &[Id]) -> Id {
         if ty == Type::B64 && !self.features.word_pairs {
             let (wide, count) = (self.out.uint(64), self.out.u32(32));
-            let [low, high] =
-                [self.keep_whole(words[0], Type::B32), words[1]].map(|word| self.out.op(S::UConvert, wide, &[word]));
+            let [low, high] = [words[0], words[1]].map(|word| {
+                let hidden = self.keep_whole(word, Type::B32);
+                self.out.op(S::UConvert, wide, &[hidden])
+            });
             // The driver would take an `or` for the cast.
             let high = self.out.op(S::ShiftLeftLogical, wide, &[high, count]);
             return self.out.op(S::BitwiseXor, wide, &[low, high]);

@@ -158,11 +158,12 @@ impl Writer<'_> {
         self.out.require(Capability::ShaderClockKHR);
         let which = usize::from(scope == Scope::Device);
         let scope = if scope == Scope::Device { spirv::Scope::Device } else { spirv::Scope::Subgroup };
-        let (pair, wide, scope) = (self.out.words(2), self.bits_type(Type::B64), self.out.u32(scope as u32));
+        let (pair, word, scope) = (self.out.words(2), self.out.uint(32), self.out.u32(scope as u32));
         let own = self.out.op(S::ReadClockKHR, pair, &[scope]);
         let shared =
             self.subgroup_op(Capability::GroupNonUniformBallot, S::GroupNonUniformBroadcastFirst, pair, &[own]);
-        let reading = self.out.op(S::Bitcast, wide, &[shared]);
+        let words = [0, 1].map(|index| self.out.op(S::CompositeExtract, word, &[shared, index]));
+        let reading = self.join(Type::B64, &words);
         Ok(self.without_wraps(reading, which))
     }
 
@@ -174,6 +175,7 @@ impl Writer<'_> {
             *self.clocks[clock].get_or_insert_with(|| self.out.global(StorageClass::Private, wide, Some(zero)));
         let before = self.out.op(S::Load, wide, &[latest]);
         let difference = self.out.op(S::ISub, wide, &[reading, before]);
+        let low_word = self.keep_whole(low_word, Type::B64);
         let elapsed = self.out.op(S::BitwiseAnd, wide, &[difference, low_word]);
         let carried = self.out.op(S::IAdd, wide, &[before, elapsed]);
         let time = self.out.glsl(GLOp::UMax, wide, &[reading, carried]);

@@ -99,17 +99,15 @@ fn store_within_word(a: &mut Assembler, to: Id, value: Id) {
 
 /// Joins a unit of 4 or 16 bytes from the aligned words that hold some of it.
 fn load_shifted(a: &mut Assembler, from: Id, unit: u32) -> Id {
-    let [one, three, thirty_one] = [1, 3, 31].map(|value| a.constant(value));
+    let [one, thirty_one] = [1, 31].map(|value| a.constant(value));
     let wide = |a: &mut Assembler, value: u32| {
         let narrow = a.constant(value);
         a.value(Op::UConvert, a.u64, &[narrow])
     };
-    let low_bits = wide(a, 3);
-    let mask = a.value(Op::Not, a.u64, &[low_bits]);
-    let [first, last] = [0, unit - 1].map(|byte| {
+    let [(first, down), (last, _)] = [0, unit - 1].map(|byte| {
         let offset = wide(a, byte);
         let address = a.value(Op::IAdd, a.u64, &[from, offset]);
-        a.value(Op::BitwiseAnd, a.u64, &[address, mask])
+        word_of(a, address)
     });
     let mut words = Vec::new();
     for offset in (0..unit).step_by(4) {
@@ -119,9 +117,6 @@ fn load_shifted(a: &mut Assembler, from: Id, unit: u32) -> Id {
     }
     words.push(a.load(a.u32, last, 4));
 
-    let low = a.value(Op::UConvert, a.u32, &[from]);
-    let bytes = a.value(Op::BitwiseAnd, a.u32, &[low, three]);
-    let down = a.value(Op::ShiftLeftLogical, a.u32, &[bytes, three]);
     let up = a.value(Op::ISub, a.u32, &[thirty_one, down]);
     let join = |pair: &[Id]| {
         let low = a.value(Op::ShiftRightLogical, a.u32, &[pair[0], down]);
