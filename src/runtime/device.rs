@@ -139,7 +139,7 @@ impl Device {
     pub fn reset(&self) {
         self.settings.reset();
         memory::peer::reset(self.ordinal());
-        let Some(context) = self.context.read().clone() else { return };
+        let Some(context) = self.context.read().clone() else { return memory::pool::reset(self.ordinal()) };
         // The error is about to be cleared.
         _ = context.synchronize();
         stream::destroy_all(&context);
@@ -149,7 +149,7 @@ impl Device {
         context.code.clear();
         graph::capture::abandon_all(&context);
         graph::memory::free_all(&context);
-        memory::pool::reset(&context);
+        memory::pool::reset(self.ordinal());
         context.engine.services.reset();
         memory::free_all(&context);
         context.engine.heaps.trim();

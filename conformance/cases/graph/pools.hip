@@ -156,3 +156,17 @@ CASE(the_devices_pools) {
     CHECK_EQ(get(standard, hipMemPoolAttrReservedMemCurrent), 0);
     HIP_GIVES(hipErrorInvalidValue, hipFreeAsync(memory, nullptr));
 }
+
+CASE(a_reset_restores_the_default_pool) {
+    hipMemPool_t pool;
+    u64 threshold = MIB;
+    int opportunistic = 0;
+    HIP_OK(hipDeviceGetDefaultMemPool(&pool, 0));
+    HIP_OK(hipMemPoolSetAttribute(pool, hipMemPoolAttrReleaseThreshold, &threshold));
+    HIP_OK(hipMemPoolSetAttribute(pool, hipMemPoolReuseAllowOpportunistic, &opportunistic));
+    HIP_OK(hipDeviceReset());
+    HIP_OK(hipDeviceGetDefaultMemPool(&pool, 0));
+    HIP_OK(hipMemPoolGetAttribute(pool, hipMemPoolAttrReleaseThreshold, &threshold));
+    HIP_OK(hipMemPoolGetAttribute(pool, hipMemPoolReuseAllowOpportunistic, &opportunistic));
+    CHECK(threshold == 0 && opportunistic == 1);
+}

@@ -90,6 +90,13 @@ struct Freed {
     point: Point,
 }
 
+impl Default for Settings {
+    fn default() -> Self {
+        let (usage, access) = Default::default();
+        Self { follow_events: true, opportunistic: true, internal_dependencies: true, threshold: 0, usage, access }
+    }
+}
+
 impl Gauge {
     pub fn add(&mut self, bytes: u64) {
         self.current += bytes;
@@ -131,16 +138,7 @@ impl State {
 
 impl Registry {
     fn create(&mut self, device: i32, limit: u64) -> Arc<Pool> {
-        let usage = Usage::default();
-        let settings = Settings {
-            follow_events: true,
-            opportunistic: true,
-            internal_dependencies: true,
-            threshold: 0,
-            usage,
-            access: BTreeMap::new(),
-        };
-        let state = Mutex::new(State { settings, freed: BTreeMap::new() });
+        let state = Mutex::new(State { settings: Settings::default(), freed: BTreeMap::new() });
         let pool = Arc::new(Pool { handle: unique_id(), device, limit, state });
         self.pools.insert(pool.handle, pool.clone());
         pool
@@ -200,9 +198,8 @@ fn has_followed(stream: &Stream, point: &Point) -> bool {
     FOLLOWED.lock().get(&(stream.id(), point.position().0)).is_some_and(|latest| latest.covers(point))
 }
 
-/// Empties a device's pools. The device is idle, and its allocations are being freed.
-pub(in crate::runtime) fn reset(context: &Arc<Context>) {
-    let device = context.ordinal();
+/// Empties a device's pools, and makes its default one as new. The device is idle, and its allocations are being freed.
+pub(in crate::runtime) fn reset(device: i32) {
     IN_USE.store(true, Ordering::Relaxed);
     FOLLOWED.lock().retain(|_, point| !point.is_reached());
     REGISTRY.lock().allocations.retain(|_, (pool, _)| pool.device != device);
@@ -212,9 +209,9 @@ pub(in crate::runtime) fn reset(context: &Arc<Context>) {
             state.settings.usage = Usage::default();
         }
     });
-    if let Some([default, current]) = REGISTRY.lock().devices.get_mut(&device) {
-        *current = default.clone();
-    }
+    let default = Pool::default_of(device);
+    default.settings(|settings| *settings = Settings::default());
+    default.make_current();
 }
 
 /// The pool that an allocation came from.
