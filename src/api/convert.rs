@@ -8,6 +8,9 @@ use crate::abi::*;
 pub use crate::runtime::require;
 use crate::runtime::stream::Stream;
 use crate::runtime::{Result, device};
+use crate::util::os;
+
+const UNCHECKED_BYTES: u64 = 4096;
 
 /// Whether the handle stands for a stream that the program did not make.
 pub fn is_default_stream(handle: hipStream_t) -> bool {
@@ -48,10 +51,17 @@ pub unsafe fn load<T>(pointer: *const T) -> Result<T> {
     Ok(unsafe { pointer.read_unaligned() })
 }
 
+/// Refuses a count that no array at this address can have. Short arrays are spared the system call.
+pub fn check_array<T>(pointer: *const T, count: usize) -> Result<()> {
+    let bytes = count.saturating_mul(size_of::<T>()) as u64;
+    let is_there = || bytes <= UNCHECKED_BYTES || bytes <= isize::MAX as u64 && os::is_mapped(pointer as u64, bytes);
+    require(count == 0 || !pointer.is_null() && is_there())
+}
+
 /// # Safety
 /// `pointer` is null or holds `count` values, which last for `'a`.
 pub unsafe fn list<'a, T>(pointer: *const T, count: usize) -> Result<&'a [T]> {
-    require(count == 0 || !pointer.is_null() && pointer.is_aligned() && count <= isize::MAX as usize / size_of::<T>())?;
+    check_array(pointer, count).and(require(count == 0 || pointer.is_aligned()))?;
     // SAFETY: as this function requires.
     Ok(if count == 0 { &[] } else { unsafe { std::slice::from_raw_parts(pointer, count) } })
 }

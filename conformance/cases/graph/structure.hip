@@ -42,6 +42,11 @@ CASE(wrong_calls_change_nothing) {
     HIP_GIVES(hipErrorInvalidValue, hipGraphAddEmptyNode(&node, graph, &z, 1));
     HIP_GIVES(hipErrorInvalidValue, hipGraphAddEmptyNode(&node, graph, nullptr, 1));
     HIP_GIVES(hipErrorInvalidValue, hipGraphAddEmptyNode(nullptr, graph, nullptr, 0));
+    for (size_t count : {(size_t)1 << 31, (size_t)1 << 50, SIZE_MAX}) {
+        HIP_GIVES(hipErrorInvalidValue, hipGraphAddEmptyNode(&node, graph, &x, count));
+        HIP_GIVES(hipErrorInvalidValue, hipGraphAddDependencies(graph, &x, &y, count));
+        HIP_GIVES(hipErrorInvalidValue, hipGraphGetNodes(graph, twice, &count));
+    }
     HIP_GIVES(hipErrorInvalidValue, hipGraphAddDependencies(graph, twice, targets, 2));
     HIP_GIVES(hipErrorInvalidValue, hipGraphAddDependencies(graph, twice, same, 2));
     HIP_GIVES(hipErrorInvalidValue, hipGraphAddDependencies(graph, &x, &x, 1));

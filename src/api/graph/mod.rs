@@ -14,7 +14,7 @@ pub(super) mod structure;
 pub(super) mod user_object;
 
 use super::boundary::store;
-use super::convert::{handles, load, require};
+use super::convert::{check_array, handles, load, require};
 use crate::abi::*;
 use crate::runtime::Result;
 use crate::runtime::graph::{Graph, Instance, Node, Operation};
@@ -31,6 +31,7 @@ unsafe fn store_nodes(list: *mut hipGraphNode_t, count: *mut usize, nodes: &[u64
             return store(count, nodes.len());
         }
         let room = load(count)?;
+        check_array(list, room)?;
         (0..room).try_for_each(|at| store(list.add(at), nodes.get(at).copied().unwrap_or(0) as hipGraphNode_t))?;
         store(count, room.min(nodes.len()))
     }
