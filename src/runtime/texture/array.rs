@@ -42,6 +42,8 @@ pub struct Array {
     pub(super) image: Arc<Image>,
     /// The image's level that this array starts at, and how many it has.
     pub(super) levels: [u32; 2],
+    /// Each level of a mipmapped array, as an array.
+    parts: Vec<Arc<Array>>,
     pub element: Element,
     /// As HIP gives it: zero for an axis that the array lacks, and the layers or faces as the depth.
     pub extent: [usize; 3],
@@ -136,14 +138,15 @@ fn make(
     Stream::internal(context.clone()).enqueue([Command::Prepare(image.clone())]).wait()?;
 
     let role = if levels.is_some() { Role::Mipmapped } else { Role::Plain };
-    Ok(Array { header: Header([0; 16]), role, context, image, levels: [0, count], element, extent, flags }.described())
+    let (header, parts) = (Header([0; 16]), Vec::new());
+    let whole = Array { header, role, context, image, levels: [0, count], parts, element, extent, flags };
+    let parts = (0..count).filter(|_| whole.is_mipmapped()).map(|level| whole.cut_to(level)).collect();
+    Ok(Array { parts, ..whole }.described())
 }
 
 /// Gives an array, and each of its levels, a handle.
 fn publish(array: Arc<Array>) -> u64 {
-    let levels = (0..array.levels[1]).filter(|_| array.is_mipmapped()).map(|level| array.cut_to(level));
-    let all: Vec<_> = levels.chain([array.clone()]).map(|array| (array.handle(), array)).collect();
-    ARRAYS.write().extend(all);
+    ARRAYS.write().extend(array.parts.iter().chain([&array]).map(|array| (array.handle(), array.clone())));
     array.handle()
 }
 
@@ -161,13 +164,9 @@ pub fn find_mipmapped(handle: u64) -> Result<Arc<Array>> {
     find_as(handle, true)
 }
 
-/// Returns what it removed, so that it is dropped under no lock.
-fn remove_where(condition: impl Fn(&Array) -> bool) -> Vec<Arc<Array>> {
-    ARRAYS.write().extract_if(|_, array| condition(array)).map(|(_, array)| array).collect()
-}
-
 pub(super) fn free_all(context: &Arc<Context>) {
-    remove_where(|array| Arc::ptr_eq(&array.context, context));
+    let doomed: Vec<_> = ARRAYS.write().extract_if(|_, array| Arc::ptr_eq(&array.context, context)).collect();
+    drop(doomed);
 }
 
 impl Array {
@@ -194,10 +193,7 @@ impl Array {
 
     /// The handle of a level of a mipmapped array.
     pub fn level(&self, level: u32) -> Result<u64> {
-        let is_it = |array: &&Arc<Array>| {
-            array.role == Role::Level && array.levels[0] == level && Arc::ptr_eq(&array.image, &self.image)
-        };
-        Ok(ARRAYS.read().values().find(is_it).ok_or(hipErrorInvalidValue)?.handle())
+        Ok(self.parts.get(level as usize).ok_or(hipErrorInvalidValue)?.handle())
     }
 
     /// Waits for the device, as freeing memory does. Objects over the array keep its image. A level goes only with its
@@ -205,10 +201,10 @@ impl Array {
     pub fn free(&self) -> Result<()> {
         capture::forbid_unsafe()?;
         let status = self.context.synchronize();
-        match self.role {
-            Role::Plain => _ = ARRAYS.write().remove(&self.handle()),
-            Role::Mipmapped => _ = remove_where(|array| Arc::ptr_eq(&array.image, &self.image)),
-            Role::Level => {}
+        if self.role != Role::Level {
+            let mut arrays = ARRAYS.write();
+            arrays.remove(&self.handle());
+            self.parts.iter().for_each(|level| _ = arrays.remove(&level.handle()));
         }
         status
     }
@@ -218,7 +214,7 @@ impl Array {
         let sizes = extent[..halved(self.is_volume())].iter_mut().filter(|size| **size > 0);
         sizes.for_each(|size| *size = (*size >> level).max(1));
         let (context, image) = (self.context.clone(), self.image.clone());
-        Self { role: Role::Level, context, image, levels: [level, 1], extent, ..*self }.described()
+        Self { role: Role::Level, context, image, levels: [level, 1], parts: Vec::new(), extent, ..*self }.described()
     }
 
     /// Fills in the header. The two structures agree as far as the depth.
