@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::analysis::Liveness;
 use super::edit::{carry, demote_values, dispatch, undefined_args};
 use super::promote_variables;
-use crate::ir::{Block, Builder, Cfg, Emit, Exit, Function, Type, Value};
+use crate::ir::{Block, Builder, Cfg, Emit, Exit, Function, Op, Type, Value};
 
 /// Gives each cycle that has several entries a single one. Loops inside and around it keep their shape.
 pub fn make_reducible(function: &mut Function) {
@@ -42,11 +42,31 @@ pub fn flatten_flow(function: &mut Function) {
     demote_values(function);
     let blocks = Cfg::new(function).order;
     let liveness = Liveness::new(function);
-    route_through_counter(function, &blocks[1..], &liveness);
+    blocks.iter().for_each(|&block| define_bools(function, block, |function, _, _| function.constant(Type::Bool, 0)));
+    let head = route_through_counter(function, &blocks[1..], &liveness);
     promote_variables(function);
+    // An undefined `bool` is written as false. The dispatcher's own are never read, and are spared that on each edge.
+    let dominators = Cfg::new(function).dominators;
+    define_bools(function, head, |function, phi, edge| match dominators.dominates(head, function[head].preds[edge]) {
+        true => phi,
+        false => function[phi].args[edge],
+    });
 }
 
-fn route_through_counter(function: &mut Function, targets: &[Block], liveness: &Liveness) {
+/// Replaces the undefined arguments of a block's `bool` phis with `value(phi, edge)`.
+fn define_bools(function: &mut Function, block: Block, value: impl Fn(&mut Function, Value, usize) -> Value) {
+    let undefined = function.leaf(Op::Undef, Type::Bool);
+    for phi in function.phis(block).collect::<Vec<_>>() {
+        for edge in 0..function[phi].args.len() {
+            if function[phi].args[edge] == undefined {
+                function[phi].args[edge] = value(function, phi, edge);
+            }
+        }
+    }
+}
+
+/// Gives the dispatcher.
+fn route_through_counter(function: &mut Function, targets: &[Block], liveness: &Liveness) -> Block {
     let counter = function.add_var(Type::B32);
     let ways_to = |(index, &target): (u32, &Block)| function[target].preds.iter().map(move |&pred| (index, pred));
     let ways: Vec<(u32, Block)> = (0..).zip(targets).flat_map(ways_to).collect();
@@ -73,6 +93,7 @@ fn route_through_counter(function: &mut Function, targets: &[Block], liveness: &
     }
     function[head].insts = phis;
     carry(function, head, &liveness.at_any(targets), |edge| liveness.at(targets[ways[edge].0 as usize]));
+    head
 }
 
 /// The strongly connected components of the graph that `region` spans, by Kosaraju's two searches.

@@ -4,13 +4,13 @@
 //! on the way tests it.
 
 use smallvec::SmallVec;
-use spirv::Op as S;
+use spirv::{LoopControl, Op as S};
 
 use super::Error;
 use super::module::Id;
 use super::structure::{Node, Target};
 use super::writer::Writer;
-use crate::ir::{Block, Op, Type, Value};
+use crate::ir::{Block, Op, Order, Scope, Type, Value};
 
 /// A scope that is being written.
 pub struct Open {
@@ -35,7 +35,7 @@ impl Open {
 /// What the variable holds during a jump to a target. At other times it holds 0.
 fn code(target: Target) -> u32 {
     match target {
-        Target::Return => 0,
+        Target::Return => u32::MAX,
         Target::Block(block) => 2 * block.index() as u32 + 1,
         Target::Repeat(block) => 2 * block.index() as u32 + 2,
     }
@@ -58,16 +58,44 @@ impl Writer<'_> {
                     self.out.close(S::BranchConditional, &[condition, yes_label, no_label]);
                     for (label, arm) in [(yes_label, yes), (no_label, no)] {
                         self.out.open(label);
-                        self.body(arm)?;
+                        self.arm(arm)?;
                         self.out.close(S::Branch, &[merge]);
                     }
                     self.out.open(merge);
                 }
-                Node::Scope { header, after, ref body } => self.scope(header, after, body)?,
+                Node::Scope { header, after, ref body } => {
+                    let passing = self.scope(header, after, body)?;
+                    self.pass_on(passing);
+                }
+                Node::Chain(ref links) => self.chain(links)?,
                 Node::Goto(target) => self.goto(target),
             }
         }
         Ok(())
+    }
+
+    fn arm(&mut self, nodes: &[Node]) -> Result<(), Error> {
+        let jump_length = match nodes {
+            [.., Node::Edge(..), Node::Goto(_)] => 2,
+            [.., Node::Goto(_)] => 1,
+            _ => return self.body(nodes),
+        };
+        let (work, jump) = nodes.split_at(nodes.len() - jump_length);
+        self.body(work)?;
+        self.pinned(|this| this.body(jump))
+    }
+
+    /// Writes a jump that ends the arm of an `if`.
+    fn pinned<T>(&mut self, jump: impl FnOnce(&mut Self) -> T) -> T {
+        let Some(pin) = self.pin else { return jump(self) };
+        // Each jump has a condition of its own, since the driver knows that one held in the code that only it leads to.
+        let odd = 2 * self.out.id() + 1;
+        let (product, zero) = (self.out.word_op(S::IMul, pin, odd), self.out.u32(0));
+        let always = self.out.test(S::INotEqual, &[product, zero]);
+        let (result, _) = self.when(always, jump);
+        // This is never reached. It keeps the driver from joining the two conditions.
+        self.synchronise(Op::Fence(Order::Both, Scope::Group));
+        result
     }
 
     /// Runs what `then` writes where a condition holds. Gives the labels of the two ways out: skipped, and taken.
@@ -91,11 +119,13 @@ impl Writer<'_> {
         }
     }
 
-    fn scope(&mut self, header: Option<Block>, after: Target, body: &[Node]) -> Result<(), Error> {
+    /// Gives the targets of the jumps that pass through its end.
+    fn scope(&mut self, header: Option<Block>, after: Target, body: &[Node]) -> Result<Vec<Target>, Error> {
         let [top, start, repeat, merge] = [(); 4].map(|()| self.out.id());
         self.out.close(S::Branch, &[top]);
         self.out.open(top);
-        self.out.act(S::LoopMerge, &[merge, repeat, 0]);
+        let control = if self.pin.is_some() { LoopControl::DONT_UNROLL } else { LoopControl::NONE };
+        self.out.act(S::LoopMerge, &[merge, repeat, control.bits()]);
         self.out.close(S::Branch, &[start]);
         self.out.open(start);
         self.scopes.push(Open { header, after, merge, repeat, passing: Vec::new() });
@@ -105,14 +135,44 @@ impl Writer<'_> {
         self.out.open(repeat);
         self.out.close(S::Branch, &[top]);
         self.out.open(merge);
-        if !passing.is_empty() {
-            self.pass_on(passing);
+        Ok(passing)
+    }
+
+    fn chain(&mut self, links: &[(Vec<Node>, Block)]) -> Result<(), Error> {
+        let (word, zero) = (self.out.uint(32), self.out.u32(0));
+        let (mut passing, mut entry) = (Vec::new(), None);
+        for &(ref body, block) in links {
+            let after = Target::Block(block);
+            let passes = match entry.replace(after) {
+                None => self.scope(None, after, body),
+                Some(entry) => {
+                    let (pending, code) = (self.out.op(S::Load, word, &[self.jump]), self.out.u32(code(entry)));
+                    let ways_in = [zero, code].map(|way| self.out.test(S::IEqual, &[pending, way]));
+                    let is_reached = self.out.test(S::LogicalOr, &ways_in);
+                    let link = |this: &mut Self| {
+                        this.out.act(S::Store, &[this.jump, zero]);
+                        this.scope(None, after, body)
+                    };
+                    self.when(is_reached, link).0
+                }
+            };
+            for target in passes? {
+                passing.extend((!passing.contains(&target)).then_some(target));
+            }
+            passing.retain(|&target| target != after);
         }
+        if let Some(last) = entry {
+            let (pending, code) = (self.out.op(S::Load, word, &[self.jump]), self.out.u32(code(last)));
+            let has_arrived = self.out.test(S::IEqual, &[pending, code]);
+            let pending = self.out.op(S::Select, word, &[has_arrived, zero, pending]);
+            self.out.act(S::Store, &[self.jump, pending]);
+        }
+        self.pass_on(passing);
         Ok(())
     }
 
     fn goto(&mut self, target: Target) {
-        let Some(open) = self.scopes.last_mut().filter(|_| target != Target::Return) else {
+        let Some(open) = self.scopes.last_mut().filter(|_| target != Target::Return || self.pin.is_some()) else {
             self.out.close(S::Return, &[]);
             return;
         };
@@ -127,6 +187,9 @@ impl Writer<'_> {
 
     /// Takes the jumps that have just left a scope one scope further.
     fn pass_on(&mut self, targets: Vec<Target>) {
+        if targets.is_empty() {
+            return;
+        }
         let (word, zero) = (self.out.uint(32), self.out.u32(0));
         let pending = self.out.op(S::Load, word, &[self.jump]);
         let Some(open) = self.scopes.last_mut() else { return };
@@ -139,13 +202,15 @@ impl Writer<'_> {
             let code = self.out.u32(code(target));
             let is_this = self.out.test(S::IEqual, &[pending, code]);
             self.when(is_this, |this| {
-                this.out.act(S::Store, &[this.jump, zero]);
-                this.goto(target);
+                this.pinned(|this| {
+                    this.out.act(S::Store, &[this.jump, zero]);
+                    this.goto(target);
+                });
             });
         }
         if !further.is_empty() {
             let is_jumping = self.out.test(S::INotEqual, &[pending, zero]);
-            self.when(is_jumping, |this| this.out.close(S::Branch, &[merge]));
+            self.when(is_jumping, |this| this.pinned(|this| this.out.close(S::Branch, &[merge])));
         }
     }
 

@@ -12,7 +12,7 @@ const MAXIMALLY_RECONVERGES: u32 = 6023;
 
 impl Writer<'_> {
     /// Opens the first block and reads the inputs. Gives the words that the push constants hold.
-    pub fn begin(&mut self) -> Result<Vec<u32>, Error> {
+    pub fn begin(&mut self, is_pinned: bool) -> Result<Vec<u32>, Error> {
         let function = self.function;
         let (entry, word, zero) = (self.out.id(), self.out.uint(32), self.out.u32(0));
         self.out.open(entry);
@@ -31,6 +31,10 @@ impl Writer<'_> {
             (!self.features.masked_loads || !self.features.word_pairs).then(|| self.varying_zero());
         let three = self.out.words(3);
         let (wave, group) = (self.built_in(BuiltIn::SubgroupId, word), self.built_in(BuiltIn::WorkgroupId, three));
+        self.pin = is_pinned.then(|| {
+            let groups = self.built_in(BuiltIn::NumWorkgroups, three);
+            self.out.op(S::CompositeExtract, word, &[groups, 0])
+        });
 
         let mut words: Vec<(u32, Value)> = Vec::new();
         for value in function.values().filter(|value| self.use_counts[value.index()] > 0) {

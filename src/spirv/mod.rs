@@ -18,6 +18,7 @@ mod lanes;
 mod matrix;
 mod memory;
 mod module;
+mod nesting;
 mod slots;
 mod structure;
 mod writer;
@@ -45,9 +46,9 @@ pub struct Output {
 pub fn write(function: &Function, features: &Features) -> Result<Output, Error> {
     let cfg = Cfg::new(function);
     let loops = Loops::new(function, &cfg);
-    let body = structure::build(function, &cfg, &loops, features)?;
+    let (body, is_pinned) = nesting::fit(structure::build(function, &cfg, &loops, features), features)?;
     let mut writer = writer::Writer::new(function, features, &loops);
-    let push_words = writer.begin()?;
+    let push_words = writer.begin(is_pinned)?;
     writer.body(&body)?;
     Ok(Output { spirv: writer.finish()?, push_words })
 }

@@ -4,14 +4,13 @@
 //! loop stands after it rather than in it, and a jump to the place that comes next anyway is left out, so that ordinary
 //! diamonds need no scope.
 
-use super::Error;
 use crate::ir::{Block, Cfg, Exit, Features, Function, Loops, Value};
 
-/// SPIR-V nests 1,023 deep. Lavapipe ignores, with no error, what nests past 80. Guards and jumps add a few levels.
-const MAX_DEPTH: usize = 1000;
-const MAX_SHALLOW_DEPTH: usize = 72;
 /// Past this depth an early exit is written as a jump, and the rest of the code beside it rather than in an `else`.
 const SHALLOW: usize = 12;
+/// More scopes than this that would start together are a [`Node::Chain`], which costs a test for each that is passed.
+const MAX_TOGETHER: usize = 128;
+const MAX_SHALLOW_TOGETHER: usize = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
@@ -34,10 +33,12 @@ pub enum Node {
         after: Target,
         body: Vec<Node>,
     },
+    /// Scopes side by side, each with the block that comes after it. One can jump past the next, to a later one's block.
+    Chain(Vec<(Vec<Node>, Block)>),
     Goto(Target),
 }
 
-pub fn build(function: &Function, cfg: &Cfg, loops: &Loops, features: &Features) -> Result<Vec<Node>, Error> {
+pub fn build(function: &Function, cfg: &Cfg, loops: &Loops, features: &Features) -> Vec<Node> {
     let count = function.blocks.len();
     let mut nester = Nester {
         function,
@@ -48,6 +49,7 @@ pub fn build(function: &Function, cfg: &Cfg, loops: &Loops, features: &Features)
         follows: vec![false; count],
         jumped_to: vec![false; count],
         loop_ends: Vec::new(),
+        max_together: if features.deep_nesting { MAX_TOGETHER } else { MAX_SHALLOW_TOGETHER },
     };
     for &block in &cfg.order {
         let Some(parent) = cfg.dominators.parent(block) else { continue };
@@ -62,20 +64,7 @@ pub fn build(function: &Function, cfg: &Cfg, loops: &Loops, features: &Features)
     }
     let mut body = Vec::new();
     nester.tree(Block::ENTRY, Target::Return, 0, &mut body);
-    if depth(&body) > if features.deep_nesting { MAX_DEPTH } else { MAX_SHALLOW_DEPTH } {
-        Err(Error::TooDeep)
-    } else {
-        Ok(body)
-    }
-}
-
-fn depth(nodes: &[Node]) -> usize {
-    let of = |node: &Node| match node {
-        Node::If(_, _, yes, no) => 1 + depth(yes).max(depth(no)),
-        Node::Scope { body, .. } => 1 + depth(body),
-        _ => 0,
-    };
-    nodes.iter().map(of).max().unwrap_or(0)
+    body
 }
 
 struct Nester<'a> {
@@ -91,6 +80,7 @@ struct Nester<'a> {
     jumped_to: Vec<bool>,
     /// Where leaving each open loop leads.
     loop_ends: Vec<Target>,
+    max_together: usize,
 }
 
 /// Each method appends to `out`, given that running off its end reaches `next`.
@@ -128,13 +118,21 @@ impl Nester<'_> {
         let start = out.len();
         let target = |at: usize| followers.get(at).map_or(next, |&block| Target::Block(block));
         first(self, target(0), out);
+        let mut links = Vec::new();
         for (at, &block) in followers.iter().enumerate() {
             if self.jumped_to[block.index()] {
-                let body = out.split_off(start);
-                out.push(Node::Scope { header: None, after: Target::Block(block), body });
+                links.push((out.split_off(start), block));
             }
             self.tree(block, target(at + 1), depth, out);
         }
+        if links.len() > self.max_together {
+            return out.insert(start, Node::Chain(links));
+        }
+        let nest = links.into_iter().fold(None, |inner: Option<Node>, (mut body, block)| {
+            body.splice(..0, inner);
+            Some(Node::Scope { header: None, after: Target::Block(block), body })
+        });
+        out.splice(start..start, nest);
     }
 
     fn exit(&mut self, block: Block, next: Target, depth: usize, out: &mut Vec<Node>) {

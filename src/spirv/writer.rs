@@ -32,6 +32,8 @@ pub struct Writer<'a> {
     pub scopes: Vec<Open>,
     /// The variable that holds the target of a jump out of several scopes.
     pub jump: Id,
+    /// In [pinned](super::nesting) code, a word that is not zero, though the driver cannot know it.
+    pub pin: Option<Id>,
     /// One for a uniform value, else one for each slot.
     pub ids: Vec<SmallVec<[Id; 4]>>,
     pub use_counts: Vec<u32>,
@@ -97,6 +99,7 @@ impl<'a> Writer<'a> {
             block: Block::ENTRY,
             scopes: Vec::new(),
             jump: 0,
+            pin: None,
             ids: vec![SmallVec::new(); count],
             use_counts,
             lanes: Vec::new(),

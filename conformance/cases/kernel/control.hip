@@ -34,6 +34,66 @@ template <u32 depth, bool work_after> BOTH __attribute__((always_inline)) u32 ne
 SAME_ON_HOST(ninety_nested_branches, u32) { PUT(nest<90, true>(b, a % 100)); }
 SAME_ON_HOST(ninety_early_exits, u32) { PUT(nest<90, false>(b, a % 100)); }
 
+// Whole waves leave at one of a hundred places in a row. An optimiser may nest what follows each.
+enum class Leave { kernel, turn, loop };
+
+template <Leave leave> BOTH void many_exits(u32 level, u32 turns, u32 path, u32* out) {
+#pragma nounroll
+    for (u32 turn = 0; turn < (leave == Leave::kernel ? 1 : turns); turn++) {
+#pragma unroll
+        for (u32 place = 0; place < 100; place++) {
+            path = visit(path, place);
+            if (level + turn != place) continue;
+            if constexpr (leave == Leave::turn) goto next;
+            if constexpr (leave == Leave::loop) goto done;
+            *out = opaque(path + place);
+            return;
+        }
+        path = visit(path, turn);
+    next:;
+    }
+done:
+    *out = opaque(~path);
+}
+
+template <Leave leave> __global__ void leave_by_blocks(u32* out, u32 turns) {
+    many_exits<leave>(blockIdx.x, turns, threadIdx.x, out + global_id());
+}
+
+template <Leave leave> void check_exits() {
+    Buffer<u32> out(104 * 32);
+    leave_by_blocks<leave><<<104, 32>>>(out.dev, 3);
+    out.expect("out", [](u32 i) {
+        u32 result;
+        many_exits<leave>(i / 32, 3, i % 32, &result);
+        return result;
+    });
+}
+
+CASE(a_hundred_returns) { check_exits<Leave::kernel>(); }
+CASE(a_hundred_continues) { check_exits<Leave::turn>(); }
+CASE(a_hundred_breaks) { check_exits<Leave::loop>(); }
+
+// A kernel that can trap has a way out of each loop that waits.
+__global__ void many_waits(const u32* flags, u32* out, bool traps) {
+    if (traps) __builtin_trap();
+    u32 sum = 0;
+#pragma unroll
+    for (u32 i = 0; i < 100; i++) {
+        u32 seen;
+        do seen = __hip_atomic_load(flags + i, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+        while (seen == 0);
+        sum += seen;
+    }
+    if (threadIdx.x & 1) out[threadIdx.x] = sum;
+}
+
+CASE(a_hundred_waits) {
+    Buffer<u32> flags(100, [](u32 i) { return i + 1; }), out(32);
+    many_waits<<<1, 32>>>(flags.dev, out.dev, false);
+    out.expect("out", [](u32 i) { return i & 1 ? 5050 : poison<u32>(); });
+}
+
 SAME_ON_HOST(loop_break_continue, u32) {
     u32 path = 0, i = 0;
     bool odd = false;
@@ -94,6 +154,35 @@ SAME_ON_HOST(switch_in_a_loop, u32) {
         path = visit(path, i);
     }
     PUT(path);
+}
+
+// Each of 160 labels can be jumped to, and falls into the next. Some leave the switch, the turn or the loop.
+#define LABEL(n)                        \
+    case n:                             \
+        path = visit(path, n);          \
+        if ((n) % 16 == 5) break;       \
+        if (state == (n) * 3) continue; \
+        if (state == (n) * 3 + 1 && (n) % 8 == 0) return ~path;
+#define LABELS_4(n) LABEL(n) LABEL(n + 1) LABEL(n + 2) LABEL(n + 3)
+#define LABELS_20(n) LABELS_4(n) LABELS_4(n + 4) LABELS_4(n + 8) LABELS_4(n + 12) LABELS_4(n + 16)
+#define LABELS_80(n) LABELS_20(n) LABELS_20(n + 20) LABELS_20(n + 40) LABELS_20(n + 60)
+
+BOTH u32 fall_through(u32 seed, u32 path) {
+#pragma nounroll
+    for (u32 turn = 0; turn < 6; turn++) {
+        u32 label = mix(seed + 1000 * turn) % 170, state = 3 * label + mix(~seed + turn) % 24;
+        switch (label) { LABELS_80(0) LABELS_80(80) }
+        path = visit(path, turn);
+    }
+    return path;
+}
+
+__global__ void long_switch(u32* out) { out[global_id()] = fall_through(blockIdx.x, threadIdx.x); }
+
+CASE(long_switch_that_falls_through) {
+    Buffer<u32> out(200 * 40);
+    long_switch<<<200, 40>>>(out.dev);
+    out.expect("out", [](u32 i) { return fall_through(i / 40, i % 40); });
 }
 
 // A loop with three entries.
