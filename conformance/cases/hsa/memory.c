@@ -192,6 +192,7 @@ CASE(two_processes) {
         OK(hsa_amd_ipc_memory_attach(&handles.memory, 4096, 1, &gpu, (void**)&memory));
         OK(hsa_amd_ipc_signal_attach(&handles.signal, &signal));
         CHECK(word_at(memory + 1023) == 11 && info_of(memory).type == HSA_EXT_POINTER_TYPE_IPC);
+        CHECK_EQ(write(ends[0], "", 1), 1);
         OK(hsa_amd_memory_async_copy(memory + 1, gpu, &(uint32_t){12}, cpu, 4, 0, NULL, signal));
         AWAIT(signal);
         OK(hsa_amd_ipc_memory_detach(memory));
@@ -207,6 +208,8 @@ CASE(two_processes) {
     GIVES(INVALID_ARGUMENT, hsa_amd_ipc_signal_create(new_signal(0), &handles.signal));
     OK(hsa_amd_ipc_signal_create(signal, &handles.signal));
     CHECK_EQ(write(ends[1], &handles, sizeof handles), sizeof handles);
+    // The wait's limit must not count the child's start, which can queue behind other processes in the driver.
+    CHECK_EQ(read(ends[1], &(char){0}, 1), 1);
     CHECK_EQ(settled(signal, 20 * second), 0);
     CHECK_EQ(word_at(memory + 1), 12);
     CHECK(waitpid(child, &status, 0) == child && status == 0);
