@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
+use hipvk::code_object::CodeObject;
+
 use crate::support::{self, cached, root, scratch};
 use crate::synthetic::{GFX1030, KERNEL, code_object, descriptor, note};
 use crate::{INSTALLED, ends_with, hipvk, isolated};
@@ -105,6 +107,15 @@ fn metadata_may_nest_to_any_depth() {
     nested.extend([&b"\xa1x"[..], &vec![0x91; 1 << 20], &[0]].concat());
     fs::write(folder.join("file"), code_object(GFX1030, descriptor(), &nested, &S_ENDPGM.to_le_bytes())).unwrap();
     assert_eq!(ends_with(0, &mut hipvk(&folder, &["translate", "file"])).0, "1 translated, 0 failed\n");
+}
+
+#[test]
+fn gfx9_code_is_wave64_whatever_its_descriptor_says() {
+    const GFX900: u8 = 0x2c;
+    let file = code_object(GFX900, descriptor(), &note(KERNEL, &[]), &S_ENDPGM.to_le_bytes());
+    let kernel = CodeObject::parse(file).unwrap().kernel(KERNEL).unwrap();
+    assert!(kernel.descriptor.wave32);
+    assert_eq!(kernel.wave_size, 64);
 }
 
 #[test]

@@ -109,7 +109,8 @@ impl CodeObject {
             lds_size: descriptor.group_segment_size,
             scratch_size: descriptor.private_segment_size,
             uses_dynamic_stack: kernel.uses_dynamic_stack || descriptor.uses_dynamic_stack,
-            wave_size: if descriptor.wave32 { 32 } else { 64 },
+            // On gfx9 that bit is reserved, and every wave has 64 lanes.
+            wave_size: if descriptor.wave32 && !self.processor().starts_with("gfx9") { 32 } else { 64 },
             short_workgroup_ids: self.processor().starts_with("gfx12"),
             descriptor,
             descriptor_address,
