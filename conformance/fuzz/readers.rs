@@ -2,6 +2,7 @@
 
 pub mod synthetic;
 
+use std::array::from_fn;
 use std::fs;
 use std::io::Cursor;
 use std::iter::repeat;
@@ -79,10 +80,32 @@ pub fn metadata(bytes: &[u8]) {
     }
 }
 
+/// The same driver without the optional features that have a fallback.
+fn at_the_floor(features: Features) -> Features {
+    Features {
+        subgroup_vote: false,
+        memory_model: false,
+        int16: false,
+        storage8: false,
+        storage16: false,
+        explicit_shared_layout: false,
+        maximal_reconvergence: false,
+        float16: false,
+        float64: false,
+        buffer_int64_atomics: false,
+        shared_int64_atomics: false,
+        float32_atomic_add: false,
+        fused: [false; 3],
+        max_push_constant_bytes: 128,
+        tiles: Some(Vec::new()),
+        ..features
+    }
+}
+
 /// The processor's number, a byte of choices, and machine code. It goes through the whole translator.
 pub fn instruction(bytes: &[u8]) {
     let Some((&[machine, choices], code)) = bytes.split_first_chunk() else { return };
-    let [wave64, narrow, quirky, checked, has_memory] = [0, 1, 2, 3, 4].map(|bit| choices >> bit & 1 != 0);
+    let [wave64, narrow, quirky, checked, has_memory, bare, trusted] = from_fn(|bit| choices >> bit & 1 != 0);
     let mut descriptor = synthetic::descriptor();
     descriptor[57] &= if wave64 { !4 } else { !0 };
     let sizes = [(".kernarg_segment_size", 64), (".sgpr_count", 106), (".vgpr_count", 256)];
@@ -97,8 +120,16 @@ pub fn instruction(bytes: &[u8]) {
         explicit_shared_layout: !quirky,
         exact_division: quirky,
         check_memory: checked,
+        accurate_exp2: trusted,
+        accurate_sqrt: trusted,
+        rounded_division: trusted,
+        saturating_conversion: trusted,
+        barriers_order_memory: trusted,
+        barriers_count_arrivals: trusted,
+        ordered_zeros: trusted,
         ..Features::generic(if narrow { 8 } else { 32 })
     };
+    let features = if bare { at_the_floor(features) } else { features };
     let mut block = [0; launch::ARGUMENTS];
     block[launch::PACKET_BLOCK] = 100;
     for word in [launch::PACKET_LDS_BYTES, launch::PACKET_SCRATCH_BYTES] {
