@@ -14,7 +14,8 @@ WITH_FALLBACK = """
     concurrent_compilation host_queries cooperative_matrix bf16_matrix whole_numbers word_pairs low_addresses
     rounded_division accurate_sqrt saturating_conversion barriers_order_memory fast_plain_matrices
 """.split()  # noqa: SIM905
-# A case may be refused, with hipErrorNotSupported and a line that says why.
+# A case may be refused, with one of these statuses and a line that says why.
+REFUSALS = ("hipErrorNotSupported", "HSA_STATUS_ERROR_NOT_SUPPORTED")
 WITH_REFUSAL = """
     clock device_clock host_import placed_mapping external_memory external_semaphores images format_features2
     border_colors sparse_buffers
@@ -30,4 +31,4 @@ def lists(wishes: Sequence[str]) -> list[str]:
 
 def is_refusal(hidden: str, output: str) -> bool:
     may_refuse = any(name in WITH_REFUSAL for name in hidden.split(","))
-    return may_refuse and "hipErrorNotSupported" in output and "hipvk: " in output
+    return may_refuse and any(status in output for status in REFUSALS) and "hipvk: " in output

@@ -102,7 +102,8 @@ CASE(limits_and_extensions) {
     CHECK(!strcmp(ASK(const char*, hsa_extension_get_name(HSA_EXTENSION_IMAGES, out)), "HSA_EXTENSION_IMAGES"));
     CHECK(!ASK(bool, hsa_system_extension_supported(HSA_EXTENSION_FINALIZER, 1, 0, out)));
     CHECK(ASK(bool, hsa_system_major_extension_supported(HSA_EXTENSION_AMD_LOADER, 1, &minor, out)) && minor == 3);
-    CHECK(ASK(bool, hsa_agent_extension_supported(HSA_EXTENSION_IMAGES, gpu, 1, 0, out)));
+    CHECK_EQ(ASK(bool, hsa_agent_extension_supported(HSA_EXTENSION_IMAGES, gpu, 1, 0, out)),
+             OF_AGENT(uint32_t, gpu, EXT_AGENT_INFO_IMAGE_1D_MAX_ELEMENTS) > 0);
     CHECK(!ASK(bool, hsa_agent_major_extension_supported(HSA_EXTENSION_IMAGES, cpu, 1, &minor, out)));
 }
 

@@ -144,14 +144,15 @@ CASE(host_memory_is_portable) {
     HIP_OK(hipHostMalloc(&pinned, 400));
     HIP_OK(hipMallocManaged(&managed, 400));
     bool imports = attribute(hipDeviceAttributeHostRegisterSupported);
+    bool reaches = imports || are_peers();
     if (imports) HIP_OK(hipHostRegister(registered, 400, hipHostRegisterPortable));
     HIP_OK(hipSetDevice(1));
     for (u32* host : {pinned, managed, imports ? registered : pinned}) {
         memset(host, 0, 400);
         Gate gate(nullptr);
         HIP_OK(hipMemcpyAsync(host, theirs.dev, 400, hipMemcpyDefault, nullptr));
-        HIP_GIVES(imports ? hipSuccess : hipErrorInvalidValue, hipHostGetDevicePointer((void**)&seen, host + 1, 0));
-        if (imports) transform<<<1, 99>>>(seen);
+        HIP_GIVES(reaches ? hipSuccess : hipErrorInvalidValue, hipHostGetDevicePointer((void**)&seen, host + 1, 0));
+        if (reaches) transform<<<1, 99>>>(seen);
         if (are_peers()) {
             OnDevice owner(0);
             u32* seen_by_owner;
@@ -161,7 +162,7 @@ CASE(host_memory_is_portable) {
         HIP_OK(hipMemsetD32Async(host + 2, 5, 1, nullptr));
         gate.open();
         finish();
-        for (u32 i = 0; i < 100; i++) check_element(host[i], i == 2 ? 5 : i && imports ? transformed(i) : mix(i), "host", i);
+        for (u32 i = 0; i < 100; i++) check_element(host[i], i == 2 ? 5 : i && reaches ? transformed(i) : mix(i), "host", i);
     }
     HIP_OK(hipLaunchHostFunc(nullptr, [](void*) { sleep_ms(50); }, nullptr));
     HIP_OK(hipHostFree(pinned));

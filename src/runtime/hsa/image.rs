@@ -65,6 +65,7 @@ impl Shape {
     }
 
     pub fn check(&self, context: &Context) -> Result<()> {
+        texture::require_images(context)?;
         Ok(array::check_shape(context, self.extent, self.flags()).map_err(|_| IMAGE_SIZE_UNSUPPORTED)?)
     }
 

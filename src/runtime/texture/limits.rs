@@ -32,7 +32,7 @@ impl Limits {
     }
 }
 
-pub(super) fn require_images(context: &Context) -> Result<()> {
+pub fn require_images(context: &Context) -> Result<()> {
     if !target::has_images() {
         let cause = format!("{} has no arrays, textures or surfaces; build for gfx1030", target::processor());
         return Err(Error::with_cause(hipErrorNotSupported, cause));
