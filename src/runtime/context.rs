@@ -26,7 +26,7 @@ impl Context {
     pub(super) fn open(adapter: &Arc<Adapter>, seat: &Seat, settings: Arc<Settings>) -> Result<Arc<Self>> {
         let _span = tracing::info_span!("open", device = adapter.name).entered();
         let queues = seat.take(adapter)?;
-        process::watch(adapter);
+        process::watch();
         peer::count_opening();
         let engine = Arc::new(Engine::new(queues, settings));
         Ok(Arc::new(Self {

@@ -77,8 +77,8 @@ pub fn devices() -> Result<Vec<Device>> {
         }
     }
 
+    process::watch();
     for (ordinal, Device { adapter, .. }) in usable.iter().enumerate() {
-        process::watch(adapter);
         tracing::info!("device {ordinal}: {} ({}) with {:?}", adapter.name, adapter.driver, adapter.abilities);
         if adapter.kind == AdapterKind::Cpu && ordinal == 0 {
             let why: String = refusals.iter().map(|refusal| format!("; {refusal}")).collect();

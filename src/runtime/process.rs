@@ -8,7 +8,7 @@ use super::schedule::worker;
 use super::{Error, Result, checker, device};
 use crate::abi::{hipErrorDeinitialized, hipErrorNotInitialized};
 use crate::util::{log, os};
-use crate::vulkan::{self, Ability, Adapter};
+use crate::vulkan;
 
 /// How long an exiting process waits for work that it left unfinished.
 const EXIT_PATIENCE: Duration = Duration::from_secs(3);
@@ -16,13 +16,10 @@ const EXIT_PATIENCE: Duration = Duration::from_secs(3);
 const CHECKED_EXIT_PATIENCE: Duration = Duration::from_secs(30);
 
 static FORKED: AtomicBool = AtomicBool::new(false);
-/// Whether some driver's exit handlers shut it down.
-static DRIVER_SHUTS_DOWN: AtomicBool = AtomicBool::new(false);
 
 /// Call this when an adapter is found, and again once it has run a shader. Exit handlers run last in, first out, so
 /// ours then runs while the driver and its compiler are still whole.
-pub fn watch(adapter: &Adapter) {
-    DRIVER_SHUTS_DOWN.fetch_or(!adapter.has(Ability::RunsAtExit), Ordering::Relaxed);
+pub fn watch() {
     os::at_exit(exiting);
     static FORK_HANDLER: Once = Once::new();
     FORK_HANDLER.call_once(|| os::in_forked_child(forked));
@@ -44,8 +41,9 @@ extern "C" fn forked() {
 }
 
 fn exiting(status: i32) {
-    // In a child, NVIDIA's exit handler crashes, and first stops the device that the parent is using.
-    if FORKED.load(Ordering::Relaxed) && DRIVER_SHUTS_DOWN.load(Ordering::Relaxed) {
+    // In a child, NVIDIA's exit handler crashes, and first stops the device that the parent is using. Mesa's waits
+    // for threads that the child lacks.
+    if FORKED.load(Ordering::Relaxed) {
         os::end_process(status);
     }
     if vulkan::is_abandoned() {

@@ -72,6 +72,8 @@ CASE(trap_fails_a_copy_on_another_stream) {
 // The Vulkan validation layer's exit handler waits for threads that the child does not have.
 // no-layer: child_forked_after_first_use_can_exit
 CASE(child_forked_after_first_use_can_exit) {
+    // With an empty cache Mesa starts a thread to fill it, which its exit handler would wait for.
+    setenv("MESA_SHADER_CACHE_DIR", "mesa", 1);
     expect_variable(5);
     pid_t child = fork();
     if (child == 0) exit(3);

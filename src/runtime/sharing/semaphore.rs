@@ -54,7 +54,7 @@ pub fn import(number: i32, is_timeline: bool) -> Result<u64> {
     };
     if !is_timeline {
         // This may have opened a device, whose exit handlers must run after ours.
-        process::watch(&device.adapter);
+        process::watch();
     }
     Ok(SEMAPHORES.insert((context.clone(), semaphore.map_err(rejected)?)))
 }
