@@ -108,3 +108,16 @@ fn a_failed_call_of_hiprtc_is_logged_and_is_not_listed_as_used() {
 fn a_process_with_no_addresses_left_is_out_of_memory() {
     ends_with(0, &mut hipvk(&scratch("addresses"), &["run", sample(), "cramped"]));
 }
+
+#[test]
+fn a_driver_without_float_modes_is_used_only_if_it_keeps_their_rules() {
+    let folder = scratch("float modes");
+    let without = |mode| {
+        let mut command = hipvk(&folder, &["run", sample(), "square"]);
+        command.env("HIPVK_DISABLE", mode);
+        command
+    };
+    ends_with(0, &mut without("round_to_nearest"));
+    let errors = ends_with(1, &mut without("special_values_preserve")).1;
+    assert!(errors.contains("loses NaN, infinities or signed zeros"), "{errors}");
+}

@@ -34,6 +34,16 @@ pub fn probe(device: &Arc<Device>, queue: &Queue) -> Result<()> {
         let counts = run(device, queue, &probes::reconvergence(adapter), [TURNS.into(), 0, 0, 0, 0])?;
         checks.push((counts.iter().all(|&count| count == size), "does not keep subgroups full after a branch"));
     }
+    let (keeps_special_values, rounds) =
+        (adapter.floats.special_values_preserve[1], adapter.floats.round_to_nearest[1]);
+    if !(keeps_special_values && rounds) {
+        let [z, i, e] = [-0.0, f32::INFINITY, 0.75 * f32::EPSILON].map(|number| number.to_bits().into());
+        let [zero, product, difference, sum, ..] =
+            run(device, queue, &probes::float_rules(adapter), [z, i, e, 0, 0])?.map(f32::from_bits);
+        let is_exact = zero.to_bits() == 0 && product.is_nan() && difference.is_nan();
+        checks.push((keeps_special_values || is_exact, "loses NaN, infinities or signed zeros"));
+        checks.push((rounds || sum == 1.0 + f32::EPSILON, "does not round to nearest"));
+    }
 
     let faults: Vec<_> = checks.into_iter().filter(|(passed, _)| !passed).map(|(_, fault)| fault).collect();
     if !faults.is_empty() {

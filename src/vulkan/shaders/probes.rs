@@ -55,6 +55,30 @@ pub fn arithmetic(adapter: &Adapter) -> Vec<u32> {
     a.finish(adapter.limits.subgroup_size)
 }
 
+/// Stores four f32 results that a compiler with no float modes may get wrong: `z + 0`, `i * 0`, `i - i` and `1 + e`.
+///
+/// The parameters are the address of the words, and the bits of z, i and e.
+pub fn float_rules(adapter: &Adapter) -> Vec<u32> {
+    let mut a = Assembler::new(adapter);
+    let [results, z, i, e, ..] = a.parameters();
+    let [z, i, e] = [z, i, e].map(|wide| a.value(Op::UConvert, a.u32, &[wide]));
+    let [no_bits, one] = [0, 1f32.to_bits()].map(|bits| a.constant(bits));
+    let [z, i, e, zero, one] = [z, i, e, no_bits, one].map(|bits| a.value(Op::Bitcast, a.f32, &[bits]));
+    let words =
+        [(Op::FAdd, [z, zero]), (Op::FMul, [i, zero]), (Op::FSub, [i, i]), (Op::FAdd, [one, e])].map(|(op, pair)| {
+            let result = a.value(op, a.f32, &pair);
+            a.exact(result);
+            a.value(Op::Bitcast, a.u32, &[result])
+        });
+    let index = a.index();
+    let first = a.value(Op::IEqual, a.boolean, &[index, no_bits]);
+    a.when(first, |a| {
+        let words = a.value(Op::CompositeConstruct, a.u32x4, &words);
+        a.store(a.u32x4, results, 16, words);
+    });
+    a.finish(adapter.limits.subgroup_size)
+}
+
 /// Parts each subgroup in the two ways that kernels do: by an `if` around an access, and by a loop of atomics inside
 /// one. Each invocation stores the least number of invocations that it then finds in a ballot.
 ///
