@@ -56,6 +56,10 @@ fn exiting(status: i32) {
     while !is_quiet() && Instant::now() < deadline {
         std::thread::sleep(Duration::from_micros(100));
     }
+    // There the driver outlasts all the program's exit handlers.
+    if cfg!(windows) {
+        return;
+    }
     for context in contexts {
         if !context.engine.is_idle() {
             if checker::is_on() {

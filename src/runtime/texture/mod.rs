@@ -16,6 +16,7 @@ pub use copy::{End, Slices, copy, fill};
 pub use deferred::check;
 pub use element::Element;
 pub(super) use limits::describe;
+#[cfg(unix)]
 pub use limits::require_images;
 
 use super::{Context, require};

@@ -4,9 +4,10 @@ use std::ffi::{CStr, c_void};
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::path::Path;
 use std::ptr::{null, null_mut};
+use std::sync::OnceLock;
 
 use windows_sys::Win32::Foundation::INVALID_HANDLE_VALUE;
-use windows_sys::Win32::System::LibraryLoader::GET_MODULE_HANDLE_EX_FLAG_PIN;
+use windows_sys::Win32::System::LibraryLoader::{GET_MODULE_HANDLE_EX_FLAG_PIN, GetModuleHandleExA, GetProcAddress};
 use windows_sys::Win32::System::Memory::*;
 
 /// Every range starts at a multiple of this.
@@ -34,10 +35,42 @@ pub fn is_mapped(address: u64, size: u64) -> bool {
     std::iter::successors(Some(address), |&at| end_of_mapping(at)).any(|end| end >= address.saturating_add(size))
 }
 
-/// Keeps this library loaded until exit, and never calls the handler: a program's exit handlers all run before the
-/// driver shuts down, and a DLL's run when the other threads have been killed, perhaps with locks held.
-pub fn at_exit(_: fn(i32)) {
+/// Calls `handler` once, with no status, among the exit handlers of a program whose C library is a DLL. This library's
+/// own would run too late: when the other threads have been killed, perhaps with locks held.
+pub fn at_exit(handler: fn(i32)) {
+    static HANDLER: OnceLock<fn(i32)> = OnceLock::new();
+    extern "C" fn call() {
+        // SAFETY: the function has this type.
+        let is_too_late =
+            unsafe { function_of::<extern "system" fn() -> u8>(c"ntdll.dll", c"RtlDllShutdownInProgress") };
+        if let Some(handler) = HANDLER.get().filter(|_| is_too_late.is_some_and(|ask| ask() == 0)) {
+            handler(0);
+        }
+    }
+    if HANDLER.set(handler).is_err() {
+        return;
+    }
     super::os_loader::module_at((at_exit as *const ()).addr(), GET_MODULE_HANDLE_EX_FLAG_PIN);
+    for (library, name) in [(c"ucrtbase.dll", c"_crt_atexit"), (c"msvcrt.dll", c"atexit")] {
+        // SAFETY: both functions have this type, and `call` lasts until exit, as this library is pinned.
+        if let Some(register) = unsafe { function_of::<extern "C" fn(extern "C" fn()) -> i32>(library, name) } {
+            register(call);
+        }
+    }
+}
+
+/// A function of a library that is already loaded, and then stays so.
+///
+/// # Safety
+/// `F` is a pointer to a function of its type.
+unsafe fn function_of<F>(library: &CStr, name: &CStr) -> Option<F> {
+    let mut module = null_mut();
+    // SAFETY: both names are C strings, and the type is as this function requires.
+    unsafe {
+        let is_loaded = GetModuleHandleExA(GET_MODULE_HANDLE_EX_FLAG_PIN, library.as_ptr().cast(), &mut module) != 0;
+        let found = is_loaded.then(|| GetProcAddress(module, name.as_ptr().cast()))??;
+        Some(std::mem::transmute_copy(&found))
+    }
 }
 
 pub fn end_process(status: i32) -> ! {
