@@ -5,10 +5,14 @@
 
 #include <dirent.h>
 
+// Leaves out the files of Mesa's cache, which a thread of the driver writes at any time.
 SLOW inline int open_files() {
     int count = 0;
     DIR* folder = opendir("/proc/self/fd");
-    while (readdir(folder)) count++;
+    while (dirent* entry = readdir(folder)) {
+        char path[4096] = {};
+        count += readlinkat(dirfd(folder), entry->d_name, path, sizeof path - 1) > 0 && !strstr(path, "/mesa_shader_cache");
+    }
     closedir(folder);
     return count;
 }
