@@ -8,12 +8,13 @@ from pathlib import Path
 
 from . import environment
 from .console import ToolError, run, step
-from .paths import ROOT, SCRIPTS, TARGET
+from .paths import ROOT, SCRIPTS, SDK, TARGET
 
 FOLDER = TARGET / "sanitized"
 # The driver's objects are left alone at exit, so leaks say nothing here; scripts/load measures them.
 # Cases ask for more memory than there is, and reserve addresses wherever a driver has put a buffer.
-OPTIONS = "detect_leaks=0:allocator_may_return_null=1:protect_shadow_gap=0:verify_asan_link_order=0"
+# One case expects a child to die of SIGSEGV.
+OPTIONS = "detect_leaks=0:allocator_may_return_null=1:protect_shadow_gap=0:verify_asan_link_order=0:handle_segv=0"
 
 
 def library() -> Path:
@@ -27,6 +28,9 @@ def library() -> Path:
             raise ToolError("cargo failed")
         built = Path(os.environ.get("CARGO_TARGET_DIR", TARGET)) / "debug/libhipvk.so"
         run([SCRIPTS / "link-sonames", built, FOLDER / "lib"])
+    # hipRTC looks here for its compiler.
+    if not (FOLDER / "sdk").is_symlink():
+        (FOLDER / "sdk").symlink_to(SDK)
     return FOLDER / "lib"
 
 

@@ -45,7 +45,7 @@ pub struct Server {
 
 /// This process's server, which starts at the first call.
 pub fn get() -> Result<&'static Server> {
-    static STARTING: Mutex<(), rank::Connecting> = Mutex::new(());
+    static STARTING: Mutex<(), rank::Server> = Mutex::new(());
     if let Some(server) = SERVER.get() {
         return Ok(server);
     }

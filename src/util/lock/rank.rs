@@ -36,7 +36,7 @@ ranks! {
     Compilation,
     /// What this process has opened of others', or shares with them.
     Sharing,
-    /// The windows on other processes' chunks, and the start of this process's server.
+    /// The windows on other processes' chunks.
     Connecting,
     /// An instantiated graph.
     Instance,
@@ -71,6 +71,8 @@ ranks! {
     Heap,
     /// The memory checker's valid ranges.
     Checker,
+    /// The start of this process's server, which recording a shared event can cause.
+    Server,
     /// What decides whether to start a worker or to submit, and does so.
     Starter,
     /// No other lock is taken under it.
