@@ -5,6 +5,8 @@ use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
+use super::lock::Mutex;
+
 /// A path as a C program spells it.
 pub fn path(name: &CStr) -> &Path {
     Path::new(OsStr::from_bytes(name.to_bytes()))
@@ -71,6 +73,35 @@ pub fn without_signals<T>(action: impl FnOnce() -> T) -> T {
         Restore(before)
     };
     action()
+}
+
+/// Runs an action whose new threads get stacks of at least this size, unless they choose their own.
+pub fn with_stacks_of<T>(bytes: usize, action: impl FnOnce() -> T) -> T {
+    static CHANGING: Mutex<()> = Mutex::new(());
+    let _alone = CHANGING.lock();
+    let before = change_default_stack(|before| before.max(bytes));
+    let result = action();
+    change_default_stack(|_| before);
+    result
+}
+
+/// Gives the size that it had.
+fn change_default_stack(size: impl FnOnce(usize) -> usize) -> usize {
+    unsafe extern "C" {
+        fn pthread_getattr_default_np(attributes: *mut libc::pthread_attr_t) -> c_int;
+        fn pthread_setattr_default_np(attributes: *const libc::pthread_attr_t) -> c_int;
+    }
+    // SAFETY: the attributes are used only once the first call has filled them in, and are then destroyed.
+    unsafe {
+        let (mut attributes, mut before) = (std::mem::zeroed(), 0);
+        if pthread_getattr_default_np(&mut attributes) == 0 {
+            libc::pthread_attr_getstacksize(&attributes, &mut before);
+            libc::pthread_attr_setstacksize(&mut attributes, size(before));
+            pthread_setattr_default_np(&attributes);
+            libc::pthread_attr_destroy(&mut attributes);
+        }
+        before
+    }
 }
 
 /// The flags of a mapping that only keeps its addresses from other uses.
@@ -152,5 +183,18 @@ impl SharedPages {
     /// Maps the pages anywhere, or at an address unless that range is in use.
     pub fn map(&self, at: Option<u64>) -> Option<Mapping> {
         Mapping::new(at, self.size, libc::PROT_READ | libc::PROT_WRITE, libc::MAP_SHARED, self.file.as_raw_fd())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_default_stack_grows_only_for_the_action() {
+        let size = || change_default_stack(|size| size);
+        let usual = with_stacks_of(0, size);
+        assert_eq!(with_stacks_of(2 * usual, size), 2 * usual);
+        assert_eq!(with_stacks_of(0, size), usual);
     }
 }

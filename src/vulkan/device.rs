@@ -6,9 +6,12 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use ash::vk;
 
 use super::table::Table;
-use super::{Ability, Adapter, Error, Queue, Result, features};
+use super::{Ability, Adapter, AdapterKind, Error, Queue, Result, features};
 use crate::util::os;
 use crate::util::retry::Retried;
+
+/// A CPU driver runs a shader in one frame of its thread's stack, with no check. A kernel with `malloc` can need 9 MB.
+const SHADER_STACK_BYTES: usize = 64 << 20;
 
 static ABANDONED: AtomicBool = AtomicBool::new(false);
 
@@ -61,7 +64,10 @@ impl Device {
         // SAFETY: the adapter has every queue, extension and feature that `info` names.
         let create = || unsafe { adapter.instance.raw.create_device(adapter.physical, &info, None) };
         // A driver starts threads here.
-        let raw = os::without_signals(create)?;
+        let raw = os::without_signals(|| match adapter.kind {
+            AdapterKind::Cpu => os::with_stacks_of(SHADER_STACK_BYTES, create),
+            _ => create(),
+        })?;
         let mut device = Self {
             adapter: adapter.clone(),
             raw,

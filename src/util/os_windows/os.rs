@@ -85,6 +85,11 @@ pub fn without_signals<T>(action: impl FnOnce() -> T) -> T {
     action()
 }
 
+/// The program's own header sets the size of a thread's stack.
+pub fn with_stacks_of<T>(_: usize, action: impl FnOnce() -> T) -> T {
+    action()
+}
+
 /// A range of the address space, which is given back on drop.
 pub struct Mapping {
     address: u64,
