@@ -214,23 +214,6 @@ impl Writer<'_> {
         }
     }
 
-    fn edge(&mut self, from: Block, to: Block) {
-        self.block = from;
-        let function = self.function;
-        let edge = function.edge_index(from, to);
-        for phi in function.phis(to) {
-            let arg = function[phi].args[edge];
-            // The mask passes count on an undefined `bool` being false.
-            if arg == phi || function[arg].op == Op::Undef && function[arg].ty != Type::Bool {
-                continue;
-            }
-            for slot in self.slots_of(phi) {
-                let (variable, value) = (self.phi_variable(phi, slot), self.bits(arg, slot));
-                self.out.act(S::Store, &[variable, value]);
-            }
-        }
-    }
-
     fn block(&mut self, block: Block) -> Result<(), Error> {
         self.block = block;
         let function = self.function;

@@ -19,6 +19,7 @@ mod matrix;
 mod memory;
 mod module;
 mod nesting;
+mod phis;
 mod slots;
 mod structure;
 mod writer;

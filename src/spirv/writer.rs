@@ -1,7 +1,7 @@
 //! The writer's state: where each IR value is, and in which SPIR-V type.
 //!
-//! A value is an unsigned integer, unless a float operation made it; a use that wants the other kind casts it. Phis,
-//! and values that leave a loop, go through variables, which the driver turns back into SSA form.
+//! A value is an unsigned integer, unless a float operation made it; a use that wants the other kind casts it. Values
+//! that leave a loop go through variables, which the driver turns back into SSA form.
 
 use std::ops::Range;
 
@@ -16,6 +16,7 @@ use super::image::Descriptors;
 use super::matrix::Product;
 use super::memory::Memory;
 use super::module::{Id, Module};
+use super::phis::Phis;
 use crate::ir::{Block, Features, Function, Loops, Op, Type, Uniformity, Users, Value};
 
 pub struct Writer<'a> {
@@ -24,6 +25,7 @@ pub struct Writer<'a> {
     pub out: Module,
     pub memory: Memory,
     pub descriptors: Descriptors,
+    pub phis: Phis,
     pub product: Option<Product>,
     /// The lanes that each invocation holds.
     pub slots: usize,
@@ -49,7 +51,6 @@ pub struct Writer<'a> {
     /// The innermost loop of each value that is used outside it.
     leaves: Vec<Option<Block>>,
     saved: FxHashMap<(Value, usize), Id>,
-    phis: FxHashMap<(Value, usize), Id>,
 }
 
 impl<'a> Writer<'a> {
@@ -110,7 +111,7 @@ impl<'a> Writer<'a> {
             floats,
             leaves,
             saved: FxHashMap::default(),
-            phis: FxHashMap::default(),
+            phis: Phis::new(function),
         }
     }
 
@@ -186,11 +187,6 @@ impl<'a> Writer<'a> {
         }
     }
 
-    pub fn phi_variable(&mut self, phi: Value, slot: usize) -> Id {
-        let ty = self.type_of(phi);
-        *self.phis.entry((phi, slot)).or_insert_with(|| self.out.local(ty))
-    }
-
     pub fn instruction(&mut self, value: Value, slot: usize) -> Result<(), Error> {
         let is_own_access = self.function[value].op.space().is_some() && !self.is_uniform(value);
         let Some(holds_lanes) = self.holds_lanes.filter(|_| is_own_access) else { return self.write(value, slot) };
@@ -201,10 +197,7 @@ impl<'a> Writer<'a> {
     fn write(&mut self, value: Value, slot: usize) -> Result<(), Error> {
         let inst = &self.function[value];
         let id = match inst.op {
-            Op::Phi => {
-                let (ty, variable) = (self.type_of(value), self.phi_variable(value, slot));
-                self.out.op(S::Load, ty, &[variable])
-            }
+            Op::Phi => self.take_phi(value, slot),
             Op::Load(access) => self.load(access, inst, slot)?,
             Op::Store(access) => return self.store(access, inst, slot),
             Op::Atomic(op, space) => self.atomic(op, space, inst, slot)?,
