@@ -8,6 +8,8 @@
 #include <sys/time.h>
 #include <sys/wait.h>
 
+#include <atomic>
+
 __global__ void step(u32* data, u32 by) { data[threadIdx.x] = data[threadIdx.x] * 3 + by; }
 
 static void use_the_device(u32 seed, hipStream_t stream = nullptr) {
@@ -120,6 +122,30 @@ CASE(shared_memory_past_the_limit_on_file_sizes_is_refused) {
     CHECK_EQ(hipEventCreateWithFlags(&event, hipEventInterprocess | hipEventDisableTiming), hipErrorOutOfMemory);
     setrlimit(RLIMIT_FSIZE, &limit);
     HIP_OK(hipEventCreateWithFlags(&event, hipEventInterprocess | hipEventDisableTiming));
+}
+
+// The limit leaves no room for a thread's stack. It is lifted while the program waits, and makes no further call.
+CASE(work_goes_on_once_threads_can_start_again) {
+    hipStream_t stream = new_stream(hipStreamNonBlocking);
+    std::atomic<bool> is_limited{false}, has_run{false};
+    rlimit limit;
+    getrlimit(RLIMIT_AS, &limit);
+    std::thread lifter([&] {
+        while (!is_limited) usleep(1000);
+        usleep(200000);
+        setrlimit(RLIMIT_AS, &limit);
+    });
+    size_t pages = 0;
+    FILE* sizes = fopen("/proc/self/statm", "r");
+    CHECK(sizes && fscanf(sizes, "%zu", &pages) == 1 && fclose(sizes) == 0);
+    rlimit lower = {pages * getpagesize() + (4 << 20), limit.rlim_max};
+    setrlimit(RLIMIT_AS, &lower);
+    hipError_t status = hipLaunchHostFunc(stream, [](void* flag) { *(std::atomic<bool>*)flag = true; }, &has_run);
+    is_limited = true;
+    HIP_OK(status);
+    HIP_OK(hipStreamSynchronize(stream));
+    CHECK(has_run);
+    lifter.join();
 }
 
 // Each time, its launch is still held when its code is unregistered, and its variable starts afresh.

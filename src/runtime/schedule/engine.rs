@@ -23,8 +23,8 @@ use crate::vulkan::{self, AdapterKind, Queue};
 
 /// How long a waiting thread polls before it sleeps. Waking takes some tens of microseconds.
 const SPIN: Duration = Duration::from_millis(2);
-/// How often a sleeping thread looks whether another has found the device lost.
-const NAP: Duration = Duration::from_secs(1);
+/// How often a sleeping thread looks whether another has found the device lost, or a worker can start after all.
+pub(super) const NAP: Duration = Duration::from_secs(1);
 /// How long a queue's watcher leaves submissions alone unless something waits behind them. A thread that waits for its
 /// own launch is faster with no watcher to wake or to share the driver with.
 const LINGER: Duration = Duration::from_millis(1);

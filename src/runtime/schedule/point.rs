@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use super::Sequence;
-use super::engine::Submission;
+use super::engine::{NAP, Submission};
+use super::{Sequence, worker};
 use crate::runtime::Result;
 
 /// What other threads and sequences may know, without the lock that submitting holds.
@@ -49,6 +49,7 @@ impl Point {
     /// Submits what can be submitted, without waiting for a batch to fill.
     pub fn flush(&self) {
         if !self.is_reached() {
+            worker::make_up();
             self.sequence.advance(true);
         }
     }
@@ -78,7 +79,7 @@ impl Point {
                     drop(progress);
                     sequence.engine.wait(submission, sequence.schedule.load(Ordering::Relaxed));
                 }
-                None => sequence.progressed.wait(&mut progress),
+                None => _ = sequence.progressed.wait_for(&mut progress, NAP),
             }
         }
     }

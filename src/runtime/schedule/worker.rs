@@ -1,7 +1,7 @@
 //! Threads for jobs that may block. No job waits for another to end, and an idle thread ends.
 
 use std::collections::VecDeque;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use crate::util::lock::{Condvar, Mutex, MutexGuard};
@@ -22,6 +22,8 @@ struct Pool {
 
 static POOL: Mutex<Pool> = Mutex::new(Pool { jobs: VecDeque::new(), idle: 0 });
 static JOB_ADDED: Condvar = Condvar::new();
+/// A thread could not be started, so jobs may be waiting with none to take them.
+static IS_SHORT: AtomicBool = AtomicBool::new(false);
 static FINISHING: AtomicUsize = AtomicUsize::new(0);
 static UNFINISHED: AtomicUsize = AtomicUsize::new(0);
 
@@ -56,6 +58,17 @@ pub fn run_unawaited(job: impl FnOnce() + Send + 'static) {
     }
 }
 
+/// Tries again to start a thread that could not be started.
+pub fn make_up() {
+    if IS_SHORT.load(Ordering::Relaxed) {
+        let mut pool = POOL.lock();
+        IS_SHORT.store(false, Ordering::Relaxed);
+        if !pool.jobs.is_empty() {
+            summon(&mut pool);
+        }
+    }
+}
+
 /// Has some thread look at the jobs.
 fn summon(pool: &mut Pool) {
     if pool.idle > 0 {
@@ -64,7 +77,10 @@ fn summon(pool: &mut Pool) {
     let thread = std::thread::Builder::new().name("hipvk".into()).stack_size(STACK_BYTES);
     match os::without_signals(|| thread.spawn(work)) {
         Ok(_) => pool.idle += 1,
-        Err(error) => log::notice(&format!("no new thread ({error}), so work waits for a running one")),
+        Err(error) => {
+            IS_SHORT.store(true, Ordering::Relaxed);
+            log::notice(&format!("no new thread ({error}), so work waits; raise the limits on threads and memory"));
+        }
     }
 }
 

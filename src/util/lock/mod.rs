@@ -165,10 +165,6 @@ impl Condvar {
         self.0.notify_all();
     }
 
-    pub fn wait<T, R: Rank>(&self, guard: &mut MutexGuard<T, R>) {
-        self.0.wait(&mut guard.0);
-    }
-
     pub fn wait_for<T, R: Rank>(
         &self,
         guard: &mut MutexGuard<T, R>,
