@@ -2,6 +2,7 @@
 //
 //   prog --list   prints the names of the cases, and does not touch the device
 //   prog NAME     runs one case: exit status 0 is a pass, 77 a skip, any other a failure
+//   prog NAME...  runs each in turn with a reset device, names those that pass, and ends at one that does not
 #pragma once
 
 #include <hip/hip_runtime.h>
@@ -409,17 +410,44 @@ template <class T> T* coherent(size_t size) {
     return (T*)memset(memory, 0, size * sizeof(T));
 }
 
+inline Case* find_case(const char* name) {
+    Case* c = Case::first;
+    while (c && strcmp(c->name, name)) c = c->next;
+    return c;
+}
+
+SLOW inline void reset_devices() {
+    int devices = 0;
+    HIP_OK(hipGetDeviceCount(&devices));
+    while (devices--) {
+        HIP_OK(hipSetDevice(devices));
+        HIP_OK(hipDeviceReset());
+    }
+    (void)hipGetLastError();
+}
+
 int main(int count, char** values) {
-    arguments = values;
     if (count == 2 && !strcmp(values[1], "--list")) {
         for (Case* c = Case::first; c; c = c->next) puts(c->name);
         return 0;
     }
-    for (Case* c = Case::first; c && count == 2; c = c->next) {
-        if (strcmp(c->name, values[1])) continue;
-        c->run();
-        return failures != 0;
+    bool is_known = count > 1;
+    for (int i = 1; i < count; i++) is_known &= find_case(values[i]) != nullptr;
+    if (!is_known) {
+        fprintf(stderr, "usage: %s --list | CASE...\n", values[0]);
+        return 2;
     }
-    fprintf(stderr, "usage: %s --list | CASE\n", values[0]);
-    return 2;
+    // A case that starts the program again must start only itself.
+    static char* own[3] = {values[0]};
+    arguments = own;
+    for (int i = 1; i < count; i++) {
+        if (i > 1) reset_devices();
+        own[1] = values[i];
+        find_case(values[i])->run();
+        if (failures) return 1;
+        if (count == 2) break;
+        printf("\npassed in turn: %s\n", values[i]);
+        fflush(stdout);
+    }
+    return 0;
 }

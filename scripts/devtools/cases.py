@@ -39,11 +39,13 @@ class Case:
     name: str
     preload: bool = False
     disable: str = ""
+    skipped_passes: str = ""
 
     @property
     def title(self) -> str:
         hidden = "..." if self.disable == abilities.ALL else self.disable
         mode = " [LD_PRELOAD]" if self.preload else f" [HIPVK_DISABLE={hidden}]" if self.disable else ""
+        mode += f" [HIPVK_SKIP_PASSES={self.skipped_passes}]" if self.skipped_passes else ""
         target = f" [{Path(self.program.folder).name}]" if self.program.folder else ""
         return f"{self.program.name}:{self.name}{mode}{target}"
 
@@ -161,6 +163,8 @@ class Runner:
             env["HIPVK_LOGICAL_DEVICES"] = devices
         if case.disable:
             env["HIPVK_DISABLE"] = ",".join(filter(None, [env.get("HIPVK_DISABLE"), case.disable]))
+        if case.skipped_passes:
+            env["HIPVK_SKIP_PASSES"] = case.skipped_passes
         if case.preload:
             links = (directive(case.program.source, "links") or "").split()
             return runtime.preloading(env, self.library, scratch, links)

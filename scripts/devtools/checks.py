@@ -15,6 +15,7 @@ from .paths import CACHE, CONFORMANCE, DIST_LIB, ROOT, SCRIPTS
 NEED_DEBIAN = ("rocrand", "translations", "suites")
 # Lavapipe compiles wave64 and unoptimised kernels slowly.
 RANDOM_SLICES = ("0-7 -O1 -O3 --wave=32 --validate", "0-1 -O2 --wave=64 --arch=gfx1030 --arch=gfx1100 --validate")
+EACH_PASS_OFF = ("--skip-passes=each", "--together", "kernel/", "build/", "services/", "texture/")
 RUNTIME_CASES = ("graph/", "reliability/", "runtime/")
 BENCHMARKS = ("triad", "radix_sort", "launches")
 # Cases that lavapipe finishes in a second or so. The other downloads are too large for CI.
@@ -70,6 +71,7 @@ def stages(long: bool) -> dict[str, list[Command]]:
         widths = [f"LP_NATIVE_VECTOR_WIDTH={bits}" for bits in (128, 512)]
         for setting in (*widths, "HIPVK_DENORMALS=1", "HIPVK_SKIP_PASSES=all"):
             all_stages["conformance"].append(["env", setting, SCRIPTS / "conformance", "kernel/", *library])
+        all_stages["conformance"].append([SCRIPTS / "conformance", *EACH_PASS_OFF, "--timeout=1200", *library])
         for hidden in (["--without=all"], ["--without=each", "--quick"]):
             all_stages["conformance"].append([SCRIPTS / "conformance", *hidden, "--timeout=1200", *library])
         all_stages["conformance"].append([SCRIPTS / "conformance", "--check-memory", "--timeout=600", *library])

@@ -1,4 +1,4 @@
-"""Builds the programs in conformance/cases and runs each case in its own process."""
+"""Builds the programs in conformance/cases and runs each case, by default in its own process."""
 
 from __future__ import annotations
 
@@ -9,9 +9,10 @@ import zlib
 from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import replace
 from pathlib import Path
 
-from . import abilities, outcomes, programs, runtime, sanitizer
+from . import abilities, outcomes, passes, programs, runtime, sanitizer, together
 from .arguments import add_gpu, add_jobs, positive
 from .cases import Case, Result, Runner, Verdict
 from .console import ToolError
@@ -37,13 +38,16 @@ def add_options(parser: argparse.ArgumentParser, timeout: int) -> None:
     add("--timeout", type=positive, default=timeout, metavar="SECONDS", help=f"for each case (default: {timeout})")
     add_gpu(parser)
     add("--quick", action="store_true", help="run each case once, without spirv-val and the validation layer")
-    add("--slow", action="store_true", help="add the cases that lavapipe takes minutes to compile; --gpu implies it")
+    speed = parser.add_mutually_exclusive_group().add_argument
+    speed("--slow", action="store_true", help="add the cases that lavapipe takes minutes to compile; --gpu implies it")
+    speed("--no-slow", action="store_true", help="leave those out, also with --gpu or from a pack")
     add("--list", action="store_true", help="print the cases and run none")
     add("-v", "--verbose", action="store_true", help="show all output, of passing cases too")
     add("--driver", type=Path, metavar="JSON", help="use only the Vulkan driver that this manifest names")
     add("--expect-failures", type=Path, metavar="FILE", help="cases that must fail: a PROGRAM:CASE pattern a line")
     add("--junit", type=Path, metavar="FILE", help="also write the results as JUnit XML")
-    parser.set_defaults(coverage=False, check_memory=False, synchronization=False, sanitize=False, without=[])
+    parser.set_defaults(coverage=False, check_memory=False, synchronization=False, sanitize=False, together=False)
+    parser.set_defaults(without=[], skip_passes=[])
     runtime.add_library_options(parser)
 
 
@@ -109,15 +113,20 @@ def summarise(results: Sequence[Result], validated: bool) -> int:
     return 1 if failures else 0
 
 
-def run_cases(runner: Runner, cases: Sequence[Case], jobs: int, verbose: bool, expected: Sequence[str]) -> list[Result]:
+def run_cases(
+    runner: Runner, cases: Sequence[Case], jobs: int, verbose: bool, expected: Sequence[str], in_turn: bool = False
+) -> list[Result]:
     results = []
     solitary = [case for case in cases if is_marked(case, "no-parallel")]
-    for group, width in (([case for case in cases if case not in solitary], jobs), (solitary, 1)):
+    others = [case for case in cases if case not in solitary]
+    shared = together.groups(others) if in_turn else [[case] for case in others]
+    for groups, width in ((shared, jobs), ([[case] for case in solitary], 1)):
         pool = ThreadPoolExecutor(width)
         try:
-            for future in as_completed([pool.submit(runner.run, case) for case in group]):
-                results.append(outcomes.expect(future.result(), expected))
-                report(results[-1], f"[{len(results)}/{len(cases)}] ", verbose)
+            for future in as_completed([pool.submit(together.run, runner, group) for group in groups]):
+                for result in future.result():
+                    results.append(outcomes.expect(result, expected))
+                    report(results[-1], f"[{len(results)}/{len(cases)}] ", verbose)
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
             runner.stop()
@@ -127,7 +136,8 @@ def run_cases(runner: Runner, cases: Sequence[Case], jobs: int, verbose: bool, e
 def run_suite(candidates: Sequence[Program], options: argparse.Namespace, env: dict[str, str]) -> int:
     filters = parse_filters(options.filters, candidates)
     chosen = [each for each in candidates if any(part in each.name for part, _ in filters)]
-    takes_slow = options.slow or options.gpu or PACKED
+    skipped = passes.lists(options.skip_passes) or [""]
+    takes_slow = options.slow or (options.gpu or PACKED) and not options.no_slow
     chosen = [each for each in chosen if takes_slow or not is_marked(Case(each, ""), "slow")]
     expected = outcomes.read_list(options.expect_failures) if options.expect_failures else []
     if options.driver:
@@ -158,11 +168,12 @@ def run_suite(candidates: Sequence[Program], options: argparse.Namespace, env: d
                 continue
             if any(program_part in program.name and case_part in name for program_part, case_part in filters):
                 cases += modes(program, name, options.quick, options.without, takes_slow)
+    cases = [replace(case, skipped_passes=each) for each in skipped for case in cases]
     cases = [case for case in cases if takes_slow or not is_marked(case, "slow")]
     if not cases and not results:
         raise ToolError(f"no case matches {' '.join(options.filters)}" if options.filters else "there are no cases")
     if not (runner.library / "libhipvk.so").exists():
-        cases = [case for case in cases if not case.disable]
+        cases = [case for case in cases if not (case.disable or case.skipped_passes)]
     results = [outcomes.expect(result, expected) for result in results]
     for result in results:
         report(result, "", options.verbose)
@@ -173,7 +184,7 @@ def run_suite(candidates: Sequence[Program], options: argparse.Namespace, env: d
         calls = Path(temporary) / "calls"
         if options.coverage:
             runner.env["HIPVK_CALLS"] = str(calls)
-        results += run_cases(runner, cases, options.jobs, options.verbose, expected)
+        results += run_cases(runner, cases, options.jobs, options.verbose, expected, options.together)
         if options.coverage:
             results.append(outcomes.coverage(calls))
             report(results[-1], "", verbose=True)
@@ -193,6 +204,13 @@ def main() -> int:
         metavar="LIST",
         help="run only with these abilities hidden; `all` hides all that have a fallback, and `each` one at a time",
     )
+    parser.add_argument(
+        "--skip-passes",
+        action="append",
+        metavar="LIST",
+        help="run only with these optional passes skipped; `all` skips all, and `each` one at a time",
+    )
+    parser.add_argument("--together", action="store_true", help="run a program's cases in one process; implies --quick")
     if PACKED:
         parser.add_argument("--arch", action="append", help="run the builds that scripts/pack --alone made; repeatable")
     else:
@@ -202,6 +220,7 @@ def main() -> int:
         under("--check-memory", action="store_true", help="run each case under hipvk's memory checker")
         under("--sanitize", action="store_true", help="use a debug build of hipvk with AddressSanitizer")
     options = parser.parse_args()
+    options.quick |= options.together
     if PACKED and options.arch:
         candidates = [each for arch in options.arch for each in programs.alone("cases", arch)]
     else:

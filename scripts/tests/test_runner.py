@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import io
+import re
 import sys
 import tempfile
 import unittest
@@ -11,8 +12,10 @@ from pathlib import Path
 from unittest import mock
 from xml.etree import ElementTree
 
-from devtools import conformance, outcomes, programs, runtime
+from devtools import conformance, outcomes, passes, programs, runtime, together
 from devtools.cases import Case, Result, Runner, Verdict
+from devtools.console import ToolError
+from devtools.paths import ROOT
 
 VALID_MODULE = """
 OpCapability Shader
@@ -113,6 +116,61 @@ class Verdicts(Scratch):
         with contextlib.redirect_stdout(io.StringIO()) as output:
             status = conformance.summarise([Result("case", verdict) for verdict in verdicts], validated=False)
         self.assertEqual((status, output.getvalue().splitlines()[-1]), (1, "2 passed, 1 failed, 0 skipped"))
+
+
+class Together(Scratch):
+    PROGRAM = """
+names = sys.argv[1:]
+print(*names, os.environ.get("HIPVK_SKIP_PASSES"), file=open(sys.argv[0] + ".log", "a"), flush=True)
+for at, name in enumerate(names):
+    if status := {"fails": 1, "skips": 77, "needs_to_be_first": at}.get(name):
+        sys.exit(status)
+    print("passed in turn:", name)
+sys.exit("spoils_the_exit" in names)
+"""
+
+    def run_cases(self, *names: str) -> tuple[list[Result], list[str]]:
+        """Also gives the arguments of each process."""
+        (self.folder / "fake.hip").touch()
+        program = programs.Program("fake", self.folder / "fake.hip")
+        program.path.parent.mkdir()
+        program.path.write_text(PRELUDE + self.PROGRAM)
+        program.path.chmod(0o755)
+        cases = [Case(program, name, skipped_passes="all") for name in names]
+        results = together.run(Runner({}, self.folder, 60, validate=False), cases)
+        self.assertEqual([each.title for each in results], [each.title for each in cases])
+        return results, program.path.with_suffix(".log").read_text().splitlines()
+
+    def test_cases_that_pass_share_a_process(self) -> None:
+        results, processes = self.run_cases("a", "b", "c")
+        self.assertEqual(({each.verdict for each in results}, processes), ({Verdict.PASSED}, ["a b c all"]))
+
+    def test_the_rest_run_after_a_failure_and_a_skip(self) -> None:
+        results, processes = self.run_cases("a", "fails", "skips", "b", "c")
+        self.assertEqual([each.verdict.value for each in results], ["passed", "failed", "skipped", "passed", "passed"])
+        self.assertEqual(processes[-1], "b c all")
+
+    def test_a_bad_exit_is_traced_to_its_case(self) -> None:
+        results, _ = self.run_cases("a", "spoils_the_exit", "b")
+        self.assertEqual([each.verdict.value for each in results], ["passed", "failed", "passed"])
+
+    def test_passing_only_alone_is_told(self) -> None:
+        [_, result], _ = self.run_cases("a", "needs_to_be_first")
+        self.assertEqual((result.verdict, result.reason), (Verdict.PASSED, "alone; together, exit status 1"))
+
+    def test_settings_do_not_share_a_process(self) -> None:
+        program = programs.Program("fake", self.folder / "fake.hip")
+        a, b, c = Case(program, "a"), Case(program, "b", skipped_passes="all"), Case(program, "c")
+        self.assertEqual(together.groups([a, b, c]), [[a, c], [b]])
+
+
+class Passes(unittest.TestCase):
+    def test_each_is_every_optional_pass_of_the_translator(self) -> None:
+        listed = (ROOT / "src/translate/pipeline.rs").read_text().split("const OPTIONAL")[1].split("];")[0]
+        self.assertEqual(passes.lists(["each"]), re.findall(r'"(\w+)"', listed))
+
+    def test_an_unknown_pass_is_refused(self) -> None:
+        self.assertRaisesRegex(ToolError, "'simplify'", passes.lists, ["fold_known,simplify"])
 
 
 class Outcomes(Scratch):

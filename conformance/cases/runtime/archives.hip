@@ -64,7 +64,7 @@ SLOW static const void* register_packed(const char* folder) {
         const void* note;
         u64 unit;
         u8 bytes[8192];
-    } wrappers[8], *next = wrappers;
+    } wrappers[16], *next = wrappers;
     char pattern[4096] = {};
     for (int i = 0; i < 40; i++) strcat(pattern, "../");
     CHECK(getcwd(pattern + strlen(pattern), 3000));
@@ -105,6 +105,7 @@ CASE(the_environment_names_archives) {
     expect_launch(register_packed("empty"), hipSuccess);
     setenv("ROCM_KPACK_PATH", "missing.kpack", 1);
     expect_launch(register_packed("empty"), hipErrorNoBinaryForGpu, "missing.kpack");
+    unsetenv("ROCM_KPACK_PATH"), unsetenv("ROCM_KPACK_PATH_PREFIX");
 }
 
 CASE(a_missing_or_damaged_archive_is_named) {

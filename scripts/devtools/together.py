@@ -1,0 +1,53 @@
+"""Runs a program's cases in one process, for drivers that take long to open a device."""
+
+from __future__ import annotations
+
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from .cases import LOCK_ORDER_NOTICE, SKIP_STATUS, Case, Result, Runner, Verdict
+
+# check.h prints it before the name of each case that has passed.
+PASSED = "passed in turn: "
+# HSA's harness takes one case at a time.
+USAGE_STATUS = 2
+
+
+def groups(cases: Sequence[Case]) -> list[list[Case]]:
+    """Cases that differ only in their name."""
+    found: dict[Case, list[Case]] = {}
+    for case in cases:
+        found.setdefault(replace(case, name=""), []).append(case)
+    return list(found.values())
+
+
+def attempt(runner: Runner, cases: Sequence[Case]) -> tuple[list[Result], int | None]:
+    """The first cases, as far as they passed, and the exit status."""
+    with tempfile.TemporaryDirectory(prefix="hipvk-case-") as temporary:
+        scratch, start = Path(temporary), time.monotonic()
+        command = [*runner.launcher, cases[0].program.path, *(case.name for case in cases)]
+        status, output = runner.execute(command, runner.environment(cases[0], scratch), scratch)
+    lines = [] if LOCK_ORDER_NOTICE in output else output.splitlines()
+    count = next((at for at, case in enumerate(cases) if PASSED + case.name not in lines), len(cases))
+    seconds = (time.monotonic() - start) / max(count, 1)
+    return [Result(case.title, Verdict.PASSED, seconds=seconds) for case in cases[:count]], status
+
+
+def run(runner: Runner, cases: Sequence[Case]) -> list[Result]:
+    """A case that ends the process is judged alone, and the rest go on in a new one."""
+    results: list[Result] = []
+    while len(left := cases[len(results) :]) > 1:
+        passed, status = attempt(runner, left)
+        if len(passed) == len(left) and status != 0 or status == USAGE_STATUS:
+            # A bad end may be any case's doing.
+            break
+        results += passed
+        if len(passed) < len(left):
+            alone = runner.run(left[len(passed)])
+            if alone.verdict is Verdict.PASSED and status not in (0, SKIP_STATUS):
+                alone = replace(alone, reason=f"alone; together, {runner.describe(status)}")
+            results.append(alone)
+    return results + [runner.run(case) for case in left]
