@@ -18,16 +18,13 @@ OPTIONS = "detect_leaks=0:allocator_may_return_null=1:protect_shadow_gap=0:verif
 
 
 def library() -> Path:
-    # The flags are unstable. A wrapper allows them for hipvk alone, so that its dependencies are not built again.
-    wrapper = FOLDER / "rustc"
-    environment.replace(wrapper, '#!/bin/sh\nRUSTC_BOOTSTRAP=1 exec "$@"\n', 0o755)
-    env = {**os.environ, "RUSTC_WORKSPACE_WRAPPER": str(wrapper), "CARGO_INCREMENTAL": "0"}
+    # The flags are unstable. In the usual folder, later tests would link with this library.
+    env = {**os.environ, "RUSTC_BOOTSTRAP": "1", "CARGO_TARGET_DIR": str(FOLDER / "cargo"), "CARGO_INCREMENTAL": "0"}
     command = ["cargo", "rustc", "--lib", "--crate-type=cdylib", "--", "-Zsanitizer=address", "-Zexternal-clangrt"]
     with step("Building hipvk with AddressSanitizer"):
         if subprocess.call(command, env=env, cwd=ROOT, stdout=2) != 0:
             raise ToolError("cargo failed")
-        built = Path(os.environ.get("CARGO_TARGET_DIR", TARGET)) / "debug/libhipvk.so"
-        run([SCRIPTS / "link-sonames", built, FOLDER / "lib"])
+        run([SCRIPTS / "link-sonames", FOLDER / "cargo/debug/libhipvk.so", FOLDER / "lib"])
     # hipRTC looks here for its compiler.
     if not (FOLDER / "sdk").is_symlink():
         (FOLDER / "sdk").symlink_to(SDK)
