@@ -5,11 +5,13 @@ from __future__ import annotations
 import argparse
 import resource
 import tempfile
+import threading
 import zlib
 from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 
 from . import abilities, outcomes, passes, programs, runtime, sanitizer, together
@@ -120,13 +122,21 @@ def run_cases(
     solitary = [case for case in cases if is_marked(case, "no-parallel")]
     others = [case for case in cases if case not in solitary]
     shared = together.groups(others) if in_turn else [[case] for case in others]
+    interrupted = threading.Event()
+
+    def run_group(group: Sequence[Case]) -> list[Result]:
+        return list(takewhile(lambda _: not interrupted.is_set(), together.run(runner, group)))
+
     for groups, width in ((shared, jobs), ([[case] for case in solitary], 1)):
         pool = ThreadPoolExecutor(width)
         try:
-            for future in as_completed([pool.submit(together.run, runner, group) for group in groups]):
+            for future in as_completed([pool.submit(run_group, group) for group in groups]):
                 for result in future.result():
                     results.append(outcomes.expect(result, expected))
                     report(results[-1], f"[{len(results)}/{len(cases)}] ", verbose)
+        except KeyboardInterrupt:
+            interrupted.set()
+            raise
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
             runner.stop()
@@ -170,10 +180,10 @@ def run_suite(candidates: Sequence[Program], options: argparse.Namespace, env: d
                 cases += modes(program, name, options.quick, options.without, takes_slow)
     cases = [replace(case, skipped_passes=each) for each in skipped for case in cases]
     cases = [case for case in cases if takes_slow or not is_marked(case, "slow")]
-    if not cases and not results:
-        raise ToolError(f"no case matches {' '.join(options.filters)}" if options.filters else "there are no cases")
     if not (runner.library / "libhipvk.so").exists():
         cases = [case for case in cases if not (case.disable or case.skipped_passes)]
+    if not cases and not results:
+        raise ToolError(f"no case matches {' '.join(options.filters)}" if options.filters else "there are no cases")
     results = [outcomes.expect(result, expected) for result in results]
     for result in results:
         report(result, "", options.verbose)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from .cases import LOCK_ORDER_NOTICE, SKIP_STATUS, Case, Result, Runner, Verdict
 PASSED = "passed in turn: "
 # HSA's harness takes one case at a time.
 USAGE_STATUS = 2
+OUT_OF_ORDER = "locks were taken out of order in its process"
 
 
 def groups(cases: Sequence[Case]) -> list[list[Case]]:
@@ -25,29 +26,32 @@ def groups(cases: Sequence[Case]) -> list[list[Case]]:
 
 
 def attempt(runner: Runner, cases: Sequence[Case]) -> tuple[list[Result], int | None]:
-    """The first cases, as far as they passed, and the exit status."""
+    """The first cases, as far as they ran to their end, and the exit status."""
     with tempfile.TemporaryDirectory(prefix="hipvk-case-") as temporary:
         scratch, start = Path(temporary), time.monotonic()
         command = [*runner.launcher, cases[0].program.path, *(case.name for case in cases)]
         status, output = runner.execute(command, runner.environment(cases[0], scratch), scratch)
-    lines = [] if LOCK_ORDER_NOTICE in output else output.splitlines()
+    lines = output.splitlines()
     count = next((at for at, case in enumerate(cases) if PASSED + case.name not in lines), len(cases))
     seconds = (time.monotonic() - start) / max(count, 1)
-    return [Result(case.title, Verdict.PASSED, seconds=seconds) for case in cases[:count]], status
+    results = [Result(case.title, Verdict.PASSED, seconds=seconds) for case in cases[:count]]
+    if results and LOCK_ORDER_NOTICE in output:
+        results[-1] = replace(results[-1], verdict=Verdict.FAILED, reason=OUT_OF_ORDER, output=output)
+    return results, status
 
 
-def run(runner: Runner, cases: Sequence[Case]) -> list[Result]:
+def run(runner: Runner, cases: Sequence[Case]) -> Iterator[Result]:
     """A case that ends the process is judged alone, and the rest go on in a new one."""
-    results: list[Result] = []
-    while len(left := cases[len(results) :]) > 1:
-        passed, status = attempt(runner, left)
-        if len(passed) == len(left) and status != 0 or status == USAGE_STATUS:
+    while len(cases) > 1:
+        ended, status = attempt(runner, cases)
+        if len(ended) == len(cases) and status != 0 or status == USAGE_STATUS:
             # A bad end may be any case's doing.
             break
-        results += passed
-        if len(passed) < len(left):
-            alone = runner.run(left[len(passed)])
+        yield from ended
+        if cases := cases[len(ended) :]:
+            alone = runner.run(cases[0])
             if alone.verdict is Verdict.PASSED and status not in (0, SKIP_STATUS):
                 alone = replace(alone, reason=f"alone; together, {runner.describe(status)}")
-            results.append(alone)
-    return results + [runner.run(case) for case in left]
+            yield alone
+            cases = cases[1:]
+    yield from map(runner.run, cases)

@@ -125,6 +125,7 @@ print(*names, os.environ.get("HIPVK_SKIP_PASSES"), file=open(sys.argv[0] + ".log
 for at, name in enumerate(names):
     if status := {"fails": 1, "skips": 77, "needs_to_be_first": at}.get(name):
         sys.exit(status)
+    print("hipvk: lock order broken" * (name == "misorders"))
     print("passed in turn:", name)
 sys.exit("spoils_the_exit" in names)
 """
@@ -137,7 +138,7 @@ sys.exit("spoils_the_exit" in names)
         program.path.write_text(PRELUDE + self.PROGRAM)
         program.path.chmod(0o755)
         cases = [Case(program, name, skipped_passes="all") for name in names]
-        results = together.run(Runner({}, self.folder, 60, validate=False), cases)
+        results = list(together.run(Runner({}, self.folder, 60, validate=False), cases))
         self.assertEqual([each.title for each in results], [each.title for each in cases])
         return results, program.path.with_suffix(".log").read_text().splitlines()
 
@@ -153,6 +154,10 @@ sys.exit("spoils_the_exit" in names)
     def test_a_bad_exit_is_traced_to_its_case(self) -> None:
         results, _ = self.run_cases("a", "spoils_the_exit", "b")
         self.assertEqual([each.verdict.value for each in results], ["passed", "failed", "passed"])
+
+    def test_locks_out_of_order_fail(self) -> None:
+        results, _ = self.run_cases("a", "misorders")
+        self.assertEqual((results[-1].verdict, results[-1].reason), (Verdict.FAILED, together.OUT_OF_ORDER))
 
     def test_passing_only_alone_is_told(self) -> None:
         [_, result], _ = self.run_cases("a", "needs_to_be_first")
