@@ -12,7 +12,7 @@ WITH_FALLBACK = """
     exact_division accurate_exp2 ordered_zeros f64_rounding subgroups_progress masked_loads barriers_count_arrivals
     deep_nesting unaligned_global_memory fast_global_memory fast_transfers timestamps memory_budget
     concurrent_compilation host_queries cooperative_matrix bf16_matrix whole_numbers word_pairs low_addresses
-    rounded_division accurate_sqrt saturating_conversion barriers_order_memory fast_plain_matrices
+    rounded_division accurate_sqrt saturating_conversion barriers_order_memory fast_plain_matrices polled_events
 """.split()  # noqa: SIM905
 # A case may be refused, with one of these statuses and a line that says why.
 REFUSALS = ("hipErrorNotSupported", "HSA_STATUS_ERROR_NOT_SUPPORTED")

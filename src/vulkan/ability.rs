@@ -123,6 +123,8 @@ abilities! {
     FastTransfers = "fast_transfers",
     /// Creating a pipeline does not wait for the shader that is running.
     ConcurrentCompilation = "concurrent_compilation",
+    /// The host sees what a launch wrote once it sees an event that was set after it and a barrier.
+    PolledEvents = "polled_events",
     /// All but the driver's compiler still works after its exit handlers have run.
     RunsAtExit = "runs_at_exit",
     /// A running shader sees the host's writes to system memory.

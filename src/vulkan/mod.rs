@@ -7,6 +7,7 @@ mod buffer;
 mod device;
 mod external;
 mod features;
+mod flags;
 mod image;
 mod instance;
 mod matrix;

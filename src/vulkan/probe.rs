@@ -85,7 +85,7 @@ pub(super) unsafe fn run_over(
     let host = buffer.host().expect("staging memory is mapped") as *mut u8;
     // SAFETY: as this function requires. The buffer has room for `bytes`, and everything lives until the queue is idle.
     let run = || unsafe {
-        let (pipeline, mut recording) = (Pipeline::new(device, spirv)?, queue.record()?);
+        let (pipeline, mut recording) = (Arc::new(Pipeline::new(device, spirv)?), queue.record()?);
         host.copy_from(bytes.as_ptr(), bytes.len());
         recording.dispatch(&pipeline, &shaders::push_words([buffer.address(), a, b, c, d, e]), [groups, 1, 1]);
         let number = queue.submit(&mut recording, std::iter::empty())?;

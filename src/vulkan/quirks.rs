@@ -21,6 +21,7 @@ pub(super) fn merits(driver: DriverId, version: u32) -> Abilities {
             FastGlobalMemory,
             FastPlainMatrices,
             FastTransfers,
+            PolledEvents,
             RunsAtExit,
             CoherentSystemMemory,
             HostAddresses,
@@ -38,6 +39,7 @@ pub(super) fn merits(driver: DriverId, version: u32) -> Abilities {
             F64Denormals,
             ConcurrentCompilation,
             LargeSystemMemory,
+            PolledEvents,
         ],
         _ => &[MaskedLoads, DeepNesting, FmaDenormals, F64Rounding, ConcurrentCompilation],
     };

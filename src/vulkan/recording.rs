@@ -26,6 +26,16 @@ pub struct Recording {
     used: Stage,
     /// Operations get no barriers of their own, because [`Recording::start_group`] orders them.
     grouped: bool,
+    contents: Contents,
+    /// The number of its last one.
+    pub(super) submission: u64,
+}
+
+enum Contents {
+    Nothing,
+    /// One dispatch, which takes no descriptors, and so names no object but this.
+    Lone(Arc<Pipeline>),
+    More,
 }
 
 /// What the stages write, and all that they access.
@@ -71,6 +81,8 @@ impl Recording {
             last: ANY_WORK,
             used: Stage::empty(),
             grouped: false,
+            contents: Contents::More,
+            submission: 0,
         };
         let info =
             vk::CommandBufferAllocateInfo::default().command_pool(recording.pool).level(level).command_buffer_count(1);
@@ -85,7 +97,7 @@ impl Recording {
     }
 
     pub(super) fn begin(&mut self) -> Result<()> {
-        (self.bound, self.last) = (vk::Pipeline::null(), ANY_WORK);
+        (self.bound, self.last, self.contents) = (vk::Pipeline::null(), ANY_WORK, Contents::Nothing);
         let info = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
         // SAFETY: the pool is ours alone, and a recording is reused only after its submission has ended.
         unsafe {
@@ -94,10 +106,22 @@ impl Recording {
         }
     }
 
-    pub(super) fn end(&mut self) -> Result<vk::CommandBuffer> {
+    /// The pipeline, if the recording is one dispatch that names no other object.
+    pub(super) fn take_lone_pipeline(&mut self) -> Option<Arc<Pipeline>> {
+        match std::mem::replace(&mut self.contents, Contents::More) {
+            Contents::Lone(pipeline) => Some(pipeline),
+            _ => None,
+        }
+    }
+
+    /// The flag is set once the host can see all that was written.
+    pub(super) fn end(&mut self, flag: Option<vk::Event>) -> Result<vk::CommandBuffer> {
         self.order(Stage::HOST);
-        // SAFETY: the buffer is recording.
-        unsafe { self.device.raw.end_command_buffer(self.commands) }?;
+        // SAFETY: the buffer is recording, and a queue's flags outlive its submissions.
+        unsafe {
+            flag.inspect(|&event| self.device.raw.cmd_set_event(self.commands, event, Stage::BOTTOM_OF_PIPE));
+            self.device.raw.end_command_buffer(self.commands)?;
+        }
         Ok(self.commands)
     }
 
@@ -127,12 +151,15 @@ impl Recording {
         self.order(other.used);
         // SAFETY: the buffer is recording.
         unsafe { self.device.raw.cmd_execute_commands(self.commands, &[other.commands]) };
-        self.bound = vk::Pipeline::null();
+        (self.bound, self.contents) = (vk::Pipeline::null(), Contents::More);
     }
 
     /// Names only the two stages at hand, because wider barriers cost three times as much. Barriers form a chain, so
     /// older operations are covered too.
     pub(super) fn order(&mut self, next: Stage) {
+        if next != Stage::COMPUTE_SHADER {
+            self.contents = Contents::More;
+        }
         if self.grouped {
             return;
         }
@@ -149,8 +176,12 @@ impl Recording {
 
     /// # Safety
     /// The pipeline is this device's, `push` and `groups` are within its limits, and the shader touches only live memory.
-    pub unsafe fn dispatch(&mut self, pipeline: &Pipeline, push: &[u32], groups: [u32; 3]) {
+    pub unsafe fn dispatch(&mut self, pipeline: &Arc<Pipeline>, push: &[u32], groups: [u32; 3]) {
         self.order(Stage::COMPUTE_SHADER);
+        self.contents = match self.contents {
+            Contents::Nothing if pipeline.set.is_none() => Contents::Lone(pipeline.clone()),
+            _ => Contents::More,
+        };
         let (device, commands) = (&self.device.raw, self.commands);
         // SAFETY: the buffer is recording, any words can be read as bytes, and the caller vouches for the rest.
         unsafe {
@@ -189,6 +220,7 @@ impl Recording {
     }
 
     fn queries(&mut self) -> Result<vk::QueryPool> {
+        self.contents = Contents::More;
         if self.queries == vk::QueryPool::null() {
             let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(2);
             // SAFETY: `info` is complete.

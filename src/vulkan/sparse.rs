@@ -8,8 +8,8 @@ use vk::{BufferCreateFlags as Create, MemoryPropertyFlags as Memory};
 
 use super::buffer::{lacks, memory_type, usage};
 use super::external::{FILE, not_shareable};
+use super::queue::Submitted;
 use super::{Ability, Buffer, Device, Error, LEAST_BUFFER_BYTES, MemoryFile, Result};
-use crate::util::lock::Mutex;
 use crate::util::os_descriptor::Descriptor;
 use crate::util::retry::Retried;
 
@@ -22,7 +22,7 @@ pub(super) const FLAGS: Create = Create::from_raw(
 pub struct Sparse {
     device: Arc<Device>,
     /// The queue that binds, under the lock of its submissions.
-    queue: Arc<Mutex<(vk::Queue, u64)>>,
+    queue: Arc<Submitted>,
     requirements: Retried<vk::MemoryRequirements>,
 }
 
@@ -40,7 +40,7 @@ pub struct SparseMemory {
 }
 
 impl Sparse {
-    pub(super) fn new(device: &Arc<Device>, queue: Arc<Mutex<(vk::Queue, u64)>>) -> Arc<Self> {
+    pub(super) fn new(device: &Arc<Device>, queue: Arc<Submitted>) -> Arc<Self> {
         Arc::new(Self { device: device.clone(), queue, requirements: Retried::new() })
     }
 

@@ -163,6 +163,27 @@ CASE(out_of_memory_in_a_wait_passes) {
     }
 }
 
+// Lone launches are seen to end by an event, and get a signal only if a thread sleeps.
+CASE(out_of_memory_around_lone_launches_passes) {
+    start();
+    if (getenv("HIPVK_DISABLE") && strstr(getenv("HIPVK_DISABLE"), "polled_events")) skip("the ability is hidden");
+    // Of two submissions in a row, one is such a signal.
+    const struct { const char* function; int healthy; } all[] = {
+        {"vkCreateEvent", 0}, {"vkResetEvent", 2}, {"vkGetEventStatus", 2}, {"vkQueueSubmit", 20}, {"vkQueueSubmit", 21}};
+    for (auto [function, healthy] : all) {
+        u32* data = coherent<u32>(N);
+        inject(VK_ERROR_OUT_OF_HOST_MEMORY, healthy, 1, function);
+        for (u32 round = 0; round < 200 && !faults->victim; round++) {
+            data[N - 1] = round;
+            launch_step(nullptr, data, 7);
+            finish();
+            CHECK_EQ(data[N - 1], 10 * round + 7);
+        }
+        CHECK(faults->victim != nullptr);
+        close_device();
+    }
+}
+
 CASE(out_of_memory_for_descriptors_or_a_submission_passes) {
     start();
     if (!attribute(hipDeviceAttributeImageSupport)) skip("no images");

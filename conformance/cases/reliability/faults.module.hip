@@ -98,10 +98,11 @@ extern "C" PFN_vkVoidFunction device_function(VkDevice device, const char* name)
     if (!strcmp(name, "vkGetDeviceProcAddr")) return (PFN_vkVoidFunction)device_function;
     OBJECT(Buffer) OBJECT(BufferView) OBJECT(Image) OBJECT(ImageView) OBJECT(Sampler) OBJECT(Semaphore) OBJECT(Fence)
     OBJECT(CommandPool) OBJECT(QueryPool) OBJECT(DescriptorPool) OBJECT(DescriptorSetLayout) OBJECT(PipelineLayout)
-    OBJECT(PipelineCache) OBJECT(ShaderModule) PAIR(CreateComputePipelines, DestroyPipeline) PAIR(AllocateMemory, FreeMemory)
+    OBJECT(Event) OBJECT(PipelineCache) OBJECT(ShaderModule)
+    PAIR(CreateComputePipelines, DestroyPipeline) PAIR(AllocateMemory, FreeMemory)
     FAILS(BindBufferMemory) FAILS(BindImageMemory) FAILS(MapMemory) FAILS(AllocateDescriptorSets) FAILS(AllocateCommandBuffers)
-    FAILS(ResetCommandPool) FAILS(BeginCommandBuffer) FAILS(EndCommandBuffer)
-    HOOK(QueueSubmit, submitting) HOOK(QueueSubmit2, submitting) HOOK(GetSemaphoreCounterValue, asking)
+    FAILS(ResetCommandPool) FAILS(BeginCommandBuffer) FAILS(EndCommandBuffer) FAILS(ResetEvent)
+    HOOK(QueueSubmit, submitting) HOOK(QueueSubmit2, submitting) HOOK(GetSemaphoreCounterValue, asking) HOOK(GetEventStatus, asking)
     OWN(WaitSemaphores) OWN(DestroyDevice)
     return next_of_device(device, name);
 }

@@ -20,7 +20,7 @@ struct Semaphores {
     }
 };
 
-// One command buffer and one signal, which is what hipvk submits.
+// At most one command buffer and one signal, which is what hipvk submits.
 struct Submission {
     Submission* next;
     VkCommandBuffer commands;
@@ -38,6 +38,8 @@ struct Queue {
 
 VkDevice the_device;
 VkQueue real_queue;
+// Counts what the driver has been given.
+VkSemaphore chain;
 pthread_mutex_t guard = PTHREAD_MUTEX_INITIALIZER;
 
 #define NEXT(name) ((PFN_vk##name)next_of_device(the_device, "vk" #name))
@@ -51,15 +53,16 @@ bool may_pass(const Submission& submission) {
 
 // Each submission waits for the one before, which covers its own waits.
 void pass(Queue& queue) {
-    static const Queue* before;
+    static uint64_t passed;
     Submission* own = queue.first;
-    const Queue& awaited = before ? *before : queue;
+    uint32_t signals = 1 + own->signals.count;
+    VkSemaphore handles[] = {chain, own->signals.handles[0]};
+    uint64_t before = passed++, numbers[] = {passed, own->signals.values[0]};
     VkPipelineStageFlags stages = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
-    VkTimelineSemaphoreSubmitInfo values = {VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO, nullptr, 1, &awaited.passed, 1, own->signals.values};
-    VkSubmitInfo info = {VK_STRUCTURE_TYPE_SUBMIT_INFO, &values, 1, &awaited.timeline, &stages, 1, &own->commands, 1, own->signals.handles};
-    before = &queue;
+    VkTimelineSemaphoreSubmitInfo values = {VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO, nullptr, 1, &before, signals, numbers};
+    VkSubmitInfo info = {VK_STRUCTURE_TYPE_SUBMIT_INFO, &values, 1, &chain, &stages, own->commands != nullptr, &own->commands, signals, handles};
     if (NEXT(QueueSubmit)(real_queue, 1, &info, nullptr) != VK_SUCCESS) abort();
-    queue.passed = own->signals.values[0];
+    if (own->signals.count) queue.passed = own->signals.values[0];
     queue.first = own->next;
     free(own);
 }
@@ -89,6 +92,9 @@ VkResult CreateDevice(VkPhysicalDevice adapter, const VkDeviceCreateInfo* given,
     NEXT(GetDeviceQueue)(the_device, 0, 0, &real_queue);
     // Layers below find their tables through this.
     *(void**)real_queue = *(void**)the_device;
+    VkSemaphoreTypeCreateInfo type = {VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO, nullptr, VK_SEMAPHORE_TYPE_TIMELINE};
+    VkSemaphoreCreateInfo semaphore = {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &type};
+    if (NEXT(CreateSemaphore)(the_device, &semaphore, nullptr, &chain) != VK_SUCCESS) abort();
     pthread_t thread;
     pthread_create(&thread, nullptr, schedule, nullptr);
     return VK_SUCCESS;
@@ -100,15 +106,15 @@ void GetDeviceQueue(VkDevice, uint32_t, uint32_t index, VkQueue* queue) {
 }
 
 VkResult QueueSubmit(VkQueue handle, uint32_t count, const VkSubmitInfo* info, VkFence fence) {
-    if (count != 1 || fence || info->commandBufferCount != 1 || info->signalSemaphoreCount != 1) abort();
+    if (count != 1 || fence || info->commandBufferCount > 1 || info->signalSemaphoreCount > 1) abort();
     auto* values = (const VkTimelineSemaphoreSubmitInfo*)info->pNext;
     auto* own = (Submission*)calloc(1, sizeof(Submission));
-    own->commands = info->pCommandBuffers[0];
+    if (info->commandBufferCount) own->commands = info->pCommandBuffers[0];
     own->waits.set(info->waitSemaphoreCount, info->pWaitSemaphores, values->pWaitSemaphoreValues);
-    own->signals.set(1, info->pSignalSemaphores, values->pSignalSemaphoreValues);
+    own->signals.set(info->signalSemaphoreCount, info->pSignalSemaphores, values->pSignalSemaphoreValues);
     Queue& queue = *(Queue*)handle;
     pthread_mutex_lock(&guard);
-    queue.timeline = own->signals.handles[0];
+    if (own->signals.count) queue.timeline = own->signals.handles[0];
     queue.last = (queue.first ? queue.last->next : queue.first) = own;
     pthread_mutex_unlock(&guard);
     return VK_SUCCESS;

@@ -20,7 +20,7 @@ pub struct Program {
     pub(super) name: Arc<str>,
     /// Emptied when the pipeline is built.
     spirv: Mutex<Vec<u32>>,
-    pipeline: Retried<Pipeline>,
+    pipeline: Retried<Arc<Pipeline>>,
     pub kernel: KernelParts,
 }
 
@@ -53,12 +53,12 @@ impl Program {
         self.pipeline.get().is_some()
     }
 
-    pub(super) fn build(&self, engine: &Engine) -> Result<&Pipeline> {
+    pub(super) fn build(&self, engine: &Engine) -> Result<&Arc<Pipeline>> {
         let build = || {
             let _span = tracing::info_span!("pipeline", shader = &*self.name).entered();
             let spirv = std::mem::take(&mut *self.spirv.lock());
             // SAFETY: the maker of the program vouched for the code.
-            unsafe { Pipeline::new(&engine.device, &spirv) }.map_err(|error| {
+            unsafe { Pipeline::new(&engine.device, &spirv) }.map(Arc::new).map_err(|error| {
                 *self.spirv.lock() = spirv;
                 match error {
                     vulkan::Error::Driver(_) => {

@@ -1,6 +1,6 @@
 //! The order of the runtime's locks, outermost first. A thread takes only locks that stand below all that it holds.
 //!
-//! Dropping counts too: the last reference to some memory takes [`Heap`], and that to a queue takes a [`Leaf`].
+//! Dropping counts too: the last reference to some memory takes [`Heap`], and that to a queue takes [`Queue`].
 
 /// A place in the order.
 pub trait Rank {
@@ -75,6 +75,8 @@ ranks! {
     Server,
     /// What decides whether to start a worker or to submit, and does so.
     Starter,
+    /// A Vulkan queue, as it takes a submission.
+    Queue,
     /// No other lock is taken under it.
     Leaf,
 }
