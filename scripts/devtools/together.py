@@ -25,8 +25,8 @@ def groups(cases: Sequence[Case]) -> list[list[Case]]:
     return list(found.values())
 
 
-def attempt(runner: Runner, cases: Sequence[Case]) -> tuple[list[Result], int | None]:
-    """The first cases, as far as they ran to their end, and the exit status."""
+def attempt(runner: Runner, cases: Sequence[Case]) -> tuple[list[Result], int | None, str]:
+    """The first cases, as far as they ran to their end, the exit status and the output."""
     with tempfile.TemporaryDirectory(prefix="hipvk-case-") as temporary:
         scratch, start = Path(temporary), time.monotonic()
         command = [*runner.launcher, cases[0].program.path, *(case.name for case in cases)]
@@ -37,13 +37,20 @@ def attempt(runner: Runner, cases: Sequence[Case]) -> tuple[list[Result], int | 
     results = [Result(case.title, Verdict.PASSED, seconds=seconds) for case in cases[:count]]
     if results and LOCK_ORDER_NOTICE in output:
         results[-1] = replace(results[-1], verdict=Verdict.FAILED, reason=OUT_OF_ORDER, output=output)
-    return results, status
+    return results, status, output
+
+
+def with_first_try(alone: Result, was_first: bool, ending: str, output: str) -> Result:
+    """For a case that failed and then passed alone. One that had no case before it has no excuse."""
+    if was_first:
+        return replace(alone, verdict=Verdict.FAILED, reason=f"{ending}, but passed when repeated", output=output)
+    return replace(alone, reason=f"alone; together, {ending}", output=output)
 
 
 def run(runner: Runner, cases: Sequence[Case]) -> Iterator[Result]:
     """A case that ends the process is judged alone, and the rest go on in a new one."""
     while len(cases) > 1:
-        ended, status = attempt(runner, cases)
+        ended, status, output = attempt(runner, cases)
         if len(ended) == len(cases) and status != 0 or status == USAGE_STATUS:
             # A bad end may be any case's doing.
             break
@@ -51,7 +58,7 @@ def run(runner: Runner, cases: Sequence[Case]) -> Iterator[Result]:
         if cases := cases[len(ended) :]:
             alone = runner.run(cases[0])
             if alone.verdict is Verdict.PASSED and status not in (0, SKIP_STATUS):
-                alone = replace(alone, reason=f"alone; together, {runner.describe(status)}")
+                alone = with_first_try(alone, not ended, runner.describe(status), output)
             yield alone
             cases = cases[1:]
     yield from map(runner.run, cases)

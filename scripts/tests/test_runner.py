@@ -123,7 +123,8 @@ class Together(Scratch):
 names = sys.argv[1:]
 print(*names, os.environ.get("HIPVK_SKIP_PASSES"), file=open(sys.argv[0] + ".log", "a"), flush=True)
 for at, name in enumerate(names):
-    if status := {"fails": 1, "skips": 77, "needs_to_be_first": at}.get(name):
+    if status := {"fails": 1, "skips": 77, "needs_to_be_first": at, "fails_once": len(names) - 1}.get(name):
+        print(name, "went wrong")
         sys.exit(status)
     print("hipvk: lock order broken" * (name == "misorders"))
     print("passed in turn:", name)
@@ -162,6 +163,12 @@ sys.exit("spoils_the_exit" in names)
     def test_passing_only_alone_is_told(self) -> None:
         [_, result], _ = self.run_cases("a", "needs_to_be_first")
         self.assertEqual((result.verdict, result.reason), (Verdict.PASSED, "alone; together, exit status 1"))
+        self.assertIn("needs_to_be_first went wrong", result.output)
+
+    def test_a_repeat_does_not_excuse_the_first_case(self) -> None:
+        [result, after], _ = self.run_cases("fails_once", "a")
+        self.assertEqual((result.verdict, after.verdict), (Verdict.FAILED, Verdict.PASSED))
+        self.assertIn("fails_once went wrong", result.output)
 
     def test_settings_do_not_share_a_process(self) -> None:
         program = programs.Program("fake", self.folder / "fake.hip")
