@@ -157,6 +157,7 @@ impl Recording {
     /// Names only the two stages at hand, because wider barriers cost three times as much. Barriers form a chain, so
     /// older operations are covered too.
     pub(super) fn order(&mut self, next: Stage) {
+        // Every transfer comes through here, and names a buffer or an image.
         if next != Stage::COMPUTE_SHADER {
             self.contents = Contents::More;
         }
